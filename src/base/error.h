@@ -1,0 +1,27 @@
+/* Failures. A function that can fail returns 0 or a whosings_code, and fills its last argument. */
+#ifndef WS_BASE_ERROR_H
+#define WS_BASE_ERROR_H
+
+#include <whosings/whosings.h>
+
+typedef whosings_error ws_error;
+
+/* `error` may be NULL, and its old message may be one of the arguments. */
+void ws_error_set(ws_error *error, whosings_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* `return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is empty", name);`
+ * A macro, so that static analysis sees the value. */
+#define ws_fail(error, code, ...) (ws_error_set((error), (code), __VA_ARGS__), (int)(code))
+#define ws_fail_memory(error) ws_fail((error), WHOSINGS_ERROR_MEMORY, "there is not enough memory")
+
+/* Returns from the calling function if `call` fails. For functions that own nothing yet. */
+#define WS_TRY(call)                                                                               \
+    do {                                                                                           \
+        const int ws_try_status = (call);                                                          \
+        if (ws_try_status) {                                                                       \
+            return ws_try_status;                                                                  \
+        }                                                                                          \
+    } while (0)
+
+#endif

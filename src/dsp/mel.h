@@ -1,0 +1,26 @@
+/* A bank of triangular filters of height 1, evenly spaced on the scale 2595 log10(1 + hz / 700).
+ * It equals librosa.filters.mel(htk=True, norm=None). Threads may share one. */
+#ifndef WS_DSP_MEL_H
+#define WS_DSP_MEL_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+    int sample_rate;
+    size_t fft_size;
+    size_t band_count;
+    double low_hz;
+    double high_hz;
+} ws_mel_settings;
+
+typedef struct ws_mel ws_mel;
+
+int ws_mel_new(const ws_mel_settings *settings, ws_mel **mel, ws_error *error);
+void ws_mel_free(ws_mel *mel);
+
+/* Sums the fft_size / 2 + 1 values of `spectrum` into band_count `bands`. */
+void ws_mel_apply(const ws_mel *mel, const float *spectrum, float *bands);
+
+#endif

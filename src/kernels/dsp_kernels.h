@@ -1,0 +1,25 @@
+/* Loops over samples and spectra. No pointer needs alignment, and any count is allowed. */
+#ifndef WS_KERNELS_DSP_KERNELS_H
+#define WS_KERNELS_DSP_KERNELS_H
+
+#include "kernels/dispatch.h"
+
+#include <stddef.h>
+
+typedef struct {
+    /* product[i] = a[i] b[i] */
+    void (*multiply)(const float *a, const float *b, size_t count, float *product);
+    /* sum[i] += gain x[i] */
+    void (*add_scaled)(const float *x, float gain, size_t count, float *sum);
+    float (*dot)(const float *a, const float *b, size_t count);
+    /* Squared magnitudes of `count` (real, imaginary) pairs. */
+    void (*power)(const float *pairs, size_t count, float *power);
+    /* x[i] = ln(max(x[i], floor)), for a floor of at least FLT_MIN. */
+    void (*log)(float *x, size_t count, float floor);
+    /* Zeroes each x[i] that is NaN or above `limit` in size, and returns how many there were. */
+    size_t (*clean)(float *x, size_t count, float limit);
+} ws_dsp_kernels;
+
+WS_DECLARE_KERNELS(dsp)
+
+#endif

@@ -1,0 +1,67 @@
+#include "check.h"
+
+#include "kernels/dsp_kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_COUNT = 70
+};
+
+static void check_arithmetic(const ws_dsp_kernels *kernels, size_t count) {
+    const ws_dsp_kernels *plain = ws_dsp_kernels_for(WS_ISA_PLAIN);
+    float a[2 * MAX_COUNT];
+    float b[MAX_COUNT];
+    float actual[MAX_COUNT] = {0};
+    float expected[MAX_COUNT] = {0};
+    fill_random(a, 2 * MAX_COUNT, -1, 1);
+    fill_random(b, MAX_COUNT, -1, 1);
+
+    kernels->multiply(a, b, count, actual);
+    plain->multiply(a, b, count, expected);
+    expect_close("multiply", actual, expected, MAX_COUNT, 0);
+    kernels->add_scaled(a, 0.3F, count, actual);
+    plain->add_scaled(a, 0.3F, count, expected);
+    expect_close("add_scaled", actual, expected, MAX_COUNT, 1e-6F);
+    kernels->power(a, count, actual);
+    plain->power(a, count, expected);
+    expect_close("power", actual, expected, MAX_COUNT, 1e-6F);
+    actual[0] = kernels->dot(a, b, count);
+    expected[0] = plain->dot(a, b, count);
+    expect_close("dot", actual, expected, 1, 1e-5F);
+}
+
+static void check_log(const ws_dsp_kernels *kernels, size_t count) {
+    float actual[MAX_COUNT];
+    float expected[MAX_COUNT];
+    fill_random(expected, count, -40, 40);
+    for (size_t i = 0; i < count; i++) {
+        actual[i] = expf(expected[i]);
+        expected[i] = fmaxf(expected[i], -30);
+    }
+    kernels->log(actual, count, expf(-30));
+    expect_close("log", actual, expected, count, 1e-6F);
+}
+
+static void check_clean(const ws_dsp_kernels *kernels) {
+    float actual[MAX_COUNT];
+    float expected[MAX_COUNT];
+    fill_random(actual, MAX_COUNT, -1, 1);
+    memcpy(expected, actual, sizeof actual);
+    actual[1] = NAN;
+    actual[20] = -INFINITY;
+    actual[MAX_COUNT - 1] = 3;
+    expected[1] = expected[20] = expected[MAX_COUNT - 1] = 0;
+    expect_true("clean", kernels->clean(actual, MAX_COUNT, 2) == 3);
+    expect_close("clean", actual, expected, MAX_COUNT, 0);
+}
+
+void check_dsp(ws_isa isa) {
+    const ws_dsp_kernels *kernels = ws_dsp_kernels_for(isa);
+    for (size_t count = 0; count <= MAX_COUNT; count++) {
+        check_arithmetic(kernels, count);
+        check_log(kernels, count);
+    }
+    check_clean(kernels);
+}
