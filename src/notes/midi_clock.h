@@ -1,0 +1,30 @@
+/* The tempo and metre map of a MIDI file: from ticks to seconds, bars and beats. */
+#ifndef WS_NOTES_MIDI_CLOCK_H
+#define WS_NOTES_MIDI_CLOCK_H
+
+#include "notes/note.h"
+
+/* A change of tempo (quarter_s) or of metre (beats and unit). The other fields are 0. */
+typedef struct {
+    double tick;
+    double quarter_s;
+    int beats;
+    int unit;
+} ws_midi_change;
+
+typedef struct {
+    unsigned division; /* as in the file's header: ticks a quarter note, or an SMPTE rate */
+    WS_ARRAY(struct ws_midi_span) spans;
+} ws_midi_clock;
+
+/* Changes may come in any order. At one tick, the last one added wins. */
+int ws_midi_clock_add(ws_midi_clock *clock, ws_midi_change change, ws_error *error);
+
+/* Call once, after the last change. */
+int ws_midi_clock_finish(ws_midi_clock *clock, ws_error *error);
+
+/* Turns onsets and offsets from ticks into seconds, and sets bars and beats. */
+void ws_midi_clock_place(const ws_midi_clock *clock, ws_notes *notes);
+void ws_midi_clock_free(ws_midi_clock *clock);
+
+#endif

@@ -1,0 +1,31 @@
+#include "notes/note.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+float ws_hz_to_midi(double hz) {
+    return hz >= 20 && hz <= 12000 ? (float)(69 + 12 * log2(hz / 440)) : 0;
+}
+
+size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s) {
+    const double frame = ceil((time_s - pitch->start_s) / WS_PITCH_HOP_S - 1e-6);
+    return (size_t)fmin(fmax(frame, 0), (double)pitch->frame_count);
+}
+
+double ws_frame_time_s(const ws_pitch_frames *pitch, size_t frame) {
+    return pitch->start_s + (double)frame * WS_PITCH_HOP_S;
+}
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left;
+    const float b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+float ws_median(float *values, size_t count) {
+    if (count == 0) {
+        return 0;
+    }
+    qsort(values, count, sizeof *values, compare_floats);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}

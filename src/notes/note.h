@@ -1,0 +1,37 @@
+/* Notes, sung or written, and the pitch track that sung ones are cut from. */
+#ifndef WS_NOTES_NOTE_H
+#define WS_NOTES_NOTE_H
+
+#include "base/array.h"
+
+#define WS_PITCH_HOP_S 0.02
+
+typedef struct {
+    double onset_s;
+    double offset_s;
+    float midi; /* fractional when sung */
+    int bar;    /* from 1; 0 for a note that no score places */
+    float beat; /* from 1, in the unit of the time signature */
+} ws_note;
+
+/* In order of onset. */
+typedef WS_ARRAY(ws_note) ws_notes;
+
+/* Frame i is centred at start_s + i * WS_PITCH_HOP_S. */
+typedef struct {
+    float *midi; /* 0 where nobody sings */
+    size_t frame_count;
+    double start_s;
+} ws_pitch_frames;
+
+/* 0 for anything that is not an audible frequency. */
+float ws_hz_to_midi(double hz);
+
+/* The first frame at or after a time, kept within 0..frame_count. */
+size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s);
+double ws_frame_time_s(const ws_pitch_frames *pitch, size_t frame);
+
+/* Sorts the values. 0 when there are none. */
+float ws_median(float *values, size_t count);
+
+#endif
