@@ -1,0 +1,171 @@
+#include "notes/cluster.h"
+#include "notes/error_model.h"
+#include "notes/segment.h"
+#include "support/test.h"
+#include "support/tunes.h"
+
+#include <math.h>
+
+enum {
+    COUNT = 40
+};
+
+/* Each test changes `sung`, and then judges it. */
+static ws_notes score;
+static ws_notes sung;
+static ws_alignment alignment;
+static ws_intonation result;
+
+static void sing(size_t first, size_t end, float shift, double stretch) {
+    score = test_tune(7, COUNT);
+    sung = test_rendering(&score, first, end, shift, stretch);
+}
+
+static void cluster(bool is_aligned) {
+    const ws_pitch_frames pitch = test_pitch_of(&sung, 0);
+    ws_notes heard = {0};
+    ASSERT_OK(ws_segment_pitch(&pitch, &heard, &test_error));
+    const ws_cluster_input input = {&pitch, &score, is_aligned ? &heard : NULL, NULL};
+    ws_array_free(&alignment.sung);
+    ASSERT_OK(ws_cluster_notes(&input, &alignment, &test_error));
+    ws_array_free(&heard);
+    free(pitch.midi);
+}
+
+static const ws_note_error *judge(void) {
+    cluster(true);
+    ASSERT_OK(ws_intonation_against_score(&alignment.sung, &score, false, &result, &test_error));
+    ck_assert_uint_eq(result.notes.count, score.count);
+    return result.notes.items;
+}
+
+START_TEST(recovers_detunings_in_another_key_and_octave) {
+    sing(0, COUNT, -14, 1.4);
+    for (size_t i = 0; i < COUNT; i++) {
+        sung.items[i].midi += 0.4F * sinf(2.3F * i);
+    }
+    const ws_note_error *notes = judge();
+    ck_assert(!alignment.is_mismatch);
+    ck_assert_int_eq(result.key_shift_semitones, -14);
+    for (size_t i = 0; i < COUNT; i++) {
+        ck_assert_double_eq_tol(notes[i].error_cents, 40 * sin(2.3 * i), 1);
+        ck_assert_double_eq_tol(notes[i].timing_error_s, 0, 0.04);
+    }
+}
+
+START_TEST(charges_wrong_late_and_missed_notes_to_themselves) {
+    sing(0, COUNT, 2, 1);
+    sung.items[0].midi += 3;
+    sung.items[9].midi -= 12;
+    sung.items[20].onset_s += 0.12;
+    sung.items[30].midi = 0;
+    const ws_note_error *notes = judge();
+    ck_assert_uint_eq(result.sung_count, COUNT - 1);
+    ck_assert(notes[30].sung.midi == 0 && isnan(notes[30].error_cents));
+    for (size_t i = 0; i < 30; i++) {
+        ck_assert_double_eq_tol(notes[i].error_cents, 300 * (i == 0) - 1200 * (i == 9), 1);
+        ck_assert_double_eq_tol(notes[i].timing_error_s, 0.12 * (i == 20), 0.03);
+    }
+}
+
+START_TEST(a_change_of_key_midway_is_reported_once) {
+    sing(0, COUNT, 0, 1);
+    for (size_t i = 22; i < COUNT; i++) {
+        sung.items[i].midi -= 5;
+    }
+    const ws_note_error *notes = judge();
+    ck_assert_int_eq(notes[21].key_shift_semitones, 0);
+    ck_assert_int_eq(notes[22].key_shift_semitones, -5);
+    ck_assert_double_lt(result.mean_error_cents, 1);
+}
+
+START_TEST(drift_is_measured_with_and_without_a_score) {
+    sing(0, COUNT, 0, 1);
+    const double span_s = sung.items[COUNT - 1].onset_s - 0.5;
+    for (size_t i = 0; i < COUNT; i++) {
+        sung.items[i].midi -= 1.3 * (sung.items[i].onset_s - 0.5) / span_s;
+    }
+    ck_assert_int_eq(judge()[COUNT - 1].key_shift_semitones, 0);
+    ck_assert_double_eq_tol(result.drift_cents, -130, 3);
+    ws_array_free(&result.notes);
+    ASSERT_OK(ws_intonation_unaided(&sung, &result, &test_error));
+    ck_assert_double_eq_tol(result.drift_cents, -130, 3);
+}
+
+START_TEST(with_no_score_the_singers_tuning_is_no_error) {
+    sing(0, COUNT, 0.4F, 1);
+    sung.items[5].midi += 0.25F;
+    ASSERT_OK(ws_intonation_unaided(&sung, &result, &test_error));
+    ck_assert_double_eq_tol(result.tuning_cents, 40, 1);
+    ck_assert_double_eq_tol(result.notes.items[5].error_cents, 25, 1);
+    ck_assert_double_eq_tol(result.notes.items[6].error_cents, 0, 1);
+}
+
+START_TEST(one_passage_with_rubato_lines_up) {
+    sing(14, 32, 3, 1);
+    for (ws_note *note = sung.items; note < sung.items + sung.count; note++) {
+        note->onset_s += 4 + 0.5 * sin(0.6 * note->onset_s);
+        note->offset_s += 4 + 0.5 * sin(0.6 * note->offset_s);
+    }
+    const ws_note_error *notes = judge();
+    ck_assert(result.first == 14 && result.end == 32 && !alignment.is_mismatch);
+    for (size_t i = 0; i < sung.count; i++) {
+        ck_assert_double_eq_tol(notes[14 + i].sung.onset_s, sung.items[i].onset_s, 0.021);
+    }
+}
+
+START_TEST(the_score_splits_repeated_notes_that_were_slurred) {
+    sing(0, COUNT, 0, 1);
+    score.items[11].midi = sung.items[11].midi = score.items[10].midi;
+    sung.items[10].offset_s = sung.items[11].onset_s;
+    ck_assert_double_eq_tol(judge()[11].sung.onset_s, sung.items[11].onset_s, 0.06);
+}
+
+START_TEST(another_tune_is_a_mismatch) {
+    sing(0, COUNT, 0, 1);
+    for (uint64_t seed = 20; seed < 30; seed++) {
+        ws_array_free(&score);
+        score = test_tune(seed, COUNT);
+        cluster(true);
+        ck_assert(alignment.is_mismatch);
+    }
+}
+
+START_TEST(plain_clustering_finds_the_key_and_drops_unsung_notes) {
+    sing(0, 30, -7, 1);
+    for (size_t i = 0; i < sung.count; i++) {
+        sung.items[i].onset_s -= 0.48;
+        sung.items[i].offset_s -= 0.48;
+    }
+    cluster(false);
+    size_t right = 0;
+    for (size_t i = 0; i < sung.count; i++) {
+        right += fabsf(alignment.sung.items[i].midi - sung.items[i].midi) < 0.05F;
+    }
+    ck_assert_uint_ge(right, 22); /* a short note beside a long one is often lost */
+    ck_assert_float_eq(alignment.sung.items[35].midi, 0);
+}
+
+START_TEST(the_error_model_counts_the_octave) {
+    sing(0, COUNT, -12, 1);
+    judge();
+    ws_error_model model = {0};
+    ws_error_model_add(&model, &result);
+    const int midi = (int)score.items[0].midi;
+    ck_assert_double_eq_tol(ws_error_model_variance(&model, midi), 144, 0.01);
+    ck_assert(isnan(ws_error_model_variance(&model, 61)));
+    const ws_error_tally all = ws_error_model_tally(&model, 0, 127);
+    ck_assert(all.count == COUNT && all.squares_in_key < 0.01);
+
+    model = (ws_error_model){.notes = {[59] = {2, 8}, [60] = {1, 1}, [67] = {3, 11}}};
+    double ranges[WS_RANGE_COUNT];
+    ws_error_model_ranges(&model, ranges);
+    ck_assert(ranges[0] == 4 && ranges[1] == 3 && isnan(ranges[2]));
+}
+
+TEST_SUITE(recovers_detunings_in_another_key_and_octave,
+           charges_wrong_late_and_missed_notes_to_themselves,
+           a_change_of_key_midway_is_reported_once, drift_is_measured_with_and_without_a_score,
+           with_no_score_the_singers_tuning_is_no_error, one_passage_with_rubato_lines_up,
+           the_score_splits_repeated_notes_that_were_slurred, another_tune_is_a_mismatch,
+           plain_clustering_finds_the_key_and_drops_unsung_notes, the_error_model_counts_the_octave)
