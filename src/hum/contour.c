@@ -1,0 +1,226 @@
+#include "hum/contour.h"
+
+#include "kernels/warp_kernels.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The sizes keep the cost of a path under WS_WARP_BARRIER. */
+enum {
+    MAX_ROWS = 256,
+    MAX_FINE_FRAMES = 512,
+    SHORTLIST = 200
+};
+
+/* Costs are in semitones of miss. */
+typedef struct {
+    float frame_s;
+    float max_query_s;
+    float max_miss;
+    float warp_cost;   /* for a frame that is held or skipped */
+    float attack_cost; /* for a sung note that begins where no written one does */
+    float slur_cost;   /* for the reverse, which is common in humming */
+    float follow_s;    /* how long the key takes to follow the singer */
+    float trust_s;     /* how much singing the starting key is worth */
+} pass;
+
+/* These were chosen on the 2003 and 2004 pitch tracks of MIR-QBSH. */
+static const pass COARSE = {.frame_s = 0.16F,
+                            .max_query_s = 10,
+                            .max_miss = 3,
+                            .warp_cost = 0.85F,
+                            .attack_cost = 0.7F,
+                            .slur_cost = 0.3F,
+                            .follow_s = 2};
+static const pass FINE = {.frame_s = 0.08F,
+                          .max_query_s = 16,
+                          .max_miss = 3,
+                          .warp_cost = 1,
+                          .attack_cost = 1.5F,
+                          .slur_cost = 0.7F,
+                          .follow_s = 1.5F,
+                          .trust_s = 1};
+static const float TEMPOS[] = {0.55F, 0.67F, 0.82F, 1, 1.22F, 1.5F, 1.82F};
+static const float TEMPO_COST = 0.12F;       /* for each factor of e from the written tempo */
+static const float OPENING_DISCOUNT = 0.15F; /* people mostly begin at the beginning */
+static const float COARSE_SHARE = 0.3F;      /* of the final cost */
+static const float LEAD_IN_S = 1;            /* how far the fine pass may move the start */
+static const float OVERRUN_S = 4;            /* how far a query may go round again */
+
+struct ws_contour_index {
+    ws_tune_lines tunes;
+    const ws_warp_kernels *kernels;
+    int16_t *frames; /* every tune, at the coarse rate */
+    size_t *starts;  /* of each tune in `frames`, and the end of the last */
+    size_t longest;
+};
+
+typedef struct {
+    const ws_warp_kernels *kernels;
+    ws_warp_row rows[MAX_ROWS];
+    size_t count;
+} query_rows;
+
+/* Where a query fits a stretch of frames best. */
+typedef struct {
+    float miss; /* the mean, in semitones, with the costs of warping */
+    size_t frame;
+    float key;
+} fit;
+
+static size_t whole_blocks(float frame_count) {
+    return ((size_t)frame_count / WS_WARP_BLOCK + 1) * WS_WARP_BLOCK;
+}
+
+int ws_contour_index_new(ws_tune_lines tunes, ws_contour_index **index, ws_error *error) {
+    ws_contour_index *made = calloc(1, sizeof *made);
+    size_t *starts = calloc(tunes.count + 1, sizeof *starts);
+    size_t longest = 0;
+    for (size_t i = 0; starts && i < tunes.count; i++) {
+        const float length_s = ws_line_length_s(&tunes.lines[i]) + OVERRUN_S;
+        const size_t count = whole_blocks(length_s / COARSE.frame_s);
+        starts[i + 1] = starts[i] + count;
+        longest = count > longest ? count : longest;
+    }
+    int16_t *frames = starts ? calloc(starts[tunes.count] + 1, sizeof *frames) : NULL;
+    if (!made || !frames) {
+        free(made);
+        free(starts);
+        free(frames);
+        return ws_fail_memory(error);
+    }
+    for (size_t i = 0; i < tunes.count; i++) {
+        ws_line_sample(&tunes.lines[i], 0, COARSE.frame_s, starts[i + 1] - starts[i],
+                       frames + starts[i]);
+    }
+    *made = (ws_contour_index){tunes, ws_warp_kernels_for(ws_isa_best()), frames, starts, longest};
+    *index = made;
+    return 0;
+}
+
+void ws_contour_index_free(ws_contour_index *index) {
+    if (index) {
+        free(index->frames);
+        free(index->starts);
+        free(index);
+    }
+}
+
+static int16_t to_cost(float semitones) {
+    return (int16_t)(semitones * WS_WARP_SEMITONE / 4);
+}
+
+static void prepare_rows(const ws_line *query, pass how, query_rows *out) {
+    int16_t pitches[MAX_ROWS];
+    const float length_s = fminf(ws_line_length_s(query), how.max_query_s);
+    out->count = (size_t)fminf(fmaxf(length_s / how.frame_s, 1), MAX_ROWS);
+    ws_line_sample(query, 0, how.frame_s, out->count, pitches);
+    for (size_t i = 0; i < out->count; i++) {
+        /* The key is a running mean at first, and then forgets at a steady rate. */
+        const float heard_s = how.trust_s + (float)(out->count - i) * how.frame_s;
+        out->rows[i] = (ws_warp_row){
+            .pitch = pitches[i],
+            .attack_cost = to_cost(pitches[i] & 1 ? how.attack_cost : how.slur_cost),
+            .follow = (int16_t)(INT16_MAX * how.frame_s / fminf(heard_s, how.follow_s)),
+            .max_miss = (int16_t)(how.max_miss * WS_WARP_SEMITONE),
+            .stay_cost = to_cost(how.warp_cost),
+            .skip_cost = to_cost(how.warp_cost),
+        };
+    }
+}
+
+/* `key` holds the key that each path sets out with. The first `opening` frames open the tune. */
+static fit best_fit(const query_rows *query, const int16_t *frames, size_t count, size_t opening,
+                    int16_t *cost, int16_t *key) {
+    memset(cost, 0, count * sizeof *cost);
+    cost[count] = cost[count + 1] = WS_WARP_BARRIER;
+    key[count] = key[count + 1] = 0;
+    query->kernels->warp(query->rows, query->count, frames, count / WS_WARP_BLOCK, cost, key);
+    for (size_t j = 0; j < opening; j++) {
+        cost[j] = (int16_t)((float)cost[j] * (1 - OPENING_DISCOUNT));
+    }
+    int16_t least = INT16_MAX;
+    for (size_t j = 0; j < count; j++) {
+        least = (int16_t)(cost[j] < least ? cost[j] : least);
+    }
+    size_t frame = 0;
+    while (cost[frame] != least) {
+        frame++;
+    }
+    return (fit){4.0F * (float)least / (float)(WS_WARP_SEMITONE * query->count), frame,
+                 (float)key[frame] / WS_WARP_SEMITONE};
+}
+
+/* Leaves start_s on the line's clock. */
+static ws_tune_match match_coarsely(const ws_contour_index *index, size_t tune,
+                                    const query_rows *query, int16_t *cost, int16_t *key) {
+    const int16_t *frames = index->frames + index->starts[tune];
+    const size_t count = index->starts[tune + 1] - index->starts[tune];
+    const int16_t last_pitch = query->rows[query->count - 1].pitch;
+    key[0] = 0;
+    for (size_t j = 0; j < count; j++) {
+        key[j + 1] = (int16_t)(last_pitch - frames[j]);
+    }
+    const fit found = best_fit(query, frames, count, 2, cost, key);
+    const float start_s = (float)found.frame * COARSE.frame_s;
+    return (ws_tune_match){tune, expf(-found.miss),
+                           fmodf(start_s, ws_line_length_s(&index->tunes.lines[tune])), found.key};
+}
+
+static ws_tune_match match_finely(const ws_line *tune, const query_rows *query,
+                                  ws_tune_match coarse) {
+    int16_t frames[MAX_FINE_FRAMES];
+    int16_t cost[MAX_FINE_FRAMES + 2];
+    int16_t key[MAX_FINE_FRAMES + 2];
+    const float from_s = fmaxf(0, coarse.start_s - LEAD_IN_S);
+    ws_tune_match best = {.tune = coarse.tune};
+    for (size_t i = 0; i < WS_COUNT(TEMPOS); i++) {
+        const float frame_s = FINE.frame_s * TEMPOS[i];
+        const size_t count = whole_blocks(1.2F * (float)query->count + 2 * LEAD_IN_S / frame_s);
+        ws_line_sample(tune, from_s, frame_s, count, frames);
+        for (size_t j = 0; j < count; j++) {
+            key[j] = (int16_t)(coarse.transposition * WS_WARP_SEMITONE);
+        }
+        const fit found = best_fit(query, frames, count, from_s > 0 ? 0 : 3, cost, key);
+        const float score = expf(-found.miss - TEMPO_COST * fabsf(logf(TEMPOS[i])));
+        if (score > best.score) {
+            const float start_s = from_s + (float)found.frame * frame_s;
+            best = (ws_tune_match){coarse.tune, score, fmodf(start_s, ws_line_length_s(tune)),
+                                   found.key};
+        }
+    }
+    best.score = powf(best.score, 1 - COARSE_SHARE) * powf(coarse.score, COARSE_SHARE);
+    return best;
+}
+
+int ws_contour_match(const ws_contour_index *index, const ws_line *query, ws_tune_match *matches,
+                     ws_error *error) {
+    const size_t stride = index->longest + WS_WARP_BLOCK;
+    int16_t *state = malloc(2 * stride * sizeof *state);
+    if (!state) {
+        return ws_fail_memory(error);
+    }
+    query_rows rows = {.kernels = index->kernels};
+    prepare_rows(query, COARSE, &rows);
+    for (size_t i = 0; i < index->tunes.count; i++) {
+        matches[i] = match_coarsely(index, i, &rows, state, state + stride);
+    }
+    free(state);
+    ws_sort_matches(matches, index->tunes.count);
+    prepare_rows(query, FINE, &rows);
+    float lowest = 1;
+    for (size_t i = 0; i < index->tunes.count; i++) {
+        const ws_line *tune = &index->tunes.lines[matches[i].tune];
+        if (i < SHORTLIST) {
+            matches[i] = match_finely(tune, &rows, matches[i]);
+            lowest = fminf(lowest, matches[i].score);
+        } else {
+            matches[i].score *= lowest;
+        }
+        /* Half a coarse frame later, so that rounding does not name the note before. */
+        matches[i].start_s =
+            ws_line_step_at(tune, matches[i].start_s + COARSE.frame_s / 2)->onset_s;
+    }
+    return 0;
+}

@@ -1,0 +1,120 @@
+#include "hum/line.h"
+
+#include "kernels/warp_kernels.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Chosen on the 2003 and 2004 pitch tracks of MIR-QBSH. */
+static const double MAX_REST_S = 1.2;
+static const double MAX_NOTE_S = 3;
+static const double QUICKEST_PACE_S = 0.33;
+static const double SLOWEST_PACE_S = 0.5;
+static const float MAX_SLIDE_SEMITONES = 1.5F; /* further from its note, a frame is an error */
+
+/* What to multiply times by, so that the typical time from note to note is a singable one. */
+static double pace_correction(const ws_notes *notes) {
+    double sum = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        const ws_note *note = &notes->items[i];
+        const double end_s = i + 1 < notes->count ? note[1].onset_s : note->offset_s;
+        sum += log(fmin(fmax(end_s - note->onset_s, WS_PITCH_HOP_S), 4));
+    }
+    const double pace_s = exp(sum / (double)notes->count);
+    return fmin(fmax(pace_s, QUICKEST_PACE_S), SLOWEST_PACE_S) / pace_s;
+}
+
+static double rest_after_s(const ws_notes *notes, size_t i, double scale) {
+    const ws_note *note = &notes->items[i];
+    return i + 1 < notes->count ? fmin(scale * (note[1].onset_s - note->offset_s), MAX_REST_S) : 0;
+}
+
+static ws_step make_step(double until_s, double onset_s, float midi, bool is_attack) {
+    const int16_t even = (int16_t)(2 * lrintf(midi * WS_WARP_SEMITONE / 2));
+    return (ws_step){(float)until_s, (float)onset_s, even, is_attack};
+}
+
+int ws_line_from_notes(const ws_notes *notes, ws_line *line, ws_error *error) {
+    *line = (ws_line){malloc(notes->count * sizeof *line->steps), notes->count};
+    if (!line->steps) {
+        return ws_fail_memory(error);
+    }
+    const double scale = pace_correction(notes);
+    double time_s = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        const ws_note *note = &notes->items[i];
+        const double length_s = fmin(scale * (note->offset_s - note->onset_s), MAX_NOTE_S);
+        time_s += fmax(length_s + rest_after_s(notes, i, scale), WS_PITCH_HOP_S);
+        line->steps[i] = make_step(time_s, note->onset_s, note->midi, true);
+    }
+    return 0;
+}
+
+int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes, ws_line *line,
+                       ws_error *error) {
+    *line = (ws_line){malloc((pitch->frame_count + notes->count) * sizeof *line->steps), 0};
+    if (!line->steps) {
+        return ws_fail_memory(error);
+    }
+    const double scale = pace_correction(notes);
+    double time_s = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        const ws_note *note = &notes->items[i];
+        const size_t end = ws_frame_at(pitch, note->offset_s);
+        const size_t first = ws_frame_at(pitch, note->onset_s);
+        for (size_t frame = first; frame < end; frame++) {
+            const float sung = pitch->midi[frame];
+            const float midi = fabsf(sung - note->midi) < MAX_SLIDE_SEMITONES ? sung : note->midi;
+            time_s += scale * WS_PITCH_HOP_S;
+            line->steps[line->count++] =
+                make_step(time_s, ws_frame_time_s(pitch, frame), midi, frame == first);
+        }
+        time_s += fmax(rest_after_s(notes, i, scale), 1e-3);
+        line->steps[line->count++] = make_step(time_s, note->offset_s, note->midi, false);
+    }
+    return 0;
+}
+
+void ws_line_free(ws_line *line) {
+    free(line->steps);
+    *line = (ws_line){0};
+}
+
+float ws_line_length_s(const ws_line *line) {
+    return line->steps[line->count - 1].until_s;
+}
+
+const ws_step *ws_line_step_at(const ws_line *line, float time_s) {
+    size_t low = 0;
+    size_t high = line->count - 1;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (line->steps[middle].until_s <= time_s) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &line->steps[low];
+}
+
+void ws_line_sample(const ws_line *line, float start_s, float frame_s, size_t count,
+                    int16_t *pitches) {
+    const float length_s = ws_line_length_s(line);
+    const ws_step *step = ws_line_step_at(line, start_s);
+    for (size_t i = 0; i < count; i++) {
+        bool has_attack = start_s == 0 && i == 0;
+        float time_s = start_s + ((float)i + 0.5F) * frame_s;
+        if (time_s >= length_s) {
+            start_s -= time_s - fmodf(time_s, length_s);
+            time_s = fmodf(time_s, length_s);
+            step = line->steps;
+            has_attack = true;
+        }
+        while (step->until_s <= time_s) {
+            step++;
+            has_attack |= step->is_attack;
+        }
+        pitches[i] = (int16_t)(step->pitch | has_attack);
+    }
+}
