@@ -13,6 +13,7 @@ typedef enum {
     WHOSINGS_ERROR_MODEL,    /* weights are damaged, or a model cannot be fitted */
     WHOSINGS_ERROR_MEMORY,
     WHOSINGS_ERROR_CANCELLED,
+    WHOSINGS_ERROR_SOME_FILES, /* a job ran to its end, and has reported the files that failed */
 } whosings_code;
 
 /* A failure: its code, and a sentence that names the file and the cause. */

@@ -35,6 +35,33 @@ static float dot(const float *a, const float *b, size_t count) {
     return sum;
 }
 
+static float total(const float *x, size_t count) {
+    ws_vfloat sums = {0};
+    size_t i = 0;
+    for (; i + WS_LANES <= count; i += WS_LANES) {
+        sums += ws_vload(x + i);
+    }
+    float sum = ws_vsum(sums);
+    for (; i < count; i++) {
+        sum += x[i];
+    }
+    return sum;
+}
+
+/* Floats without their sign order as their bits do, and compilers vectorise an integer maximum. */
+static float peak(const float *x, size_t count) {
+    int32_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, x + i, sizeof bits);
+        bits &= INT32_MAX;
+        largest = bits > largest ? bits : largest;
+    }
+    float result;
+    memcpy(&result, &largest, sizeof result);
+    return result;
+}
+
 static void power(const float *restrict pairs, size_t count, float *restrict squares) {
     for (size_t i = 0; i < count; i++) {
         squares[i] = pairs[2 * i] * pairs[2 * i] + pairs[2 * i + 1] * pairs[2 * i + 1];
@@ -65,6 +92,8 @@ WS_DEFINE_KERNELS(dsp) = {
     .multiply = multiply,
     .add_scaled = add_scaled,
     .dot = dot,
+    .sum = total,
+    .peak = peak,
     .power = power,
     .log = floored_log,
     .clean = clean,

@@ -12,6 +12,9 @@ typedef struct {
     /* sum[i] += gain x[i] */
     void (*add_scaled)(const float *x, float gain, size_t count, float *sum);
     float (*dot)(const float *a, const float *b, size_t count);
+    float (*sum)(const float *x, size_t count);
+    /* The largest |x[i]|, or 0 for none. */
+    float (*peak)(const float *x, size_t count);
     /* Squared magnitudes of `count` (real, imaginary) pairs. */
     void (*power)(const float *pairs, size_t count, float *power);
     /* x[i] = ln(max(x[i], floor)), for a floor of at least FLT_MIN. */

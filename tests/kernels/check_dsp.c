@@ -30,6 +30,10 @@ static void check_arithmetic(const ws_dsp_kernels *kernels, size_t count) {
     actual[0] = kernels->dot(a, b, count);
     expected[0] = plain->dot(a, b, count);
     expect_close("dot", actual, expected, 1, 1e-5F);
+    actual[0] = kernels->sum(a, count);
+    expected[0] = plain->sum(a, count);
+    expect_close("sum", actual, expected, 1, 1e-5F);
+    expect_true("peak", kernels->peak(a, count) == plain->peak(a, count));
 }
 
 static void check_log(const ws_dsp_kernels *kernels, size_t count) {

@@ -1,0 +1,174 @@
+#include "audio/demuxer.h"
+
+#include <libavutil/intreadwrite.h>
+
+enum {
+    BUFFER_SIZE = 1 << 16,
+    /* FFmpeg's probes give arbitrary bytes a score of 1, and a few frames of real audio 25. */
+    MIN_PROBE_SCORE = 6,
+};
+/* Above the padding that codecs add or drop. */
+static const double DURATION_TOLERANCE_S = 0.25;
+/* Programs that write WAV to a pipe state a size of about 2 or 4 GiB in place of "unknown". */
+static const int64_t PLACEHOLDER_WAV_SIZE = 0x7fff0000;
+
+static int read_bytes(void *opaque, uint8_t *bytes, int capacity) {
+    ws_demuxer *demuxer = opaque;
+    size_t count;
+    if (ws_source_read(demuxer->source, demuxer->offset, bytes, (size_t)capacity, &count,
+                       &demuxer->source_error)) {
+        return AVERROR(EIO);
+    }
+    /* FFmpeg does not pass on the size that a WAV or AIFF file states. */
+    if (demuxer->offset == 0 && count >= 8) {
+        const int64_t size = memcmp(bytes, "RIFF", 4) == 0   ? AV_RL32(bytes + 4)
+                             : memcmp(bytes, "FORM", 4) == 0 ? AV_RB32(bytes + 4)
+                                                             : 0;
+        demuxer->stated_size = size < PLACEHOLDER_WAV_SIZE ? size : 0;
+    }
+    demuxer->offset += (int64_t)count;
+    return count ? (int)count : AVERROR_EOF;
+}
+
+static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
+    ws_demuxer *demuxer = opaque;
+    if (whence == AVSEEK_SIZE) {
+        int64_t size;
+        return ws_source_size(demuxer->source, &size, &demuxer->source_error) ? AVERROR(EIO) : size;
+    }
+    if (whence != SEEK_SET || offset < 0) {
+        return AVERROR(EINVAL);
+    }
+    demuxer->offset = offset;
+    return offset;
+}
+
+/* Blames the source if it failed, and otherwise the content. */
+static int fail_reading(const ws_demuxer *demuxer, int result, const char *cause, ws_error *error) {
+    if (demuxer->source_error.code) {
+        return ws_fail(error, demuxer->source_error.code, "%s", demuxer->source_error.message);
+    }
+    if (result == AVERROR(ENOMEM)) {
+        return ws_fail_memory(error);
+    }
+    return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s %s", demuxer->input->name, cause);
+}
+
+static int open_format(ws_demuxer *demuxer, ws_error *error) {
+    const AVInputFormat *kind = NULL;
+    int result = av_probe_input_buffer2(demuxer->io, &kind, "", NULL, 0, 0);
+    if (result < MIN_PROBE_SCORE) {
+        return fail_reading(demuxer, result,
+                            demuxer->offset ? "is not audio in any known format" : "is empty",
+                            error);
+    }
+    demuxer->format = avformat_alloc_context();
+    if (!demuxer->format || !(demuxer->format->protocol_whitelist = av_strdup("none"))) {
+        return ws_fail_memory(error);
+    }
+    demuxer->format->pb = demuxer->io;
+    demuxer->format->flags |= AVFMT_FLAG_CUSTOM_IO;
+    if (strcmp(kind->name, "wav") == 0) {
+        /* Or it holds back 32 packets to look for compressed audio in disguise. */
+        demuxer->format->max_probe_packets = 1;
+    }
+    result = avformat_open_input(&demuxer->format, "", kind, NULL);
+    if (result < 0) {
+        return fail_reading(demuxer, result, "is not audio, or its header is damaged", error);
+    }
+    return 0;
+}
+
+/* The audio stream that is marked as the default, or else the first. */
+static AVStream *find_audio(const AVFormatContext *format) {
+    AVStream *first = NULL;
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        AVStream *stream = format->streams[i];
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
+            if (stream->disposition & AV_DISPOSITION_DEFAULT) {
+                return stream;
+            }
+            first = first ? first : stream;
+        }
+    }
+    return first;
+}
+
+static int choose_stream(ws_demuxer *demuxer, ws_error *error) {
+    AVFormatContext *format = demuxer->format;
+    AVStream *stream = find_audio(format);
+    if (stream && stream->duration > 0) {
+        demuxer->stated_duration_s = (double)stream->duration * av_q2d(stream->time_base);
+    } else if (format->nb_streams == 1 && format->duration > 0) {
+        demuxer->stated_duration_s = (double)format->duration / AV_TIME_BASE;
+    }
+    /* Looking ahead decodes video too, so it is kept for formats whose header does not tell. */
+    int result = 0;
+    if (!stream || !stream->codecpar->codec_id || (format->ctx_flags & AVFMTCTX_NOHEADER)) {
+        result = avformat_find_stream_info(format, NULL);
+        stream = find_audio(format);
+    }
+    if (!stream) {
+        return fail_reading(demuxer, result, "has no audio stream", error);
+    }
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        format->streams[i]->discard =
+            format->streams[i] == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+    }
+    demuxer->stream = stream;
+    return 0;
+}
+
+int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error) {
+    demuxer->input = input;
+    WS_TRY(ws_source_open(input, &demuxer->source, error));
+    unsigned char *buffer = av_malloc(BUFFER_SIZE);
+    if (buffer) {
+        demuxer->io = avio_alloc_context(buffer, BUFFER_SIZE, 0, demuxer, read_bytes, NULL,
+                                         ws_source_can_seek(demuxer->source) ? seek_bytes : NULL);
+    }
+    if (!demuxer->io) {
+        av_free(buffer);
+        return ws_fail_memory(error);
+    }
+    WS_TRY(open_format(demuxer, error));
+    return choose_stream(demuxer, error);
+}
+
+void ws_demuxer_close(ws_demuxer *demuxer) {
+    avformat_close_input(&demuxer->format);
+    if (demuxer->io) {
+        av_freep(&demuxer->io->buffer);
+    }
+    avio_context_free(&demuxer->io);
+    ws_source_close(demuxer->source);
+}
+
+int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_error *error) {
+    int result;
+    do {
+        av_packet_unref(packet);
+        WS_TRY(ws_check_cancel(demuxer->input->cancel, error));
+        result = av_read_frame(demuxer->format, packet);
+    } while (result >= 0 && packet->stream_index != demuxer->stream->index);
+    if (demuxer->source_error.code || result == AVERROR(ENOMEM)) {
+        return fail_reading(demuxer, result, "cannot be read", error);
+    }
+    *is_at_end = result < 0;
+    demuxer->ended_early = result < 0 && result != AVERROR_EOF && !avio_feof(demuxer->io);
+    return 0;
+}
+
+bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s) {
+    return demuxer->ended_early || decoded_s < demuxer->stated_duration_s - DURATION_TOLERANCE_S ||
+           (demuxer->io->seekable && demuxer->stated_size > avio_size(demuxer->io));
+}
+
+const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key) {
+    const AVDictionaryEntry *entry = av_dict_get(demuxer->format->metadata, key, NULL, 0);
+    if (!entry) {
+        /* Where Ogg keeps its tags. */
+        entry = av_dict_get(demuxer->stream->metadata, key, NULL, 0);
+    }
+    return entry && *entry->value ? entry->value : NULL;
+}

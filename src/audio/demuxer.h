@@ -1,0 +1,35 @@
+/* The packets of a file's audio stream. The format is told from the content alone, and FFmpeg is
+ * given no way to open anything else, so a playlist or script cannot lead it elsewhere. */
+#ifndef WS_AUDIO_DEMUXER_H
+#define WS_AUDIO_DEMUXER_H
+
+#include "audio/source.h"
+
+#include <libavformat/avformat.h>
+
+typedef struct {
+    const ws_input *input;
+    ws_source *source;
+    int64_t offset;
+    ws_error source_error; /* kept here because FFmpeg takes a failed read for the end */
+    AVIOContext *io;
+    AVFormatContext *format;
+    AVStream *stream;
+    double stated_duration_s; /* by the header; 0 if it does not say */
+    int64_t stated_size;      /* likewise, in bytes */
+    bool ended_early;
+} ws_demuxer;
+
+/* Fills a zeroed demuxer, which must then stay where it is. Close it also after a failure. */
+int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error);
+void ws_demuxer_close(ws_demuxer *demuxer);
+
+int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_error *error);
+
+/* After the end: whether the file held less than it promised. */
+bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s);
+
+/* A tag, such as "artist", or NULL. */
+const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key);
+
+#endif

@@ -1,0 +1,14 @@
+/* The evaluation protocols that change a recording: adding its accompaniment at a given
+ * singer-to-accompaniment ratio (SAR), and passing it through a random equaliser. The ratio is of
+ * energies over the whole clip, so a mix is held in memory. */
+#ifndef WS_AUDIO_MIX_H
+#define WS_AUDIO_MIX_H
+
+#include "audio/input.h"
+
+/* Fills two empty arrays, of one length, with 16 kHz mono: the voice alone (`voice` may be NULL)
+ * and what input->mix makes of it. An accompaniment that is shorter than the voice is
+ * repeated. The caller frees both, also after a failure. */
+int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error);
+
+#endif

@@ -1,0 +1,44 @@
+/* Reads the chosen part of an input as a stream of floats, in bounded memory. Time is counted in
+ * decoded samples: timestamps, and the duration in a header, are often wrong. */
+#ifndef WS_AUDIO_READER_H
+#define WS_AUDIO_READER_H
+
+#include "audio/input.h"
+
+typedef enum {
+    WS_READ_MONO_16K, /* for analysis; see audio/downmix.h */
+    WS_READ_NATIVE, /* interleaved, at the rate and with the channels that the input starts with */
+} ws_read_format;
+
+typedef struct {
+    const char *name;
+    int sample_rate; /* of what is read */
+    int channel_count;
+    double start_s;    /* where in the file the first sample lies: add it to times in results */
+    double duration_s; /* of what has been read so far */
+} ws_reader_info;
+
+typedef struct ws_reader ws_reader;
+
+/* Fails with a sentence if the input is missing, empty, not audio or past a limit, or lacks the
+ * part. The input is copied, but not what it points to. A mix is always 16 kHz mono. */
+int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **reader,
+                   ws_error *error);
+void ws_reader_close(ws_reader *reader);
+
+/* Reads `capacity` frames, or fewer at the end. */
+int ws_reader_read(ws_reader *reader, float *frames, size_t capacity, size_t *frame_count,
+                   ws_error *error);
+
+const ws_reader_info *ws_reader_about(const ws_reader *reader);
+/* A sentence if what has been read was damaged or cut short, or NULL. It lasts until the reader is
+ * closed. */
+const char *ws_reader_warning(ws_reader *reader);
+/* A tag, such as "artist" or "title", or NULL. It lasts until the next read. */
+const char *ws_reader_tag(const ws_reader *reader, const char *key);
+
+/* Appends a whole input as 16 kHz mono: for short clips. The caller frees `samples`, also after a
+ * failure. */
+int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error);
+
+#endif

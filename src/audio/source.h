@@ -1,0 +1,25 @@
+/* The bytes of an input, at any offset. A pipe is copied to an unnamed temporary file as it is
+ * read, because some formats keep their index at the end; a live one is only read forwards. */
+#ifndef WS_AUDIO_SOURCE_H
+#define WS_AUDIO_SOURCE_H
+
+#include "audio/input.h"
+
+typedef struct ws_source ws_source;
+
+/* `input` must outlive the source. */
+int ws_source_open(const ws_input *input, ws_source **source, ws_error *error);
+void ws_source_close(ws_source *source);
+
+bool ws_source_can_seek(const ws_source *source);
+/* Reads up to `capacity` bytes. `*count` is 0 only at the end. */
+int ws_source_read(ws_source *source, int64_t offset, void *bytes, size_t capacity, size_t *count,
+                   ws_error *error);
+/* For a source that can seek. Reads a pipe to its end. */
+int ws_source_size(ws_source *source, int64_t *size, ws_error *error);
+
+/* Appends a whole small file, such as a table or a MIDI file, and fails if it has more than
+ * `limit_mib` MiB. The caller frees `bytes`, also after a failure. */
+int ws_input_read_bytes(const ws_input *input, size_t limit_mib, ws_bytes *bytes, ws_error *error);
+
+#endif

@@ -1,0 +1,234 @@
+#include "audio/writer.h"
+
+#include "base/array.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+#include <math.h>
+
+enum {
+    BUFFER_SIZE = 1 << 16,
+    PACKET_FRAMES = 4096
+};
+
+static const struct {
+    const char *container;
+    enum AVCodecID codec;
+    enum AVSampleFormat sample_format;
+} FORMATS[] = {
+    [WS_AUDIO_WAV_FLOAT] = {"wav", AV_CODEC_ID_PCM_F32LE, AV_SAMPLE_FMT_FLT},
+    [WS_AUDIO_WAV_16] = {"wav", AV_CODEC_ID_PCM_S16LE, AV_SAMPLE_FMT_S16},
+    [WS_AUDIO_FLAC_16] = {"flac", AV_CODEC_ID_FLAC, AV_SAMPLE_FMT_S16},
+    [WS_AUDIO_MP3] = {"mp3", AV_CODEC_ID_MP3, AV_SAMPLE_FMT_FLTP},
+};
+
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+typedef const uint8_t written_byte;
+#else
+typedef uint8_t written_byte;
+#endif
+
+struct ws_writer {
+    ws_writer_settings settings;
+    FILE *stream;
+    AVIOContext *io;
+    AVFormatContext *format;
+    AVCodecContext *codec;
+    AVFrame *frame;
+    AVPacket *packet;
+    size_t filled; /* frames waiting in `frame` */
+    int64_t frames_sent;
+    int64_t offset;
+    int64_t size;
+};
+
+static int write_bytes(void *opaque, written_byte *bytes, int count) {
+    ws_writer *writer = opaque;
+    writer->offset += count;
+    writer->size = WS_MAX(writer->size, writer->offset);
+    return fwrite(bytes, 1, (size_t)count, writer->stream) == (size_t)count ? count
+                                                                            : AVERROR(errno);
+}
+
+static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
+    ws_writer *writer = opaque;
+    if (whence != SEEK_SET) {
+        return whence == AVSEEK_SIZE ? writer->size : AVERROR(EINVAL);
+    }
+    writer->offset = offset;
+    return fseeko(writer->stream, offset, SEEK_SET) ? AVERROR(errno) : offset;
+}
+
+static int check(const ws_writer *writer, int result, ws_error *error) {
+    return result >= 0 ? 0
+                       : ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s cannot be written: %s",
+                                 writer->settings.name, av_err2str(result));
+}
+
+static int open_codec(ws_writer *writer, ws_error *error) {
+    const ws_writer_settings *settings = &writer->settings;
+    const AVCodec *encoder = avcodec_find_encoder(FORMATS[settings->format].codec);
+    WS_TRY(check(writer, encoder ? 0 : AVERROR_ENCODER_NOT_FOUND, error));
+    AVCodecContext *codec = writer->codec = avcodec_alloc_context3(encoder);
+    AVFrame *frame = writer->frame = av_frame_alloc();
+    writer->packet = av_packet_alloc();
+    if (!codec || !frame || !writer->packet) {
+        return ws_fail_memory(error);
+    }
+    frame->format = codec->sample_fmt = FORMATS[settings->format].sample_format;
+    frame->sample_rate = codec->sample_rate = settings->sample_rate;
+    codec->time_base = (AVRational){1, settings->sample_rate};
+    codec->flags |= AV_CODEC_FLAG_BITEXACT;
+    av_channel_layout_default(&codec->ch_layout, settings->channel_count);
+    av_channel_layout_default(&frame->ch_layout, settings->channel_count);
+    if (settings->format == WS_AUDIO_FLAC_16) {
+        /* Fixed predictors: several times faster than the default, and a little larger. */
+        codec->compression_level = 0;
+        codec->frame_size = PACKET_FRAMES;
+    }
+    WS_TRY(check(writer, avcodec_open2(codec, encoder, NULL), error));
+    frame->nb_samples = codec->frame_size ? codec->frame_size : PACKET_FRAMES;
+    return check(writer, av_frame_get_buffer(frame, 0), error);
+}
+
+static int open_container(ws_writer *writer, ws_error *error) {
+    const char *container = FORMATS[writer->settings.format].container;
+    WS_TRY(check(writer, avformat_alloc_output_context2(&writer->format, NULL, container, NULL),
+                 error));
+    AVStream *stream = avformat_new_stream(writer->format, NULL);
+    unsigned char *buffer = stream ? av_malloc(BUFFER_SIZE) : NULL;
+    if (buffer) {
+        writer->io =
+            avio_alloc_context(buffer, BUFFER_SIZE, 1, writer, NULL, write_bytes, seek_bytes);
+    }
+    if (!writer->io) {
+        av_free(buffer);
+        return ws_fail_memory(error);
+    }
+    writer->format->pb = writer->io;
+    writer->format->flags |= AVFMT_FLAG_BITEXACT;
+    writer->format->metadata_header_padding = 0;
+    if (strcmp(container, "wav") == 0) {
+        WS_TRY(check(writer, av_opt_set(writer->format->priv_data, "rf64", "auto", 0), error));
+    }
+    stream->time_base = writer->codec->time_base;
+    WS_TRY(check(writer, avcodec_parameters_from_context(stream->codecpar, writer->codec), error));
+    return check(writer, avformat_write_header(writer->format, NULL), error);
+}
+
+int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **result,
+                   ws_error *error) {
+    *result = NULL;
+    ws_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        return ws_fail_memory(error);
+    }
+    writer->settings = *settings;
+    writer->stream = stream;
+    int status = open_codec(writer, error);
+    status = status ? status : open_container(writer, error);
+    if (status) {
+        ws_writer_free(writer);
+        return status;
+    }
+    *result = writer;
+    return 0;
+}
+
+void ws_writer_free(ws_writer *writer) {
+    if (!writer) {
+        return;
+    }
+    avformat_free_context(writer->format);
+    if (writer->io) {
+        av_freep(&writer->io->buffer);
+    }
+    avio_context_free(&writer->io);
+    avcodec_free_context(&writer->codec);
+    av_frame_free(&writer->frame);
+    av_packet_free(&writer->packet);
+    free(writer);
+}
+
+/* With `frame` NULL, drains the encoder. */
+static int encode(ws_writer *writer, const AVFrame *frame, ws_error *error) {
+    int result = avcodec_send_frame(writer->codec, frame);
+    while (result >= 0) {
+        result = avcodec_receive_packet(writer->codec, writer->packet);
+        if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) {
+            return 0;
+        }
+        if (result >= 0) {
+            av_packet_rescale_ts(writer->packet, writer->codec->time_base,
+                                 writer->format->streams[0]->time_base);
+            result = av_write_frame(writer->format, writer->packet);
+        }
+    }
+    return check(writer, result, error);
+}
+
+static int send_filled(ws_writer *writer, ws_error *error) {
+    writer->frame->nb_samples = (int)writer->filled;
+    writer->frame->pts = writer->frames_sent;
+    writer->frames_sent += (int64_t)writer->filled;
+    writer->filled = 0;
+    WS_TRY(encode(writer, writer->frame, error));
+    return check(writer, av_frame_make_writable(writer->frame), error);
+}
+
+static void fill(ws_writer *writer, const float *frames, size_t frame_count) {
+    const size_t channel_count = (size_t)writer->settings.channel_count;
+    const size_t count = frame_count * channel_count;
+    uint8_t **data = writer->frame->extended_data;
+    if (writer->frame->format == AV_SAMPLE_FMT_S16) {
+        int16_t *target = (int16_t *)data[0] + writer->filled * channel_count;
+        for (size_t i = 0; i < count; i++) {
+            const float scaled = frames[i] * 32768;
+            target[i] = (int16_t)lrintf(WS_MAX(WS_MIN(scaled, 32767.0F), -32768.0F));
+        }
+    } else if (writer->frame->format == AV_SAMPLE_FMT_FLT) {
+        memcpy((float *)data[0] + writer->filled * channel_count, frames, count * sizeof *frames);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            ((float *)data[i % channel_count])[writer->filled + i / channel_count] = frames[i];
+        }
+    }
+    writer->filled += frame_count;
+}
+
+int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
+    const size_t capacity = (size_t)writer->frame->nb_samples;
+    while (frame_count) {
+        const size_t count = WS_MIN(frame_count, capacity - writer->filled);
+        fill(writer, frames, count);
+        frames += count * (size_t)writer->settings.channel_count;
+        frame_count -= count;
+        if (writer->filled == capacity) {
+            WS_TRY(send_filled(writer, error));
+        }
+    }
+    return 0;
+}
+
+int ws_writer_finish(ws_writer *writer, ws_error *error) {
+    if (writer->filled) {
+        WS_TRY(send_filled(writer, error));
+    }
+    WS_TRY(encode(writer, NULL, error));
+    WS_TRY(check(writer, av_write_trailer(writer->format), error));
+    /* A memory stream ends where it stands, and the header was written last. */
+    WS_TRY(
+        check(writer, seek_bytes(writer, writer->size, SEEK_SET) < 0 ? AVERROR(errno) : 0, error));
+    return check(writer, fflush(writer->stream) ? AVERROR(errno) : 0, error);
+}
+
+int ws_write_audio(FILE *stream, const ws_writer_settings *settings, const float *frames,
+                   size_t frame_count, ws_error *error) {
+    ws_writer *writer;
+    WS_TRY(ws_writer_open(stream, settings, &writer, error));
+    int status = ws_writer_write(writer, frames, frame_count, error);
+    status = status ? status : ws_writer_finish(writer, error);
+    ws_writer_free(writer);
+    return status;
+}

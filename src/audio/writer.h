@@ -1,0 +1,38 @@
+/* Writes audio to a stdio stream: a file from output/file.h, or memory from open_memstream. */
+#ifndef WS_AUDIO_WRITER_H
+#define WS_AUDIO_WRITER_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+typedef enum {
+    WS_AUDIO_WAV_FLOAT, /* never clips; becomes RF64 past 4 GiB */
+    WS_AUDIO_WAV_16,
+    WS_AUDIO_FLAC_16,
+    WS_AUDIO_MP3,
+} ws_audio_format;
+
+typedef struct {
+    const char *name; /* for messages */
+    ws_audio_format format;
+    int sample_rate;
+    int channel_count;
+} ws_writer_settings;
+
+typedef struct ws_writer ws_writer;
+
+/* The stream is empty and can seek. It stays the caller's. */
+int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **writer,
+                   ws_error *error);
+/* Takes interleaved frames. */
+int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error);
+/* Completes the file. */
+int ws_writer_finish(ws_writer *writer, ws_error *error);
+void ws_writer_free(ws_writer *writer);
+
+/* All of those steps, for audio that is in memory. */
+int ws_write_audio(FILE *stream, const ws_writer_settings *settings, const float *frames,
+                   size_t frame_count, ws_error *error);
+
+#endif

@@ -1,0 +1,219 @@
+#include "tables/table.h"
+
+#include "audio/source.h"
+
+#include <csv.h>
+#include <libavutil/avstring.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum {
+    MAX_TITLE_LINES = 50
+};
+
+typedef struct {
+    ws_table *table;
+    const char *key_column;
+    ws_table_row row;
+    size_t cells_seen; /* in this row, empty ones at its end included */
+    bool has_key;
+    bool is_out_of_memory;
+} parse_state;
+
+static const char *cell_of(const ws_table *table, const ws_table_row *row, int column) {
+    return column >= 0 && (size_t)column < row->cell_count
+               ? table->text.items + table->cell_offsets.items[row->first_cell + (size_t)column]
+               : "";
+}
+
+static void end_cell(void *bytes, size_t size, void *context) {
+    parse_state *state = context;
+    ws_table *table = state->table;
+    const char *text = size ? bytes : "";
+    for (; size && *text == ' '; size--) {
+        text++;
+    }
+    while (size && text[size - 1] == ' ') {
+        size--;
+    }
+    const size_t offset = table->text.count;
+    if (ws_array_push(&table->cell_offsets, (uint32_t)offset, NULL) ||
+        ws_array_append(&table->text, text, size, NULL) ||
+        ws_array_push(&table->text, '\0', NULL)) {
+        state->is_out_of_memory = true;
+        return;
+    }
+    state->cells_seen++;
+    if (size) {
+        state->row.cell_count = state->cells_seen;
+        state->has_key |= av_strcasecmp(table->text.items + offset, state->key_column) == 0;
+    }
+}
+
+static void end_row(int terminator, void *context) {
+    (void)terminator;
+    parse_state *state = context;
+    ws_table *table = state->table;
+    if (!table->header.cell_count && state->has_key) {
+        table->header = state->row;
+    } else if (table->header.cell_count && state->row.cell_count) {
+        state->is_out_of_memory |= ws_array_push(&table->rows, state->row, NULL) != 0;
+    }
+    state->row = (ws_table_row){.first_cell = table->cell_offsets.count};
+    state->cells_seen = 0;
+}
+
+/* With its ending, which is LF, CRLF or CR. */
+static size_t line_length(const char *text, size_t size) {
+    size_t length = 0;
+    while (length < size && text[length] != '\n' && text[length] != '\r') {
+        length++;
+    }
+    length += length + 1 < size && text[length] == '\r' && text[length + 1] == '\n';
+    return WS_MIN(length + 1, size);
+}
+
+/* Fed line by line, because libcsv does not count lines. */
+static int parse(ws_table *table, const char *text, size_t size, const char *key_column,
+                 char delimiter, size_t line_limit, ws_error *error) {
+    table->text.count = table->cell_offsets.count = table->rows.count = 0;
+    table->header = (ws_table_row){0};
+    parse_state state = {.table = table, .key_column = key_column};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    csv_set_blk_size(&parser, 1 << 16);
+    for (size_t line = 1; size && line <= line_limit; line++) {
+        const size_t length = line_length(text, size);
+        state.row.line = state.row.line ? state.row.line : line;
+        state.is_out_of_memory |=
+            csv_parse(&parser, text, length, end_cell, end_row, &state) != length;
+        text += length;
+        size -= length;
+    }
+    const size_t last_line = state.row.line;
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    const bool has_open_quote = csv_fini(&parser, end_cell, end_row, &state) != 0;
+    csv_free(&parser);
+    if (state.is_out_of_memory) {
+        return ws_fail_memory(error);
+    }
+    if (has_open_quote && line_limit == SIZE_MAX) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s, line %zu: a quote is never closed",
+                       table->name, last_line);
+    }
+    return 0;
+}
+
+static int check_row_lengths(const ws_table *table, ws_error *error) {
+    for (size_t row = 0; row < table->rows.count; row++) {
+        const size_t count = table->rows.items[row].cell_count;
+        if (count > table->header.cell_count) {
+            return ws_table_fail(table, row, error,
+                                 "there are %zu cells under a header of %zu; put quotes round a "
+                                 "cell that holds the separator, such as a decimal comma",
+                                 count, table->header.cell_count);
+        }
+    }
+    return 0;
+}
+
+static int parse_text(ws_table *table, const char *text, size_t size, const char *key_column,
+                      ws_error *error) {
+    if (memchr(text, '\0', size)) {
+        return ws_fail(
+            error, WHOSINGS_ERROR_INPUT,
+            "%s is not UTF-8 text; if it is a spreadsheet or UTF-16, save it as CSV UTF-8",
+            table->name);
+    }
+    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
+        text += 3;
+        size -= 3;
+    }
+    /* The separator is the one that gives the widest header. */
+    char best = 0;
+    size_t best_width = 0;
+    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+        WS_TRY(parse(table, text, size, key_column, *delimiter, MAX_TITLE_LINES, error));
+        if (table->header.cell_count > best_width) {
+            best = *delimiter;
+            best_width = table->header.cell_count;
+        }
+    }
+    if (!best) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no header with the column \"%s\"",
+                       table->name, key_column);
+    }
+    WS_TRY(parse(table, text, size, key_column, best, SIZE_MAX, error));
+    return check_row_lengths(table, error);
+}
+
+int ws_table_read(const ws_input *input, const char *key_column, ws_table *table, ws_error *error) {
+    *table = (ws_table){.name = input->name};
+    ws_bytes bytes = {0};
+    int status = ws_input_read_bytes(input, WS_MAX_TABLE_MIB, &bytes, error);
+    if (!status) {
+        status = parse_text(table, (const char *)bytes.items, bytes.count, key_column, error);
+    }
+    free(bytes.items);
+    return status;
+}
+
+void ws_table_free(ws_table *table) {
+    ws_array_free(&table->text);
+    ws_array_free(&table->cell_offsets);
+    ws_array_free(&table->rows);
+}
+
+int ws_table_column(const ws_table *table, const char *name, bool is_required, int *column,
+                    ws_error *error) {
+    *column = -1;
+    for (int i = 0; (size_t)i < table->header.cell_count; i++) {
+        if (av_strcasecmp(cell_of(table, &table->header, i), name) != 0) {
+            continue;
+        }
+        if (*column >= 0) {
+            return ws_fail(error, WHOSINGS_ERROR_INPUT,
+                           "%s, line %zu: two columns are named \"%s\"", table->name,
+                           table->header.line, name);
+        }
+        *column = i;
+    }
+    if (is_required && *column < 0) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s, line %zu: there is no column \"%s\"",
+                       table->name, table->header.line, name);
+    }
+    return 0;
+}
+
+const char *ws_table_cell(const ws_table *table, size_t row, int column) {
+    return cell_of(table, &table->rows.items[row], column);
+}
+
+int ws_table_number(const ws_table *table, size_t row, int column, double *number,
+                    ws_error *error) {
+    const char *cell = ws_table_cell(table, row, column);
+    *number = NAN;
+    char text[64];
+    const bool fits = av_strlcpy(text, cell, sizeof text) < sizeof text;
+    char *comma = strchr(text, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    if (*cell && !(fits && ws_parse_number(text, number))) {
+        return ws_table_fail(table, row, error, "%s is \"%.64s\", which is not a number",
+                             cell_of(table, &table->header, column), cell);
+    }
+    return 0;
+}
+
+void ws_table_blame(const ws_table *table, size_t row, ws_error *error, const char *format, ...) {
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    ws_error_set(error, WHOSINGS_ERROR_INPUT, "%s, line %zu: %s", table->name,
+                 table->rows.items[row].line, cause);
+}

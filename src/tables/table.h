@@ -1,0 +1,47 @@
+/* Reads a CSV file as people save it: with or without a byte-order mark; commas, semicolons or
+ * tabs; any line ending; any letter case in the header; spaces round cells; empty rows; and a title
+ * above the header. */
+#ifndef WS_TABLES_TABLE_H
+#define WS_TABLES_TABLE_H
+
+#include "audio/input.h"
+
+enum {
+    WS_MAX_TABLE_MIB = 64
+};
+
+typedef struct {
+    size_t first_cell;
+    size_t cell_count;
+    size_t line;
+} ws_table_row;
+
+typedef struct {
+    const char *name;
+    WS_ARRAY(char) text;
+    WS_ARRAY(uint32_t) cell_offsets;
+    ws_table_row header;
+    WS_ARRAY(ws_table_row) rows;
+} ws_table;
+
+/* The header is the first row that has the column `key_column`. Free the table also after a
+ * failure. */
+int ws_table_read(const ws_input *input, const char *key_column, ws_table *table, ws_error *error);
+void ws_table_free(ws_table *table);
+
+/* Sets `*column` to the index of the column with this name. If there is none, it fails when the
+ * column is required and otherwise gives -1. Two of one name are an error. */
+int ws_table_column(const ws_table *table, const char *name, bool is_required, int *column,
+                    ws_error *error);
+/* "" for a cell that the row lacks, or column -1. */
+const char *ws_table_cell(const ws_table *table, size_t row, int column);
+/* Takes a decimal point or comma. An empty cell gives NaN. */
+int ws_table_number(const ws_table *table, size_t row, int column, double *number, ws_error *error);
+
+/* Sets an error that names the file and the row's line. */
+void ws_table_blame(const ws_table *table, size_t row, ws_error *error, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+#define ws_table_fail(table, row, error, ...)                                                      \
+    (ws_table_blame((table), (row), (error), __VA_ARGS__), (int)WHOSINGS_ERROR_INPUT)
+
+#endif
