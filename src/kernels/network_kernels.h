@@ -1,0 +1,61 @@
+/* The networks' inner loops. Hidden values are 7-bit, and weights lie within +-63, so that four
+ * products fit in 16 bits on every instruction set. */
+#ifndef WS_KERNELS_NETWORK_KERNELS_H
+#define WS_KERNELS_NETWORK_KERNELS_H
+
+#include "kernels/dispatch.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    WS_TILE_ROWS = 4,
+    WS_TILE_CHANNELS = 16,
+    WS_TILE_DEPTH = 8,
+    WS_VALUE_LIMIT = 127,
+    WS_WEIGHT_LIMIT = 63
+};
+
+/* One matrix of values. Rows may overlap, which makes the product a convolution. */
+typedef struct {
+    const uint8_t *values;
+    size_t stride;
+    size_t depth; /* a multiple of WS_TILE_DEPTH */
+} ws_term;
+
+/* y = scale (bias + the terms, side by side, times the weights). Every instruction set gives the
+ * same bits. */
+typedef struct {
+    const ws_term *terms;
+    size_t term_count;
+    size_t row_count;      /* a multiple of WS_TILE_ROWS */
+    size_t channel_count;  /* a multiple of WS_TILE_CHANNELS */
+    const int8_t *weights; /* [channel / 16][depth / 4][channel % 16][depth % 4] */
+    const int32_t *biases;
+    const float *scales;
+    float *floats;  /* takes y, unless it is NULL */
+    uint8_t *bytes; /* else takes y, rounded, plus any residual, within [0, WS_VALUE_LIMIT] */
+    size_t stride;  /* of either */
+    const uint8_t *residual;
+    size_t residual_stride;
+} ws_product;
+
+typedef struct ws_network_kernels {
+    void (*multiply)(const ws_product *product);
+    /* These take counts that are multiples of 16. */
+    void (*softmax)(const float *logits, size_t count, uint8_t *shares);
+    void (*sigmoid)(float *x, size_t count);
+    /* maxima[c] is the largest of values[position][c]. */
+    void (*maximum)(const uint8_t *values, size_t positions, size_t channels, uint8_t *maxima);
+    /* 0 to WS_VALUE_LIMIT for powers from -72 dB to +4 dB. */
+    void (*levels)(const float *powers, float gain, size_t count, uint8_t *levels);
+    /* For `count` (real, imaginary) pairs: the level of each power times `tilt` times `gain`, and
+     * the cosine of its phase's second difference over time, from 0 for -1 to 64 for 1. `phases`
+     * holds 4 x count floats from call to call, zero at first. */
+    void (*describe_bins)(const float *pairs, const float *tilt, float gain, size_t count,
+                          float *phases, uint8_t *levels, uint8_t *steadiness);
+} ws_network_kernels;
+
+WS_DECLARE_KERNELS(network)
+
+#endif

@@ -1,0 +1,118 @@
+#include "nn/network.h"
+
+#include "base/resource.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_FILE_SIZE = 256 << 20
+};
+
+static int load_file(const char *path, ws_network **network, ws_error *error) {
+    struct stat facts;
+    if (stat(path, &facts) == 0 && (!S_ISREG(facts.st_mode) || facts.st_size > MAX_FILE_SIZE)) {
+        return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not a whosings weight file", path);
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s cannot be read: %s", path, strerror(errno));
+    }
+    void *bytes = malloc((size_t)facts.st_size + 1);
+    int status = bytes ? ws_network_parse(bytes, fread(bytes, 1, (size_t)facts.st_size, file), path,
+                                          network, error)
+                       : ws_fail_memory(error);
+    free(bytes);
+    (void)fclose(file);
+    return status;
+}
+
+/* A folder with none of the library's weight files in it is a mistake, not a choice. */
+static bool holds_weights(const char *folder) {
+    static const char prefix[] = "models/";
+    for (const ws_resource *resource = ws_resources; resource->name; resource++) {
+        char path[PATH_MAX];
+        if (strncmp(resource->name, prefix, sizeof prefix - 1) == 0) {
+            (void)snprintf(path, sizeof path, "%s/%s", folder, resource->name + sizeof prefix - 1);
+            if (access(path, F_OK) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+int ws_network_load(const char *folder, const char *name, ws_network **network, ws_error *error) {
+    char path[PATH_MAX];
+    struct stat facts;
+    if (folder) {
+        (void)snprintf(path, sizeof path, "%s/%s.weights", folder, name);
+        if (lstat(path, &facts) == 0 || !holds_weights(folder)) {
+            return load_file(path, network, error);
+        }
+    }
+    (void)snprintf(path, sizeof path, "models/%s.weights", name);
+    size_t size = 0;
+    const void *bytes = ws_resource_find(path, &size);
+    return ws_network_parse(bytes, bytes ? size : 0, path, network, error);
+}
+
+void ws_network_free(ws_network *network) {
+    if (!network) {
+        return;
+    }
+    for (size_t i = 0; i < network->layer_count; i++) {
+        free(network->layers[i].weights);
+        free(network->layers[i].biases);
+        free(network->layers[i].scales);
+    }
+    for (size_t i = 0; i < network->array_count; i++) {
+        free(network->arrays[i].values);
+    }
+    free(network->layers);
+    free(network->arrays);
+    free(network->label);
+    free(network);
+}
+
+static int mismatch(const ws_network *network, const char *name, size_t size, ws_error *error) {
+    return ws_fail(error, WHOSINGS_ERROR_MODEL,
+                   "%s holds another kind of network: it has no \"%s\" of %zu values",
+                   network->label, name, size);
+}
+
+static bool is_port(const ws_layer *layer, const ws_port *port) {
+    return strcmp(layer->name, port->name) == 0 && layer->kind == port->kind &&
+           layer->size == port->size;
+}
+
+int ws_network_ports(const ws_network *network, const ws_port *ports, size_t count, size_t *layers,
+                     ws_error *error) {
+    for (size_t port = 0; port < count; port++) {
+        size_t i = 0;
+        while (i < network->layer_count && !is_port(&network->layers[i], &ports[port])) {
+            i++;
+        }
+        if (i == network->layer_count) {
+            return mismatch(network, ports[port].name, ports[port].size, error);
+        }
+        layers[port] = i;
+    }
+    return 0;
+}
+
+int ws_network_array(const ws_network *network, const char *name, size_t count,
+                     const float **values, ws_error *error) {
+    for (size_t i = 0; i < network->array_count; i++) {
+        if (strcmp(network->arrays[i].name, name) == 0 && network->arrays[i].count == count) {
+            *values = network->arrays[i].values;
+            return 0;
+        }
+    }
+    return mismatch(network, name, count, error);
+}

@@ -1,0 +1,207 @@
+#include "voice/ear.h"
+
+#include "base/array.h"
+#include "nn/pass.h"
+#include "voice/features.h"
+#include "voice/pitch.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    PITCH,
+    VOICING,
+    MASK,
+    BANDS,
+    HARMONICS,
+    PORT_COUNT
+};
+enum {
+    HALF_WINDOW_FRAMES = WS_VOICE_WINDOW / 2 / WS_VOICE_HOP + 1
+};
+
+typedef ws_complex spectrum[WS_VOICE_BINS];
+
+struct ws_ear {
+    ws_frame_sink sink;
+    bool masks;
+    size_t ports[PORT_COUNT];
+    ws_pass *pass;
+    ws_fft *fft;
+    ws_voice_features features;
+    size_t analysed; /* frames whose features are made */
+    size_t run;      /* frames run through the network, draining included */
+    size_t ring_size;
+    spectrum *ring; /* the spectra of frames that are still in the network */
+    size_t held;    /* samples in `pending`, which starts where the next frame's window does */
+    float pending[WS_VOICE_WINDOW];
+    float window[WS_VOICE_WINDOW];
+};
+
+static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
+    static const ws_port wanted[PORT_COUNT] = {
+        [PITCH] = {"pitch", WS_LAYER_OUTPUT, WS_VOICE_PITCH_BINS},
+        [VOICING] = {"voicing", WS_LAYER_OUTPUT, 1},
+        [MASK] = {"mask", WS_LAYER_OUTPUT, WS_VOICE_BANDS},
+        [BANDS] = {"bands", WS_LAYER_INPUT, WS_VOICE_BAND_FEATURES},
+        [HARMONICS] = {"harmonics", WS_LAYER_INPUT, WS_VOICE_HARMONIC_FEATURES},
+    };
+    return ws_network_ports(network, wanted, PORT_COUNT, ports, error);
+}
+
+int ws_voice_network_load(const char *folder, ws_network **network, ws_error *error) {
+    size_t ports[PORT_COUNT];
+    WS_TRY(ws_network_load(folder, "voice", network, error));
+    int status = find_ports(*network, ports, error);
+    if (status) {
+        ws_network_free(*network);
+        *network = NULL;
+    }
+    return status;
+}
+
+static void restart(ws_ear *ear) {
+    ws_pass_reset(ear->pass);
+    ws_voice_features_start(&ear->features);
+    ear->analysed = ear->run = 0;
+    ear->held = WS_VOICE_WINDOW / 2;
+    memset(ear->pending, 0, sizeof ear->pending);
+}
+
+static int prepare(ws_ear *ear, const ws_network *network, ws_error *error) {
+    WS_TRY(find_ports(network, ear->ports, error));
+    size_t output_count = ear->masks ? MASK + 1 : MASK;
+    WS_TRY(ws_pass_new(network, ear->ports, output_count, &ear->pass, error));
+    WS_TRY(ws_fft_new(WS_VOICE_WINDOW, &ear->fft, error));
+    ear->ring_size = ws_pass_delay(ear->pass) + WS_PASS_BLOCK;
+    ear->ring = calloc(ear->ring_size, sizeof(spectrum));
+    if (!ear->ring) {
+        return ws_fail_memory(error);
+    }
+    ws_hann_window(ear->window, WS_VOICE_WINDOW);
+    restart(ear);
+    return 0;
+}
+
+int ws_ear_new(const ws_network *network, bool masks, ws_frame_sink sink, ws_ear **ear,
+               ws_error *error) {
+    ws_ear *made = calloc(1, sizeof *made);
+    if (!made) {
+        return ws_fail_memory(error);
+    }
+    made->sink = sink;
+    made->masks = masks;
+    int status = prepare(made, network, error);
+    if (status) {
+        ws_ear_free(made);
+        return status;
+    }
+    *ear = made;
+    return 0;
+}
+
+void ws_ear_free(ws_ear *ear) {
+    if (ear) {
+        ws_pass_free(ear->pass);
+        ws_fft_free(ear->fft);
+        free(ear->ring);
+        free(ear);
+    }
+}
+
+size_t ws_ear_memory(const ws_ear *ear) {
+    /* Steadiness looks two frames further back than a level does. */
+    return ws_pass_memory(ear->pass) + WS_VOICE_LEVEL_FRAMES + 2 + HALF_WINDOW_FRAMES;
+}
+
+size_t ws_ear_lookahead(const ws_ear *ear) {
+    return ws_pass_delay(ear->pass) + HALF_WINDOW_FRAMES;
+}
+
+static void spread_mask(const ws_ear *ear, const float *logits, float *mask) {
+    float bands[WS_VOICE_BANDS];
+    memcpy(bands, logits, sizeof bands);
+    ear->features.kernels->sigmoid(bands, WS_VOICE_BANDS);
+    memcpy(mask, bands, WS_VOICE_SINGLE_BANDS * sizeof *mask);
+    int bin = WS_VOICE_SINGLE_BANDS;
+    for (int band = WS_VOICE_SINGLE_BANDS; band < WS_VOICE_BANDS; band++) {
+        for (int end = ws_voice_band_start(band + 1); bin < end; bin++) {
+            mask[bin] = bands[band];
+        }
+    }
+    mask[bin] = mask[bin - 1];
+    /* No voice is this low, and the network does not see it. */
+    memset(mask, 0, WS_VOICE_RUMBLE_BINS * sizeof *mask);
+}
+
+/* Hands on the frames that came out of the latest `count` that the network ran. */
+static int emit(ws_ear *ear, size_t count, ws_error *error) {
+    const ws_pass *pass = ear->pass;
+    const size_t delay = ws_pass_delay(pass);
+    const size_t first = ear->run;
+    ear->run += count;
+    for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
+        float mask[WS_VOICE_BINS];
+        ws_voice_frame frame = {.index = first + i - delay};
+        frame.spectrum = ear->ring[frame.index % ear->ring_size];
+        frame.confidence = 1 / (1 + expf(-*ws_pass_output(pass, ear->ports[VOICING], i)));
+        frame.pitch_hz = ws_pitch_from_logits(ws_pass_output(pass, ear->ports[PITCH], i));
+        if (ws_frame_is_voiced(&frame)) {
+            frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, frame.spectrum);
+        }
+        if (ear->masks) {
+            spread_mask(ear, ws_pass_output(pass, ear->ports[MASK], i), mask);
+            frame.mask = mask;
+        }
+        WS_TRY(ear->sink.take(ear->sink.context, &frame, error));
+    }
+    return 0;
+}
+
+static int run_waiting(ws_ear *ear, ws_error *error) {
+    const size_t count = ear->analysed - ear->run;
+    if (!count) {
+        return 0;
+    }
+    ws_pass_run(ear->pass, count);
+    return emit(ear, count, error);
+}
+
+static int analyse(ws_ear *ear, ws_error *error) {
+    ws_complex *kept = ear->ring[ear->analysed % ear->ring_size];
+    memcpy(kept, ws_fft_forward(ear->fft, ear->pending, ear->window, WS_VOICE_WINDOW),
+           sizeof(spectrum));
+    const size_t slot = ear->analysed++ - ear->run;
+    ws_voice_features_next(&ear->features, kept, ws_pass_input(ear->pass, ear->ports[BANDS], slot),
+                           ws_pass_input(ear->pass, ear->ports[HARMONICS], slot));
+    ear->held -= WS_VOICE_HOP;
+    memmove(ear->pending, ear->pending + WS_VOICE_HOP, ear->held * sizeof(float));
+    return slot + 1 == WS_PASS_BLOCK ? run_waiting(ear, error) : 0;
+}
+
+int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error) {
+    while (count) {
+        const size_t taken = WS_MIN(count, WS_VOICE_WINDOW - ear->held);
+        memcpy(ear->pending + ear->held, samples, taken * sizeof *samples);
+        ear->held += taken;
+        samples += taken;
+        count -= taken;
+        if (ear->held == WS_VOICE_WINDOW) {
+            WS_TRY(analyse(ear, error));
+        }
+    }
+    return run_waiting(ear, error);
+}
+
+int ws_ear_finish(ws_ear *ear, ws_error *error) {
+    static const float silence[WS_VOICE_WINDOW / 2] = {0};
+    int status = ws_ear_feed(ear, silence, WS_COUNT(silence), error);
+    for (size_t left = ws_pass_delay(ear->pass); left && !status;) {
+        const size_t count = WS_MIN(left, (size_t)WS_PASS_BLOCK);
+        ws_pass_drain(ear->pass, count);
+        status = emit(ear, count, error);
+        left -= count;
+    }
+    restart(ear);
+    return status;
+}

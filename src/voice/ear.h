@@ -1,0 +1,27 @@
+/* The voice network as a stream: 16 kHz samples go in, and frames come out at most 0.4 s later. */
+#ifndef WS_VOICE_EAR_H
+#define WS_VOICE_EAR_H
+
+#include "nn/network.h"
+#include "voice/frame.h"
+
+/* Loads the voice network (see ws_network_load), and checks that it is one. */
+int ws_voice_network_load(const char *folder, ws_network **network, ws_error *error);
+
+typedef struct ws_ear ws_ear;
+
+/* Without masks it does a third less work. The network must outlast the ear. */
+int ws_ear_new(const ws_network *network, bool masks, ws_frame_sink sink, ws_ear **ear,
+               ws_error *error);
+void ws_ear_free(ws_ear *ear);
+
+/* The frames do not depend on how the samples are cut into calls. */
+int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error);
+/* Gives the remaining frames, up to number (samples fed) / WS_VOICE_HOP, and starts afresh. */
+int ws_ear_finish(ws_ear *ear, ws_error *error);
+
+/* How many frames before and after a frame can change its result. */
+size_t ws_ear_memory(const ws_ear *ear);
+size_t ws_ear_lookahead(const ws_ear *ear);
+
+#endif

@@ -1,0 +1,150 @@
+/* Two 7-bit values for each bin of the spectrum: its level against the last second's, and how
+ * steadily its phase advances, which is high for keys and strings and low for a voice.
+ *
+ * They are laid out twice. `bands` runs along frequency, in groups of eight. `harmonics` gives each
+ * candidate pitch the values at its multiples, as in the harmonic CQT of Bittner et al. (2017). */
+#include "voice/features.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    BINS = WS_VOICE_BINS - 1,
+    GROUP = 8,
+    OCTAVE = 48
+};
+
+static const double BIN_HZ = (double)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
+/* A voice falls about 3 dB an octave above here; lifting it keeps the top within 7 bits. */
+static const float TILT_HZ = 500;
+/* Keeps a sudden sound's peak at most 4 dB over the reference. */
+static const float OWN_FRAME_SHARE = 0.25F;
+
+/* Steps from half the pitch to 0.5, 1, 1.5, 2, 3, ... 12 times the pitch. */
+static const int LEVEL_STEPS[] = {0, 48, 76, 96, 124, 144, 159, 172, 183, 192, 200, 207, 214, 220};
+static const int STEADINESS_STEPS[] = {48, 96, 124, 144};
+enum {
+    LEVEL_COUNT = sizeof LEVEL_STEPS / sizeof *LEVEL_STEPS,
+    STEADINESS_COUNT = sizeof STEADINESS_STEPS / sizeof *STEADINESS_STEPS
+};
+
+static double axis_bin(double step) {
+    double midi = WS_VOICE_LOWEST_MIDI + (step - OCTAVE) / WS_VOICE_STEPS_PER_SEMITONE;
+    return 440 * exp2((midi - 69) / 12) / BIN_HZ;
+}
+
+void ws_voice_features_start(ws_voice_features *features) {
+    *features = (ws_voice_features){.dsp = ws_dsp_kernels_for(ws_isa_best()),
+                                    .kernels = ws_network_kernels_for(ws_isa_best())};
+    for (int bin = WS_VOICE_RUMBLE_BINS; bin < BINS; bin++) {
+        features->tilt[bin] = fmaxf(1, (float)(bin * BIN_HZ) / TILT_HZ);
+    }
+    for (int step = 0; axis_bin(step + 0.5) < BINS - 1; step++) {
+        double low = axis_bin(step - 0.5);
+        double centre = axis_bin(step);
+        double high = axis_bin(step + 0.5);
+        ws_axis_step *entry = &features->axis[step];
+        entry->middle = (uint16_t)lround(centre);
+        if (high - low < 1) {
+            entry->first = (uint16_t)centre;
+            entry->last = entry->first + 1;
+            entry->weight = (uint16_t)lround(256 * (centre - entry->first));
+            features->interpolated_steps = step + 1;
+        } else {
+            entry->first = (uint16_t)lround(low);
+            entry->last = (uint16_t)lround(high);
+        }
+        features->audible_steps = step + 1;
+    }
+}
+
+static float reference_power(ws_voice_features *features, const ws_complex *spectrum) {
+    float *powers = features->powers;
+    memmove(powers + 1, powers, (WS_VOICE_LEVEL_FRAMES - 1) * sizeof *powers);
+    const float *parts = &spectrum[WS_VOICE_RUMBLE_BINS].re;
+    powers[0] = features->dsp->dot(parts, parts, 2 * (size_t)(BINS - WS_VOICE_RUMBLE_BINS));
+    features->frame_count += features->frame_count < WS_VOICE_LEVEL_FRAMES;
+    float sum = 0;
+    for (size_t i = 0; i < features->frame_count; i++) {
+        sum += powers[i];
+    }
+    return OWN_FRAME_SHARE * powers[0] + (1 - OWN_FRAME_SHARE) * sum / (float)features->frame_count;
+}
+
+static inline void pool_group(const uint8_t *values, int width, uint8_t *group) {
+    for (int band = 0; band < GROUP; band++) {
+        int sum = width / 2;
+        for (int i = 0; i < width; i++) {
+            sum += values[band * width + i];
+        }
+        group[band] = (uint8_t)(sum / width);
+    }
+}
+
+static void lay_out_bands(const uint8_t *values, uint8_t *bands) {
+    for (int band = 0; band < WS_VOICE_BANDS; band += GROUP) {
+        int first = ws_voice_band_start(band);
+        int width = ws_voice_band_start(band + 1) - first;
+        uint8_t *group = bands + 2 * (size_t)band;
+        /* Constant widths let the compiler unroll the sums and drop the division. */
+        if (width == 1) {
+            pool_group(values + first, 1, group);
+        } else if (width == 2) {
+            pool_group(values + first, 2, group);
+        } else {
+            pool_group(values + first, 7, group);
+        }
+    }
+}
+
+static void onto_axis(const ws_voice_features *features, const uint8_t *levels, uint8_t *axis) {
+    int step = 0;
+    for (; step < features->interpolated_steps; step++) {
+        ws_axis_step at = features->axis[step];
+        int blend = levels[at.first] * (256 - at.weight) + levels[at.last] * at.weight;
+        axis[step] = (uint8_t)((blend + 128) / 256);
+    }
+    for (; step < features->audible_steps; step++) {
+        uint8_t peak = 0;
+        for (int bin = features->axis[step].first; bin <= features->axis[step].last; bin++) {
+            peak = levels[bin] > peak ? levels[bin] : peak;
+        }
+        axis[step] = peak;
+    }
+}
+
+static void lay_out_harmonics(const ws_voice_features *features, const uint8_t *levels,
+                              const uint8_t *steadiness, uint8_t *harmonics) {
+    enum {
+        RUN = WS_VOICE_STEPS_PER_SEMITONE
+    };
+    uint8_t axis_levels[WS_VOICE_AXIS_STEPS] = {0};
+    uint8_t axis_steadiness[WS_VOICE_AXIS_STEPS] = {0};
+    onto_axis(features, levels, axis_levels);
+    for (int step = 0; step < features->audible_steps; step++) {
+        axis_steadiness[step] = steadiness[features->axis[step].middle];
+    }
+    for (int pitch = 0; pitch < WS_VOICE_PITCH_BINS; pitch += RUN) {
+        for (int i = 0; i < LEVEL_COUNT; i++, harmonics += RUN) {
+            memcpy(harmonics, axis_levels + pitch + LEVEL_STEPS[i], RUN);
+        }
+        for (int i = 0; i < STEADINESS_COUNT; i++, harmonics += RUN) {
+            memcpy(harmonics, axis_steadiness + pitch + STEADINESS_STEPS[i], RUN);
+        }
+    }
+}
+
+void ws_voice_features_next(ws_voice_features *features, const ws_complex *spectrum,
+                            uint8_t bands[WS_VOICE_BAND_FEATURES],
+                            uint8_t harmonics[WS_VOICE_HARMONIC_FEATURES]) {
+    /* Far under a 24-bit file's last digit, so that only digital silence meets it. */
+    const float least_power = 1e-14F;
+    uint8_t levels[BINS];
+    uint8_t steadiness[BINS];
+    float gain = 1 / (reference_power(features, spectrum) + least_power);
+    features->kernels->describe_bins(&spectrum->re, features->tilt, gain, BINS, features->phases,
+                                     levels, steadiness);
+    lay_out_bands(levels, bands);
+    lay_out_bands(steadiness, bands + GROUP);
+    lay_out_harmonics(features, levels, steadiness, harmonics);
+}

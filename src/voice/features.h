@@ -1,0 +1,67 @@
+/* What the voice network sees of each frame. */
+#ifndef WS_VOICE_FEATURES_H
+#define WS_VOICE_FEATURES_H
+
+#include "kernels/dsp_kernels.h"
+#include "kernels/network_kernels.h"
+#include "voice/frame.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    WS_VOICE_BANDS = 256,
+    WS_VOICE_SINGLE_BANDS = 160, /* the lowest bands are one bin each */
+    WS_VOICE_RUMBLE_BINS = 3,    /* ignored, so that a DC offset changes nothing */
+    WS_VOICE_LOWEST_MIDI = 34,
+    WS_VOICE_SEMITONES = 56,
+    WS_VOICE_STEPS_PER_SEMITONE = 4,
+    WS_VOICE_PITCH_BINS = WS_VOICE_SEMITONES * WS_VOICE_STEPS_PER_SEMITONE,
+    WS_VOICE_BAND_FEATURES = 2 * WS_VOICE_BANDS,
+    WS_VOICE_HARMONIC_FEATURES = 18 * WS_VOICE_PITCH_BINS,
+    /* Levels are relative to this many frames, so features depend on nothing earlier. */
+    WS_VOICE_LEVEL_FRAMES = 50,
+    WS_VOICE_AXIS_STEPS = 448
+};
+
+/* One step of the logarithmic frequency axis, as bins of the spectrum. */
+typedef struct {
+    uint16_t first, middle, last;
+    uint16_t weight; /* of `last`, in 256ths, where the step lies between two bins */
+} ws_axis_step;
+
+typedef struct {
+    ws_axis_step axis[WS_VOICE_AXIS_STEPS];
+    int interpolated_steps, audible_steps;
+    float tilt[WS_VOICE_BINS - 1];
+    float phases[4 * (WS_VOICE_BINS - 1)];
+    float powers[WS_VOICE_LEVEL_FRAMES];
+    size_t frame_count;
+    const ws_dsp_kernels *dsp;
+    const ws_network_kernels *kernels;
+} ws_voice_features;
+
+void ws_voice_features_start(ws_voice_features *features);
+
+/* Takes the next frame's spectrum. */
+void ws_voice_features_next(ws_voice_features *features, const ws_complex *spectrum,
+                            uint8_t bands[WS_VOICE_BAND_FEATURES],
+                            uint8_t harmonics[WS_VOICE_HARMONIC_FEATURES]);
+
+/* The first bin of a band. Band WS_VOICE_BANDS starts at the Nyquist bin. */
+static inline int ws_voice_band_start(int band) {
+    enum {
+        SINGLE = WS_VOICE_SINGLE_BANDS,
+        DOUBLE = 64,
+        WIDE_BINS = 7
+    };
+    if (band <= SINGLE) {
+        return band;
+    }
+    if (band <= SINGLE + DOUBLE) {
+        return SINGLE + 2 * (band - SINGLE);
+    }
+    return SINGLE + 2 * DOUBLE + WIDE_BINS * (band - SINGLE - DOUBLE);
+}
+
+#endif

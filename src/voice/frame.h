@@ -1,0 +1,39 @@
+/* What is known of the voice in one 20 ms frame of 16 kHz sound. */
+#ifndef WS_VOICE_FRAME_H
+#define WS_VOICE_FRAME_H
+
+#include "audio/input.h"
+#include "dsp/fft.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    WS_VOICE_WINDOW = 1024,
+    WS_VOICE_HOP = 320,
+    WS_VOICE_BINS = WS_VOICE_WINDOW / 2 + 1
+};
+
+#define WS_VOICE_HOP_S ((double)WS_VOICE_HOP / WS_SAMPLE_RATE)
+
+typedef struct {
+    size_t index;     /* the frame is centred on sample index x WS_VOICE_HOP */
+    float pitch_hz;   /* the likeliest, also where nobody sings */
+    float confidence; /* the probability of a pitched human voice */
+    /* WS_VOICE_BINS values each, which last for the call. The voice is the spectrum, under a Hann
+     * window, times the mask. The mask is NULL unless it was asked for. */
+    const ws_complex *spectrum;
+    const float *mask;
+} ws_voice_frame;
+
+static inline bool ws_frame_is_voiced(const ws_voice_frame *frame) {
+    return frame->confidence > 0.5F;
+}
+
+/* Receives each frame in order. A failure stops the stream. */
+typedef struct {
+    int (*take)(void *context, const ws_voice_frame *frame, ws_error *error);
+    void *context;
+} ws_frame_sink;
+
+#endif

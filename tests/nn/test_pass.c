@@ -1,0 +1,120 @@
+#include "support/test.h"
+
+#include "base/resource.h"
+#include "nn/pass.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    FRAMES = 40,
+    MAX_PORTS = 8
+};
+
+/* A built-in network's inputs and PyTorch's outputs, from training/vectors.py. */
+typedef struct {
+    ws_network *network;
+    size_t count, output_count;
+    size_t layers[MAX_PORTS], outputs[MAX_PORTS];
+    void *stored[MAX_PORTS];
+} vectors;
+
+static vectors load(const char *name) {
+    vectors own = {0};
+    char path[512];
+    (void)snprintf(path, sizeof path, TEST_SOURCE_DIR "/models/%s.vectors", name);
+    FILE *file = fopen(path, "rb");
+    ck_assert_msg(file, "%s is missing", path);
+    ASSERT_OK(ws_network_load(NULL, name, &own.network, &test_error));
+    for (size_t i = 0; i < own.network->layer_count; i++) {
+        const ws_layer *layer = &own.network->layers[i];
+        if (layer->kind == WS_LAYER_OUTPUT) {
+            own.outputs[own.output_count++] = i;
+        } else if (layer->kind != WS_LAYER_INPUT) {
+            continue;
+        }
+        size_t size = layer->size * (layer->kind == WS_LAYER_INPUT ? 1 : sizeof(float));
+        own.layers[own.count] = i;
+        own.stored[own.count] = calloc(FRAMES, size);
+        ck_assert_uint_eq(fread(own.stored[own.count++], size, FRAMES, file), FRAMES);
+    }
+    ck_assert_int_eq(fgetc(file), EOF);
+    (void)fclose(file);
+    return own;
+}
+
+static void unload(vectors *own) {
+    for (size_t i = 0; i < own->count; i++) {
+        free(own->stored[i]);
+    }
+    ws_network_free(own->network);
+}
+
+/* Returns the frames of one output. */
+static float *run(const vectors *own, size_t output, size_t block) {
+    const size_t size = own->network->layers[output].size;
+    float *result = calloc(FRAMES * size, sizeof *result);
+    ws_pass *pass = NULL;
+    ASSERT_OK(ws_pass_new(own->network, own->outputs, own->output_count, &pass, &test_error));
+    const size_t delay = ws_pass_delay(pass);
+    for (size_t first = 0, count = 0; first < FRAMES + delay; first += count) {
+        count = WS_MIN(block, (first < FRAMES ? FRAMES : FRAMES + delay) - first);
+        for (size_t i = 0; first < FRAMES && i < own->count * count; i++) {
+            const size_t port = i / count;
+            const ws_layer *layer = &own->network->layers[own->layers[port]];
+            if (layer->kind == WS_LAYER_INPUT) {
+                memcpy(ws_pass_input(pass, own->layers[port], i % count),
+                       (uint8_t *)own->stored[port] + (first + i % count) * layer->size,
+                       layer->size);
+            }
+        }
+        (first < FRAMES ? ws_pass_run : ws_pass_drain)(pass, count);
+        for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
+            memcpy(result + (first + i - delay) * size, ws_pass_output(pass, output, i),
+                   size * sizeof *result);
+        }
+    }
+    ws_pass_free(pass);
+    return result;
+}
+
+static void check_network(const char *name) {
+    vectors own = load(name);
+    for (size_t port = 0; port < own.count; port++) {
+        const ws_layer *layer = &own.network->layers[own.layers[port]];
+        if (layer->kind != WS_LAYER_OUTPUT) {
+            continue;
+        }
+        const float *expected = own.stored[port];
+        float *whole = run(&own, own.layers[port], WS_PASS_BLOCK);
+        float *pieces = run(&own, own.layers[port], 3);
+        ck_assert_mem_eq(whole, pieces, FRAMES * layer->size * sizeof *whole);
+        double miss = 0;
+        double energy = 0;
+        for (size_t i = 0; i < FRAMES * layer->size; i++) {
+            miss += pow(whole[i] - expected[i], 2);
+            energy += pow(expected[i], 2);
+        }
+        /* What 7-bit values and weights cost. */
+        const double relative = sqrt(miss / energy);
+        ck_assert_msg(relative < 0.08, "%s's %s is off by %g", name, layer->name, relative);
+        free(whole);
+        free(pieces);
+    }
+    unload(&own);
+}
+
+START_TEST(every_built_in_network_equals_pytorch_in_any_blocks) {
+    size_t checked = 0;
+    for (const ws_resource *resource = ws_resources; resource->name; resource++) {
+        char name[64];
+        if (sscanf(resource->name, "models/%63[^.]", name) == 1) {
+            check_network(name);
+            checked++;
+        }
+    }
+    ck_assert_uint_gt(checked, 0);
+}
+END_TEST
+
+TEST_SUITE(every_built_in_network_equals_pytorch_in_any_blocks)

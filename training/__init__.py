@@ -1,0 +1,1 @@
+"""The PyTorch recipes that make the shipped weights."""

@@ -1,0 +1,106 @@
+"""The training loop that every recipe shares: seeded by step, and resumable."""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+CHECKPOINT_STEPS = 200
+WARM_UP_STEPS = 60
+DECAY_SHARE = 0.6  # the rate holds, then falls in a line over this share of the steps
+
+Losses = Callable[[np.random.Generator], dict[str, Tensor]]
+
+
+def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds */train.csv")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the weight file")
+    parser.add_argument("--work", type=Path, default=Path("runs"), help="caches and checkpoints")
+    parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    return parser
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised by Newton-Schulz steps (Jordan et al., 2024).
+
+    PyTorch's own takes only matrices and works in bfloat16, which most CPUs emulate.
+    """
+
+    def __init__(self, parameters: list[nn.Parameter], lr: float, decay: float) -> None:
+        super().__init__(parameters, {"lr": lr, "decay": decay})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        group = self.param_groups[0]
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            momentum.lerp_(weight.grad, 0.08)
+            update = weight.grad.lerp(momentum, 0.92).flatten(1)
+            tall = update.shape[0] > update.shape[1]
+            x = update.T if tall else update
+            x = x / (x.norm() + 1e-12)
+            for _ in range(5):
+                gram = x @ x.T
+                x = torch.addmm(x, -4.775 * gram + 2.0315 * gram @ gram, x, beta=3.4445)
+            gain = max(1.0, update.shape[0] / update.shape[1]) ** 0.5
+            weight.mul_(1 - group["lr"] * group["decay"])
+            weight.sub_((x.T if tall else x).reshape(weight.shape), alpha=group["lr"] * gain)
+
+
+def optimisers(model: nn.Module, rate: float, decay: float) -> list[torch.optim.Optimizer]:
+    """Muon for the convolutions that a batch norm follows, and Adam for the rest."""
+    convolutions = [m for m in model.modules() if isinstance(m, nn.Conv2d) and m.bias is None]
+    hidden = [m.weight for m in convolutions if isinstance(m.weight, nn.Parameter)]
+    hidden = [weight for weight in hidden if weight.requires_grad]
+    rest = [p for p in model.parameters() if p.requires_grad and all(p is not h for h in hidden)]
+    return [Muon(hidden, rate, decay), torch.optim.Adam(rest, rate / 3, betas=(0.9, 0.98))]
+
+
+def fit(
+    model: nn.Module,
+    losses: Losses,
+    options: argparse.Namespace,
+    export: Callable[[], bytes],
+    rate: float = 0.012,
+    decay: float = 0.05,
+) -> None:
+    """Minimise the sum of `losses`, writing the weight file at each checkpoint."""
+    torch.set_flush_denormal(True)
+    model.to(options.device).train()
+    steppers = optimisers(model, rate, decay)
+    rates = [stepper.param_groups[0]["lr"] for stepper in steppers]
+    checkpoint = options.work / f"{options.output.stem}.checkpoint"
+    done = 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint, map_location=options.device)
+        for part, state in zip([model, *steppers], states, strict=True):
+            part.load_state_dict(state)
+    history: dict[str, list[float]] = defaultdict(list)
+    for step in range(done + 1, options.steps + 1):
+        left = (options.steps + 1 - step) / (DECAY_SHARE * options.steps)
+        terms = losses(np.random.default_rng([options.seed, step]))
+        model.zero_grad()
+        torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(model.parameters(), 5.0, error_if_nonfinite=True)
+        for stepper, full in zip(steppers, rates, strict=True):
+            stepper.param_groups[0]["lr"] = full * min(1.0, step / WARM_UP_STEPS, left)
+            stepper.step()
+        for name, value in terms.items():
+            history[name].append(value.item())
+        if step % CHECKPOINT_STEPS == 0 or step == options.steps:
+            means = " ".join(f"{name} {np.mean(values):.4f}" for name, values in history.items())
+            print(time.strftime("%X"), f"step {step}: {means}", flush=True)
+            history.clear()
+            partial = checkpoint.with_suffix(".partial")
+            torch.save([step, model.state_dict(), *(s.state_dict() for s in steppers)], partial)
+            partial.replace(checkpoint)
+            options.output.write_bytes(export())
+    options.output.write_bytes(export())
