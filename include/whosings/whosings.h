@@ -1,9 +1,40 @@
+/* whosings tells who is singing.
+ *
+ *     #include <stdio.h>
+ *     #include <whosings/whosings.h>
+ *
+ *     int main(void) {
+ *         whosings_settings settings = whosings_default_settings();
+ *         settings.database = "singers.db";
+ *         whosings_audio known = {.path = "ada.mp3"};
+ *         whosings_audio song = {.path = "new-song.m4a"};
+ *         whosings *context = NULL;
+ *         whosings_identity *identity = NULL;
+ *         whosings_error error;
+ *         int failed = whosings_open(&settings, &context, &error) ||
+ *                      whosings_enroll(context, "Ada", &known, 1, &error) ||
+ *                      whosings_identify(context, &song, &identity, &error);
+ *         puts(failed ? error.message : identity->singer ? identity->singer : "nobody known");
+ *         whosings_identity_free(identity);
+ *         whosings_close(context);
+ *         return failed;
+ *     }
+ *
+ * A function that can fail returns 0 or a whosings_code, and fills `error` unless that is NULL.
+ * Destructors take NULL. One thread at a time may use an object; separate objects are independent.
+ * The library never prints or exits. To run any command of the program, see whosings/jobs.h. */
 #ifndef WHOSINGS_H
 #define WHOSINGS_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WHOSINGS_API __attribute__((visibility("default")))
 
-/* What a function that can fail returns. */
 typedef enum {
     WHOSINGS_OK = 0,
     WHOSINGS_ERROR_USAGE,    /* a wrong call: an unknown option, a missing argument */
@@ -21,5 +52,83 @@ typedef struct {
     whosings_code code;
     char message[1024];
 } whosings_error;
+
+WHOSINGS_API const char *whosings_version(void);
+
+/* FFmpeg and LIBLINEAR each have one log for the whole process. This turns both off; call it once,
+ * before any thread starts, unless your program wants them. */
+WHOSINGS_API void whosings_silence_libraries(void);
+
+/* A recording: the first of `samples`, `bytes`, `descriptor` and `path` that is set. */
+typedef struct {
+    const char *path;  /* with one of the others, only what to call the recording */
+    const void *bytes; /* a whole file */
+    size_t size;
+    const float *samples; /* interleaved */
+    size_t frame_count;
+    int sample_rate;
+    int channel_count;
+    bool has_descriptor;
+    int descriptor; /* a file or a pipe; it is left open */
+} whosings_audio;
+
+typedef struct {
+    const char *database;   /* NULL for $WHOSINGS_DB, or else the user's own */
+    const char *models;     /* a folder of weights; NULL for the built-in ones */
+    const char *method;     /* NULL for the default */
+    const char *separation; /* NULL for the default */
+    double threshold;       /* the probability that a name needs; negative for the default */
+    int thread_count;       /* 0 for all cores */
+} whosings_settings;
+
+typedef struct whosings whosings;
+
+WHOSINGS_API whosings_settings whosings_default_settings(void);
+
+/* The database is made by the first enrolment. Fails with USAGE for an unknown method or
+ * separation, DATABASE for a file that is not ours, damaged or too new, and MODEL for bad weights.
+ */
+WHOSINGS_API int whosings_open(const whosings_settings *settings, whosings **context,
+                               whosings_error *error);
+WHOSINGS_API void whosings_close(whosings *context);
+
+/* Adds recordings to a singer, new or known: all of them or, on any failure, none. One that the
+ * singer already has changes nothing. Fails with INPUT if one is not audio or has no voice, USAGE
+ * for an empty name, and DATABASE. */
+WHOSINGS_API int whosings_enroll(whosings *context, const char *singer,
+                                 const whosings_audio *recordings, size_t count,
+                                 whosings_error *error);
+
+typedef enum {
+    WHOSINGS_IDENTIFIED,
+    WHOSINGS_UNKNOWN,
+    WHOSINGS_NO_VOICE,
+} whosings_verdict;
+
+typedef struct {
+    const char *singer;
+    double score; /* higher is better */
+    double probability;
+} whosings_candidate;
+
+typedef struct {
+    whosings_verdict verdict;
+    const char *singer; /* NULL unless identified */
+    double voice_s;
+    double duration_s;
+    const char *warning; /* a sentence if the recording was damaged or cut short, or NULL */
+    size_t candidate_count;
+    const whosings_candidate *candidates; /* best first */
+} whosings_identity;
+
+/* The result owns its text. The singers' models are made on the first call, and again after the
+ * database changes. Fails with INPUT, with DATABASE if nobody is enrolled, and with MODEL. */
+WHOSINGS_API int whosings_identify(whosings *context, const whosings_audio *recording,
+                                   whosings_identity **identity, whosings_error *error);
+WHOSINGS_API void whosings_identity_free(whosings_identity *identity);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

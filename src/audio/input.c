@@ -2,10 +2,40 @@
 
 #include <libavutil/avstring.h>
 #include <math.h>
+#include <string.h>
+#include <unistd.h>
 
 void ws_inputs_free(ws_inputs *inputs) {
     ws_strings_free(&inputs->strings);
     ws_array_free(inputs);
+}
+
+ws_input ws_input_from_argument(const char *argument) {
+    return (ws_input){.kind = strcmp(argument, "-") == 0 ? WS_INPUT_DESCRIPTOR : WS_INPUT_PATH,
+                      .name = argument,
+                      .descriptor = STDIN_FILENO};
+}
+
+int ws_input_from_audio(const whosings_audio *audio, ws_input *input, ws_error *error) {
+    *input = (ws_input){.name = audio->path ? audio->path : "audio",
+                        .descriptor = audio->descriptor,
+                        .bytes = audio->bytes,
+                        .size = audio->size,
+                        .samples = audio->samples,
+                        .frame_count = audio->frame_count,
+                        .sample_rate = audio->sample_rate,
+                        .channel_count = audio->channel_count};
+    if (audio->samples) {
+        input->kind = WS_INPUT_SAMPLES;
+    } else if (audio->bytes) {
+        input->kind = WS_INPUT_BYTES;
+    } else if (audio->has_descriptor) {
+        input->kind = WS_INPUT_DESCRIPTOR;
+    } else if (!audio->path) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "a recording needs samples, bytes, a descriptor or a path");
+    }
+    return 0;
 }
 
 ws_input ws_input_from_samples(const char *name, const float *samples, size_t count) {

@@ -75,6 +75,9 @@ typedef struct {
 
 void ws_inputs_free(ws_inputs *inputs);
 
+/* A path, or standard input for "-". */
+ws_input ws_input_from_argument(const char *argument);
+int ws_input_from_audio(const whosings_audio *audio, ws_input *input, ws_error *error);
 /* An input for 16 kHz mono samples. */
 ws_input ws_input_from_samples(const char *name, const float *samples, size_t count);
 

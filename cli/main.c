@@ -1,0 +1,219 @@
+/* The whosings program: turns a command line into a job, and the job's callbacks into output. */
+#include "cli/help.h"
+#include "cli/terminal.h"
+
+#include <getopt.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_WRONG_CALL = 2,
+    MAX_OPTIONS = 64,
+    /* What getopt_long returns for an argument, and for options that have no letter. */
+    ARGUMENT = 1,
+    FIRST_LONG_OPTION = 256,
+    HELP = 'h',
+    VERSION = 'V',
+};
+
+typedef struct {
+    struct option options[MAX_OPTIONS + 3];
+    char letters[2 * MAX_OPTIONS + 4];
+} option_syntax;
+
+/* One option, or with `name` NULL, one argument. */
+typedef struct {
+    const char *name;
+    const char *value;
+} word;
+
+typedef struct {
+    word *words;
+    size_t count;
+    bool wants_help;
+    bool wants_version;
+} command_line;
+
+static whosings_job *volatile running_job;
+static volatile sig_atomic_t caught_signal;
+
+static void stop_job(int number) {
+    caught_signal = number;
+    if (running_job) {
+        whosings_job_cancel(running_job); // NOLINT(bugprone-signal-handler): it only sets a flag
+    }
+}
+
+/* The first signal stops the job cleanly, and a second ends the program at once. A closed pipe and
+ * a limit on file size become failed writes, so that temporary files are removed. */
+static void catch_signals(void) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        sigaction(numbers[i], NULL, &before);
+        if (before.sa_handler != SIG_IGN) {
+            sigaction(numbers[i],
+                      &(struct sigaction){.sa_handler = stop_job,
+                                          .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
+                      NULL);
+        }
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void describe_syntax(option_syntax *syntax) {
+    *syntax = (option_syntax){
+        .options = {{"help", no_argument, NULL, HELP}, {"version", no_argument, NULL, VERSION}}};
+    /* Keep the order of the words, and tell a missing value from an unknown option. */
+    char *letter = stpcpy(syntax->letters, "-:h");
+    const whosings_option *option;
+    for (int i = 0; i < MAX_OPTIONS && (option = whosings_option_at(NULL, (size_t)i)); i++) {
+        syntax->options[i + 2] =
+            (struct option){option->name, option->value_name ? required_argument : no_argument,
+                            NULL, option->letter ? option->letter : FIRST_LONG_OPTION + i};
+        if (option->letter) {
+            *letter++ = option->letter;
+            letter = stpcpy(letter, option->value_name ? ":" : "");
+        }
+    }
+}
+
+static const char *option_name(const option_syntax *syntax, int code) {
+    const struct option *option = syntax->options;
+    while (option->name && option->val != code) {
+        option++;
+    }
+    return option->name;
+}
+
+static bool split_words(int argc, char **argv, command_line *line) {
+    option_syntax syntax;
+    describe_syntax(&syntax);
+    int code;
+    int index = optind;
+    while ((code = getopt_long(argc, argv, syntax.letters, syntax.options, NULL)) != -1) {
+        if (code == '?' || code == ':') {
+            terminal_complain(code == ':' ? "%s needs a value" : "there is no option %s",
+                              argv[index]);
+            return false;
+        }
+        line->wants_help |= code == HELP;
+        line->wants_version |= code == VERSION;
+        if (code != HELP && code != VERSION) {
+            line->words[line->count++] =
+                (word){code == ARGUMENT ? NULL : option_name(&syntax, code), optarg};
+        }
+        index = optind;
+    }
+    while (optind < argc) {
+        line->words[line->count++] = (word){NULL, argv[optind++]};
+    }
+    return true;
+}
+
+/* Removes the first argument from the line and returns it, or NULL if there is none. */
+static const char *take_argument(command_line *line) {
+    for (size_t i = 0; i < line->count; i++) {
+        if (!line->words[i].name) {
+            const char *argument = line->words[i].value;
+            memmove(line->words + i, line->words + i + 1, (--line->count - i) * sizeof(word));
+            return argument;
+        }
+    }
+    return NULL;
+}
+
+static int exit_status(int status, const whosings_command *command, const whosings_error *error,
+                       const terminal *screen) {
+    const int signal_number = status == WHOSINGS_ERROR_CANCELLED ? caught_signal
+                              : screen->is_pipe_closed           ? SIGPIPE
+                                                                 : 0;
+    if (signal_number) {
+        /* Ending by the signal itself tells a shell to stop its loop too. */
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
+    if (status == WHOSINGS_ERROR_USAGE) {
+        terminal_complain("%s; see `whosings %s --help`", error->message, command->name);
+        return EXIT_WRONG_CALL;
+    }
+    if (screen->write_errno) {
+        terminal_complain("%s: %s", error->message, strerror(screen->write_errno));
+    } else if (status && status != WHOSINGS_ERROR_SOME_FILES) {
+        terminal_complain("%s", error->message);
+    }
+    return status ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run(const whosings_command *command, const command_line *line) {
+    whosings_error error = {0};
+    whosings_job *job;
+    int status = whosings_job_new(command->name, &job, &error);
+    for (size_t i = 0; i < line->count && !status; i++) {
+        const word *next = &line->words[i];
+        status = next->name ? whosings_job_set(job, next->name, next->value, &error)
+                            : whosings_job_add_argument(job, next->value, &error);
+    }
+    terminal screen;
+    const whosings_callbacks callbacks = terminal_open(&screen);
+    if (!status) {
+        running_job = job;
+        catch_signals();
+        status = whosings_job_run(job, &callbacks, &error);
+        running_job = NULL;
+    }
+    terminal_clear_progress(&screen);
+    whosings_job_free(job);
+    return exit_status(status, command, &error, &screen);
+}
+
+static int dispatch(command_line *line) {
+    if (line->wants_version) {
+        printf("whosings %s\n", whosings_version());
+        return EXIT_SUCCESS;
+    }
+    const char *first = take_argument(line);
+    if (first && strcmp(first, "help") == 0) {
+        line->wants_help = true;
+        first = take_argument(line);
+    }
+    const whosings_command *command = first ? whosings_command_named(first) : NULL;
+    const bool is_group = first && !command && help_is_group(first);
+    const char *second = is_group ? take_argument(line) : NULL;
+    char name[128];
+    snprintf(name, sizeof name, "%s%s%s", first ? first : "", second ? " " : "",
+             second ? second : "");
+    command = whosings_command_named(name);
+    if (command && line->wants_help) {
+        help_print_command(stdout, command);
+        return EXIT_SUCCESS;
+    }
+    if (command) {
+        return run(command, line);
+    }
+    if (!first || (is_group && !second)) {
+        help_print_overview(line->wants_help ? stdout : stderr, first);
+        return line->wants_help ? EXIT_SUCCESS : EXIT_WRONG_CALL;
+    }
+    terminal_complain("there is no command \"%s\"; see `whosings --help`", name);
+    return EXIT_WRONG_CALL;
+}
+
+int main(int argc, char **argv) {
+    whosings_silence_libraries();
+    /* Letters can share a dash, so there may be as many words as characters. */
+    size_t capacity = 1;
+    for (int i = 0; i < argc; i++) {
+        capacity += strlen(argv[i]) + 1;
+    }
+    command_line line = {.words = calloc(capacity, sizeof(word))};
+    if (!line.words) {
+        terminal_complain("there is not enough memory");
+        return EXIT_FAILURE;
+    }
+    const int status = split_words(argc, argv, &line) ? dispatch(&line) : EXIT_WRONG_CALL;
+    free(line.words);
+    return fflush(stdout) && !status ? EXIT_FAILURE : status;
+}

@@ -1,0 +1,144 @@
+#include "jobs/job.h"
+
+#include <jansson.h>
+#include <stdarg.h>
+
+int ws_job_store(ws_job *job, ws_store **store, ws_error *error) {
+    if (!job->store) {
+        WS_TRY(ws_store_open(job->options.db, &job->cancel, &job->store, error));
+    }
+    *store = job->store;
+    return 0;
+}
+
+void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...) {
+    job->failure_count += severity == WHOSINGS_FILE_ERROR;
+    if (!job->callbacks.message || (job->options.quiet && severity != WHOSINGS_FILE_ERROR)) {
+        return;
+    }
+    ws_error sentence;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence.message, sizeof sentence.message, format, arguments);
+    va_end(arguments);
+    char *printable = ws_text_printable(sentence.message);
+    job->callbacks.message(job->callbacks.context, severity,
+                           printable ? printable : "there is not enough memory");
+    free(printable);
+}
+
+void ws_job_progress(ws_job *job, size_t done_count, size_t total_count) {
+    if (job->callbacks.progress && !job->options.quiet) {
+        job->callbacks.progress(job->callbacks.context, done_count, total_count);
+    }
+}
+
+int ws_job_emit(ws_job *job, ws_record *record, ws_error *error) {
+    const char *failure = json_string_value(json_object_get(record->fields, "error"));
+    if (failure) {
+        ws_job_say(job, WHOSINGS_FILE_ERROR, "%s", failure);
+    }
+    const json_t *warnings = json_object_get(record->fields, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        ws_job_say(job, WHOSINGS_WARNING, "%s", json_string_value(json_array_get(warnings, i)));
+    }
+    const int status = ws_render(&job->renderer, record, error);
+    ws_record_free(record);
+    WS_TRY(status);
+    return job->renderer.format == WS_FORMAT_TABLE ? 0 : ws_job_flush(job, error);
+}
+
+int ws_job_flush(ws_job *job, ws_error *error) {
+    return ws_renderer_flush(&job->renderer, error);
+}
+
+typedef struct {
+    ws_job *job;
+    size_t count;
+    ws_task *work;
+    ws_task *finish;
+    void *context;
+} watched_tasks;
+
+static int work_watched(void *context, size_t index, ws_error *error) {
+    const watched_tasks *tasks = context;
+    return tasks->work(tasks->context, index, error);
+}
+
+static int finish_watched(void *context, size_t index, ws_error *error) {
+    const watched_tasks *tasks = context;
+    if (tasks->finish) {
+        WS_TRY(tasks->finish(tasks->context, index, error));
+    }
+    ws_job_progress(tasks->job, index + 1, tasks->count);
+    return 0;
+}
+
+int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, void *context,
+                     ws_error *error) {
+    watched_tasks watched = {job, count, work, finish, context};
+    const ws_tasks tasks = {.count = count,
+                            .thread_count = job->options.live ? 1 : job->options.jobs,
+                            .cancel = &job->cancel,
+                            .context = &watched,
+                            .work = work_watched,
+                            .finish = finish_watched};
+    ws_job_progress(job, 0, count);
+    return ws_run_tasks(&tasks, error);
+}
+
+bool ws_is_file_failure(int status) {
+    return status == WHOSINGS_ERROR_INPUT || status == WHOSINGS_ERROR_OUTPUT;
+}
+
+typedef struct {
+    ws_job *job;
+    ws_input_step *work;
+    ws_input_step *finish;
+    void *context;
+    ws_record *records;
+} input_run;
+
+static int take_step(input_run *run, ws_input_step *step, size_t index, ws_error *error) {
+    ws_record *record = &run->records[index];
+    ws_error cause = {0};
+    const int status = step(run->job, run->context, index, ws_record_top(record), &cause);
+    if (ws_is_file_failure(status)) {
+        ws_record_fail(record, cause.message);
+        return 0;
+    }
+    return status ? ws_fail(error, status, "%s", cause.message) : 0;
+}
+
+static int work_on_input(void *context, size_t index, ws_error *error) {
+    input_run *run = context;
+    ws_record_start(&run->records[index], run->job->inputs.items[index].name);
+    return take_step(run, run->work, index, error);
+}
+
+static int finish_input(void *context, size_t index, ws_error *error) {
+    input_run *run = context;
+    ws_record *record = &run->records[index];
+    if (run->finish && !json_object_get(record->fields, "error")) {
+        WS_TRY(take_step(run, run->finish, index, error));
+    }
+    if (record->fields || record->is_out_of_memory) {
+        WS_TRY(ws_job_emit(run->job, record, error));
+    }
+    return ws_job_flush(run->job, error);
+}
+
+int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish, void *context,
+                      ws_error *error) {
+    const size_t count = job->inputs.count;
+    input_run run = {job, work, finish, context, calloc(count + 1, sizeof(ws_record))};
+    if (!run.records) {
+        return ws_fail_memory(error);
+    }
+    const int status = ws_job_run_tasks(job, count, work_on_input, finish_input, &run, error);
+    for (size_t i = 0; i < count; i++) {
+        ws_record_free(&run.records[i]);
+    }
+    free(run.records);
+    return status;
+}

@@ -1,0 +1,102 @@
+/* What a command is, and what it can ask of the job that runs it.
+ *
+ * A command is one file, src/jobs/commands/<name>.c, which defines
+ * `const ws_command ws_command_<name>`. CMake lists them; singers_list.c is a short example. */
+#ifndef WS_JOBS_JOB_H
+#define WS_JOBS_JOB_H
+
+#include "base/parallel.h"
+#include "jobs/options.h"
+#include "output/file.h"
+#include "output/renderer.h"
+#include "store/store.h"
+
+#include <sys/types.h>
+
+typedef struct whosings_job ws_job;
+
+typedef struct {
+    whosings_command info; /* first, so that it leads back to the command */
+    int order;             /* in the help, lowest first */
+    /* Every command also takes --db, --models, --json, --csv, --jobs, --quiet and --force, and one
+     * that takes audio takes --manifest, --start, --end and --channel. */
+    ws_option_set options;
+    ws_option_set required_options;
+    bool takes_lists; /* in --method, --separation, --matcher and --sar */
+    /* Of words or paths; a maximum of 0 is no limit. */
+    size_t min_argument_count;
+    size_t max_argument_count;
+    const char *extra_extensions; /* that count in a folder beside audio, such as ".mid .midi" */
+    bool accepts_no_inputs;       /* a command that takes audio otherwise needs some */
+    ws_view table;
+    ws_view csv;
+    int (*run)(ws_job *job, ws_error *error);
+} ws_command;
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} ws_file_identity;
+
+struct whosings_job {
+    const ws_command *command;
+    ws_options options;
+    WS_ARRAY(const char *) arguments; /* as given, folders included */
+    /* The recordings: folders and manifests are expanded, and the options' part is applied. */
+    ws_inputs inputs;
+    ws_cancel cancel;
+    /* A command may point `renderer.view` elsewhere before its first record. */
+    ws_renderer renderer;
+
+    /* The rest is for the files of src/jobs, and not for commands. */
+    ws_inputs given_inputs;
+    ws_strings output_stems; /* for each input, if there is an --output */
+    WS_ARRAY(ws_file_identity) protected_files;
+    whosings_callbacks callbacks;
+    ws_store *store;
+    size_t failure_count;
+    bool has_run;
+};
+
+/* The database, opened on the first call and closed with the job. For the job's own thread. */
+int ws_job_store(ws_job *job, ws_store **store, ws_error *error);
+
+/* The next four are for the job's own thread. */
+
+/* Renders a record, reports its error or warnings, and frees it. A table holds its rows until
+ * ws_job_flush or the end of the job. */
+int ws_job_emit(ws_job *job, ws_record *record, ws_error *error);
+int ws_job_flush(ws_job *job, ws_error *error);
+/* A sentence for standard error. A WHOSINGS_FILE_ERROR makes the exit status 1. */
+void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void ws_job_progress(ws_job *job, size_t done_count, size_t total_count);
+
+/* Fills the record of one input, which is job->inputs.items[index]. The record already has `file`
+ * and the status "ok". */
+typedef int ws_input_step(ws_job *job, void *context, size_t index, ws_object result,
+                          ws_error *error);
+
+/* Calls `work` for each input, on any thread; then `finish`, which may be NULL, in input order on
+ * this thread, where it can use the database; then emits the record. A failure that
+ * ws_is_file_failure accepts becomes that input's record, and the others go on. Under --live, all
+ * runs on this thread, so `work` may emit records itself and then free its own, to have none. */
+int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish, void *context,
+                      ws_error *error);
+bool ws_is_file_failure(int status);
+
+/* ws_run_tasks, with the job's threads, cancelling and progress. */
+int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, void *context,
+                     ws_error *error);
+
+/* Output files; see output/file.h. These obey --force, never replace an input or the database, and
+ * may be called from any thread. */
+int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error);
+/* <--output>/<name> */
+int ws_job_create_named_output(const ws_job *job, const char *name, ws_file *file, ws_error *error);
+/* <--output>/<the input's place in its folder, less its extension><suffix>. No two inputs get the
+ * same path. */
+int ws_job_create_output(const ws_job *job, size_t index, const char *suffix, ws_file *file,
+                         ws_error *error);
+
+#endif

@@ -1,0 +1,225 @@
+/* The public face of a job: making one, checking the call, and running it. */
+#include "audio/folder.h"
+#include "jobs/outputs.h"
+#include "jobs/registry.h"
+#include "tables/manifest.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* Longer names push their own row aside, and not every row. */
+enum {
+    MAX_FILE_COLUMN_WIDTH = 72
+};
+
+int whosings_job_new(const char *name, whosings_job **job, whosings_error *error) {
+    *job = NULL;
+    const whosings_command *command = whosings_command_named(name);
+    if (!command) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "there is no command \"%s\"", name);
+    }
+    *job = calloc(1, sizeof **job);
+    if (!*job) {
+        return ws_fail_memory(error);
+    }
+    (*job)->command = (const ws_command *)command;
+    (*job)->options = ws_default_options();
+    return 0;
+}
+
+void whosings_job_free(whosings_job *job) {
+    if (!job) {
+        return;
+    }
+    ws_store_close(job->store);
+    ws_renderer_free(&job->renderer);
+    ws_inputs_free(&job->inputs);
+    ws_inputs_free(&job->given_inputs);
+    ws_strings_free(&job->output_stems);
+    free(job->protected_files.items);
+    free(job->arguments.items);
+    free(job);
+}
+
+void whosings_job_cancel(whosings_job *job) {
+    job->cancel = true;
+}
+
+/* Points `*text` at a copy that the job owns. */
+static int keep_text(ws_job *job, const char **text, ws_error *error) {
+    if (*text && !(*text = ws_strings_keep(&job->given_inputs.strings, strdup(*text)))) {
+        return ws_fail_memory(error);
+    }
+    return 0;
+}
+
+int whosings_job_set(whosings_job *job, const char *option, const char *value,
+                     whosings_error *error) {
+    const ws_option_id id = ws_option_named(option);
+    if (id == WS_OPTION_COUNT || !(ws_command_options(job->command) >> id & 1)) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "%s has no option --%s",
+                       job->command->info.name, option);
+    }
+    WS_TRY(keep_text(job, &value, error));
+    return ws_option_parse(&job->options, id, value, job->command->takes_lists, error);
+}
+
+int whosings_job_set_file(whosings_job *job, const char *option, const whosings_audio *file,
+                          whosings_error *error) {
+    const ws_option_id id = ws_option_named(option);
+    ws_input *target = id == WS_OPTION_COUNT ? NULL : ws_option_input(&job->options, id);
+    if (!target) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "--%s does not take a file's content", option);
+    }
+    ws_input input;
+    WS_TRY(ws_input_from_audio(file, &input, error));
+    WS_TRY(whosings_job_set(job, option, input.name, error));
+    input.name = target->name;
+    *target = input;
+    return 0;
+}
+
+int whosings_job_add_argument(whosings_job *job, const char *argument, whosings_error *error) {
+    if (job->command->info.arguments == WHOSINGS_TAKES_NOTHING) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "%s takes no arguments",
+                       job->command->info.name);
+    }
+    WS_TRY(keep_text(job, &argument, error));
+    if (job->command->info.arguments == WHOSINGS_TAKES_AUDIO) {
+        WS_TRY(ws_array_push(&job->given_inputs, ws_input_from_argument(argument), error));
+    }
+    return ws_array_push(&job->arguments, argument, error);
+}
+
+int whosings_job_add_audio(whosings_job *job, const whosings_audio *audio, whosings_error *error) {
+    if (job->command->info.arguments != WHOSINGS_TAKES_AUDIO) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "%s takes no audio", job->command->info.name);
+    }
+    ws_input input;
+    WS_TRY(ws_input_from_audio(audio, &input, error));
+    WS_TRY(keep_text(job, &input.name, error));
+    return ws_array_push(&job->given_inputs, input, error);
+}
+
+static bool has_right_arguments(const ws_job *job) {
+    const ws_command *command = job->command;
+    const size_t count = job->arguments.count;
+    if (command->info.arguments == WHOSINGS_TAKES_AUDIO) {
+        return job->given_inputs.count || job->options.manifest || command->accepts_no_inputs;
+    }
+    if (command->info.arguments == WHOSINGS_TAKES_MANIFEST) {
+        return count == 1;
+    }
+    return count >= command->min_argument_count &&
+           (!command->max_argument_count || count <= command->max_argument_count);
+}
+
+static int check_call(const ws_job *job, ws_error *error) {
+    const ws_options *options = &job->options;
+    const whosings_command *info = &job->command->info;
+    if (!has_right_arguments(job)) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "%s takes %.*s", info->name,
+                       (int)strcspn(info->usage, "\n"), info->usage);
+    }
+    const ws_option_set missing = job->command->required_options & ~options->given;
+    if (missing) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "%s needs --%s", info->name,
+                       ws_option_info(__builtin_ctzll(missing))->name);
+    }
+    if (options->json && options->csv) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "choose one of --json and --csv");
+    }
+    if ((options->given & WS_WITH(END)) && options->part.end_s <= options->part.start_s) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "--end must be after the start");
+    }
+    size_t standard_input_count = 0;
+    for (size_t i = 0; i < job->given_inputs.count; i++) {
+        const ws_input *input = &job->given_inputs.items[i];
+        standard_input_count += input->kind == WS_INPUT_DESCRIPTOR && input->descriptor == 0;
+    }
+    return standard_input_count > 1
+               ? ws_fail(error, WHOSINGS_ERROR_USAGE, "standard input can be read only once")
+               : 0;
+}
+
+static int gather_inputs(ws_job *job, ws_error *error) {
+    const ws_input model = {
+        .part = job->options.part, .is_live = job->options.live, .cancel = &job->cancel};
+    job->options.like.cancel = job->options.score.cancel = &job->cancel;
+    for (size_t i = 0; i < job->given_inputs.count; i++) {
+        ws_input input = job->given_inputs.items[i];
+        struct stat info;
+        if (input.kind == WS_INPUT_PATH && stat(input.name, &info) == 0 && S_ISDIR(info.st_mode)) {
+            const size_t count_before = job->inputs.count;
+            WS_TRY(ws_folder_list(input.name, &model, job->command->extra_extensions, &job->inputs,
+                                  error));
+            if (job->inputs.count == count_before && !job->command->accepts_no_inputs) {
+                ws_job_say(job, WHOSINGS_FILE_ERROR, "%s holds no recordings", input.name);
+            }
+        } else {
+            input.part = model.part;
+            input.is_live = model.is_live;
+            input.cancel = model.cancel;
+            WS_TRY(ws_array_push(&job->inputs, input, error));
+        }
+    }
+    const char *path = job->command->info.arguments == WHOSINGS_TAKES_MANIFEST
+                           ? job->arguments.items[0]
+                           : job->options.manifest;
+    if (!path) {
+        return 0;
+    }
+    ws_input manifest = ws_input_from_argument(path);
+    manifest.cancel = &job->cancel;
+    return ws_manifest_read(&manifest, &model, &job->inputs, error);
+}
+
+static void start_rendering(ws_job *job) {
+    const ws_options *options = &job->options;
+    ws_renderer *renderer = &job->renderer;
+    renderer->format =
+        options->json ? WS_FORMAT_JSON : (options->csv ? WS_FORMAT_CSV : WS_FORMAT_TABLE);
+    renderer->view = options->csv ? &job->command->csv : &job->command->table;
+    renderer->sink = (ws_sink){.write = job->callbacks.write, .context = job->callbacks.context};
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        const size_t width = ws_text_width(job->inputs.items[i].name);
+        if (width <= MAX_FILE_COLUMN_WIDTH) {
+            renderer->table.file_width = WS_MAX(renderer->table.file_width, width);
+        }
+    }
+}
+
+static int run(ws_job *job, ws_error *error) {
+    if (job->has_run) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "a job can be run only once");
+    }
+    job->has_run = true;
+    WS_TRY(check_call(job, error));
+    WS_TRY(gather_inputs(job, error));
+    WS_TRY(ws_job_plan_outputs(job, error));
+    start_rendering(job);
+    const int status = job->command->run(job, error);
+    if (status) {
+        if (job->renderer.table.cells.count || job->renderer.sink.size) {
+            ws_job_flush(job, NULL);
+        }
+        return status;
+    }
+    WS_TRY(ws_job_flush(job, error));
+    return job->failure_count ? ws_fail(error, WHOSINGS_ERROR_SOME_FILES, "%zu file%s failed",
+                                        job->failure_count, job->failure_count == 1 ? "" : "s")
+                              : 0;
+}
+
+int whosings_job_run(whosings_job *job, const whosings_callbacks *callbacks,
+                     whosings_error *error) {
+    job->callbacks = callbacks ? *callbacks : (whosings_callbacks){0};
+    ws_error cause = {0};
+    const int status = run(job, &cause);
+    if (status) {
+        char *printable = ws_text_printable(cause.message);
+        ws_error_set(error, status, "%s", printable ? printable : "there is not enough memory");
+        free(printable);
+    }
+    return status;
+}

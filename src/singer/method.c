@@ -1,0 +1,68 @@
+#include "singer/method.h"
+
+#include "singer/gmm_artist.h"
+
+#include <math.h>
+
+static const ws_method *const METHODS[] = {
+    &ws_method_gmm_a,
+};
+
+const ws_method *ws_method_at(size_t index) {
+    return index < WS_COUNT(METHODS) ? METHODS[index] : NULL;
+}
+
+void ws_features_free(ws_features *features) {
+    free(features->values.items);
+    *features = (ws_features){0};
+}
+
+void ws_scores_softmax(ws_score *scores, size_t count, double scale) {
+    double best = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        best = fmax(best, scores[i].score);
+    }
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        scores[i].probability = exp(scale * (scores[i].score - best));
+        sum += scores[i].probability;
+    }
+    for (size_t i = 0; i < count; i++) {
+        scores[i].probability /= sum;
+    }
+}
+
+int ws_listener_open(ws_listener *listener, const ws_method *method,
+                     const ws_separation *separation, const char *models, ws_error *error) {
+    *listener = (ws_listener){.separation = separation,
+                              .describer = method->describer,
+                              .coefficient_count = method->coefficient_count};
+    if (separation->load) {
+        WS_TRY(separation->load(models, &listener->separation_state, error));
+    }
+    return method->describer->load
+               ? method->describer->load(models, &listener->describer_state, error)
+               : 0;
+}
+
+void ws_listener_close(ws_listener *listener) {
+    if (listener->separation_state) {
+        listener->separation->unload(listener->separation_state);
+    }
+    if (listener->describer_state) {
+        listener->describer->unload(listener->describer_state);
+    }
+    *listener = (ws_listener){0};
+}
+
+int ws_listen(const ws_listener *listener, const ws_input *input, ws_features *features,
+              ws_error *warning, ws_error *error) {
+    ws_reader *reader;
+    WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
+    const int status = listener->describer->describe(listener, reader, features, error);
+    features->duration_s = ws_reader_about(reader)->duration_s;
+    const char *sentence = ws_reader_warning(reader);
+    ws_error_set(warning, WHOSINGS_OK, "%s", sentence ? sentence : "");
+    ws_reader_close(reader);
+    return status;
+}

@@ -1,0 +1,53 @@
+#include "singer/mfcc_describer.h"
+
+#include "dsp/mfcc.h"
+#include "singer/loudness.h"
+
+#include <string.h>
+
+typedef struct {
+    ws_mfcc *mfcc;
+    ws_floats *rows;
+} analysis;
+
+static int take_voice(void *context, const float *mixture, const float *voice, size_t count,
+                      ws_error *error) {
+    (void)mixture;
+    const analysis *state = context;
+    return ws_mfcc_push(state->mfcc, voice, count, state->rows, error);
+}
+
+/* Drops, in place, the quiet rows and every row's zeroth coefficient. */
+static void keep_voiced(ws_features *features) {
+    const size_t width = features->width;
+    float *values = features->values.items;
+    ws_loudness loudness = {0};
+    for (size_t i = 0; i < features->values.count; i += width + 1) {
+        ws_loudness_add(&loudness, ws_mfcc_level_db(values + i));
+    }
+    const float limit_db = ws_loudness_limit_db(&loudness);
+    size_t kept = 0;
+    for (size_t i = 0; i < features->values.count; i += width + 1) {
+        if (ws_mfcc_level_db(values + i) >= limit_db) {
+            memmove(values + kept++ * width, values + i + 1, width * sizeof *values);
+        }
+    }
+    const double voice_s = (double)kept * WS_MFCC_HOP_SIZE / WS_SAMPLE_RATE;
+    features->voice_s = voice_s >= WS_MIN_VOICE_S ? voice_s : 0;
+    features->row_count = voice_s >= WS_MIN_VOICE_S ? kept : 0;
+    features->values.count = features->row_count * width;
+}
+
+static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
+                    ws_error *error) {
+    features->width = listener->coefficient_count;
+    analysis state = {.rows = &features->values};
+    WS_TRY(ws_mfcc_new(features->width + 1, &state.mfcc, error));
+    const int status =
+        listener->separation->run(listener->separation_state, reader, take_voice, &state, error);
+    ws_mfcc_free(state.mfcc);
+    keep_voiced(features);
+    return status;
+}
+
+const ws_describer ws_mfcc_describer = {.describe = describe};

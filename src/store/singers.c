@@ -1,0 +1,135 @@
+#include "store/singers.h"
+
+#include "audio/input.h"
+#include "store/sql.h"
+
+#include <string.h>
+
+enum {
+    MAX_NAME_SIZE = 500
+};
+
+typedef struct {
+    ws_singer_visit *visit_singer;
+    ws_recording_visit *visit_recording;
+    void *context;
+} visitor;
+
+static int read_singer(void *context, sqlite3_stmt *row, ws_error *error) {
+    const visitor *to = context;
+    const ws_singer_row singer = {sqlite3_column_int64(row, 0), ws_sql_text(row, 1),
+                                  sqlite3_column_int64(row, 2), sqlite3_column_double(row, 3)};
+    return to->visit_singer(to->context, &singer, error);
+}
+
+int ws_store_each_singer(ws_store *store, const char *name, ws_singer_visit *visit, void *context,
+                         ws_error *error) {
+    return ws_sql_each(store,
+                       "SELECT singers.id, name, count(*), total(voice_s)"
+                       " FROM singers JOIN recordings ON singer_id = singers.id"
+                       " WHERE ?1 IS NULL OR folded_name = fold(?1)"
+                       " GROUP BY folded_name ORDER BY folded_name",
+                       WS_SQL_VALUES(WS_SQL_TEXT(name)), read_singer,
+                       &(visitor){.visit_singer = visit, .context = context}, error);
+}
+
+static int read_recording(void *context, sqlite3_stmt *row, ws_error *error) {
+    const visitor *to = context;
+    const ws_recording_row recording = {.id = sqlite3_column_int64(row, 0),
+                                        .source = ws_sql_text(row, 1),
+                                        .song = (const char *)sqlite3_column_text(row, 2),
+                                        .duration_s = sqlite3_column_double(row, 3),
+                                        .voice_s = sqlite3_column_double(row, 4),
+                                        .kept_s = sqlite3_column_double(row, 5)};
+    return to->visit_recording(to->context, &recording, error);
+}
+
+int ws_store_each_recording(ws_store *store, int64_t singer_id, ws_recording_visit *visit,
+                            void *context, ws_error *error) {
+    return ws_sql_each(store,
+                       "SELECT id, source, song, duration_s, voice_s,"
+                       " (SELECT total(sample_count) / ? FROM audio"
+                       "  WHERE recording_id = recordings.id)"
+                       " FROM recordings WHERE singer_id = ? ORDER BY id",
+                       WS_SQL_VALUES(WS_SQL_INTEGER(WS_SAMPLE_RATE), WS_SQL_INTEGER(singer_id)),
+                       read_recording, &(visitor){.visit_recording = visit, .context = context},
+                       error);
+}
+
+/* Gives 0 if there is none. */
+static int find_singer(ws_store *store, const char *name, int64_t *id, ws_error *error) {
+    return ws_sql_integer(store, "SELECT id FROM singers WHERE folded_name = fold(?)",
+                          WS_SQL_VALUES(WS_SQL_TEXT(name)), id, error);
+}
+
+int ws_store_require_singer(ws_store *store, const char *name, int64_t *id, ws_error *error) {
+    WS_TRY(find_singer(store, name, id, error));
+    return *id ? 0
+               : ws_fail(error, WHOSINGS_ERROR_DATABASE, "there is no singer \"%s\" in %s", name,
+                         ws_store_path(store));
+}
+
+int ws_check_singer_name(const char *name, ws_error *error) {
+    char *folded = ws_text_fold(name);
+    if (!folded) {
+        return ws_fail_memory(error);
+    }
+    const bool is_blank = !*folded;
+    free(folded);
+    if (is_blank || strlen(name) > MAX_NAME_SIZE) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "a singer's name must not be blank, or longer than %d bytes", MAX_NAME_SIZE);
+    }
+    return 0;
+}
+
+int ws_store_add_singer(ws_store *store, const char *name, int64_t *id, ws_error *error) {
+    WS_TRY(find_singer(store, name, id, error));
+    return *id ? 0
+               : ws_sql_integer(
+                     store,
+                     "INSERT INTO singers (name, folded_name) VALUES (?1, fold(?1)) RETURNING id",
+                     WS_SQL_VALUES(WS_SQL_TEXT(name)), id, error);
+}
+
+static int rename_singer(ws_store *store, const char *old_name, const char *new_name,
+                         ws_error *error) {
+    int64_t id;
+    int64_t other_id;
+    WS_TRY(ws_store_require_singer(store, old_name, &id, error));
+    WS_TRY(find_singer(store, new_name, &other_id, error));
+    if (other_id && other_id != id) {
+        return ws_fail(error, WHOSINGS_ERROR_DATABASE, "there is already a singer \"%s\" in %s",
+                       new_name, ws_store_path(store));
+    }
+    return ws_sql_run(store, "UPDATE singers SET name = ?1, folded_name = fold(?1) WHERE id = ?2",
+                      WS_SQL_VALUES(WS_SQL_TEXT(new_name), WS_SQL_INTEGER(id)), error);
+}
+
+int ws_store_rename_singer(ws_store *store, const char *old_name, const char *new_name,
+                           ws_error *error) {
+    int64_t id;
+    WS_TRY(ws_check_singer_name(new_name, error));
+    /* Looked up first, so that a mistake creates no database. */
+    WS_TRY(ws_store_require_singer(store, old_name, &id, error));
+    WS_TRY(ws_store_begin_write(store, error));
+    return ws_store_end(store, rename_singer(store, old_name, new_name, error), error);
+}
+
+int ws_store_remove_singers(ws_store *store, const char *const *names, size_t count,
+                            ws_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        int64_t id;
+        WS_TRY(ws_store_require_singer(store, names[i], &id, error));
+    }
+    WS_TRY(ws_store_begin_write(store, error));
+    int status = 0;
+    for (size_t i = 0; i < count && !status; i++) {
+        status = ws_sql_run(store, "DELETE FROM singers WHERE folded_name = fold(?)",
+                            WS_SQL_VALUES(WS_SQL_TEXT(names[i])), error);
+    }
+    WS_TRY(ws_store_end(store, status, error));
+    /* secure_delete has zeroed the rows, but not the copies that rebalancing a page can leave in
+     * its unused middle. Rebuilding the file drops those too. */
+    return ws_sql_run(store, "VACUUM", NULL, error);
+}

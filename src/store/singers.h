@@ -1,0 +1,50 @@
+/* Singers in the database. Any spelling with the same case fold finds a singer. */
+#ifndef WS_STORE_SINGERS_H
+#define WS_STORE_SINGERS_H
+
+#include "store/store.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The text in a row lasts until its callback returns. */
+typedef struct {
+    int64_t id;
+    const char *name;
+    int64_t recording_count;
+    double voice_s;
+} ws_singer_row;
+
+typedef struct {
+    int64_t id;
+    const char *source;
+    const char *song; /* or NULL */
+    double duration_s;
+    double voice_s;
+    double kept_s; /* of audio in the database */
+} ws_recording_row;
+
+typedef int ws_singer_visit(void *context, const ws_singer_row *singer, ws_error *error);
+typedef int ws_recording_visit(void *context, const ws_recording_row *recording, ws_error *error);
+
+/* The singer with this name or, with NULL, all in order of name. */
+int ws_store_each_singer(ws_store *store, const char *name, ws_singer_visit *visit, void *context,
+                         ws_error *error);
+int ws_store_each_recording(ws_store *store, int64_t singer_id, ws_recording_visit *visit,
+                            void *context, ws_error *error);
+
+/* Fails with a sentence if there is no such singer. */
+int ws_store_require_singer(ws_store *store, const char *name, int64_t *id, ws_error *error);
+/* Fails if the name is blank or too long. */
+int ws_check_singer_name(const char *name, ws_error *error);
+/* Inside a write: finds the singer, or adds one. */
+int ws_store_add_singer(ws_store *store, const char *name, int64_t *id, ws_error *error);
+
+/* Each of these is a whole transaction. */
+int ws_store_rename_singer(ws_store *store, const char *old_name, const char *new_name,
+                           ws_error *error);
+/* Removes all of them or, if one is not there, none. */
+int ws_store_remove_singers(ws_store *store, const char *const *names, size_t count,
+                            ws_error *error);
+
+#endif

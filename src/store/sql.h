@@ -1,0 +1,48 @@
+/* Statements, for the files of src/store. */
+#ifndef WS_STORE_SQL_H
+#define WS_STORE_SQL_H
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A parameter. NULL text becomes SQL's NULL. */
+typedef struct {
+    int type;
+    int64_t integer;
+    double real;
+    const void *bytes;
+    size_t size;
+} ws_sql_value;
+
+#define WS_SQL_INTEGER(value) ((ws_sql_value){SQLITE_INTEGER, .integer = (int64_t)(value)})
+#define WS_SQL_REAL(value) ((ws_sql_value){SQLITE_FLOAT, .real = (value)})
+#define WS_SQL_TEXT(value) ((ws_sql_value){SQLITE_TEXT, .bytes = (value)})
+#define WS_SQL_BLOB(value, length) ((ws_sql_value){SQLITE_BLOB, .bytes = (value), .size = (length)})
+/* The parameters of one statement, in order. Pass NULL for none. */
+#define WS_SQL_VALUES(...) ((const ws_sql_value[]){__VA_ARGS__, {0}})
+
+typedef int ws_sql_row(void *context, sqlite3_stmt *row, ws_error *error);
+
+/* Runs one statement and calls `on_row`, which may be NULL, for each row. */
+int ws_sql_each(ws_store *store, const char *sql, const ws_sql_value *values, ws_sql_row *on_row,
+                void *context, ws_error *error);
+int ws_sql_run(ws_store *store, const char *sql, const ws_sql_value *values, ws_error *error);
+/* The first column of the last row, or 0 if there is none: for counts and `RETURNING id`. */
+int ws_sql_integer(ws_store *store, const char *sql, const ws_sql_value *values, int64_t *integer,
+                   ws_error *error);
+/* A column as text, and "" for NULL. It lasts until the next row. */
+const char *ws_sql_text(sqlite3_stmt *row, int column);
+
+/* The connection changes when the first write makes the file, so do not keep it. Its SQL has the
+ * function fold(name), which is ws_text_fold. */
+sqlite3 *ws_store_connection(ws_store *store);
+/* Turns a result of SQLite's into 0, or a failure with a sentence. */
+int ws_sql_check(ws_store *store, int result, ws_error *error);
+#define ws_store_fail_damaged(store, error, what)                                                  \
+    ws_fail((error), WHOSINGS_ERROR_DATABASE, "the database %s is damaged: %s",                    \
+            ws_store_path(store), (what))
+
+#endif

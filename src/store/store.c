@@ -1,0 +1,237 @@
+/* The rollback journal is used with secure_delete, so that a removed voice leaves no bytes behind.
+ * A write-ahead log keeps deleted rows while another connection is open, and does not work in a
+ * read-only folder. */
+#include "store/sql.h"
+
+#include "base/folders.h"
+#include "base/resource.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 1464356686 /* "WHSN" */
+#define FORMAT_VERSION 1
+#define STAMP(id, version) STAMP_TEXT(id, version)
+#define STAMP_TEXT(id, version) "PRAGMA application_id = " #id "; PRAGMA user_version = " #version
+
+enum {
+    LOCK_WAIT_S = 120,
+    LOCK_POLL_MS = 10
+};
+
+struct ws_store {
+    char *path;
+    sqlite3 *connection; /* to an empty database in memory, until the file has our tables */
+    bool exists;
+    const ws_cancel *cancel;
+};
+
+int ws_store_choose_path(const char *given, char **path, ws_error *error) {
+    const char *named = getenv("WHOSINGS_DB");
+    const char *data = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    if (given || (named && *named)) {
+        *path = strdup(given ? given : named);
+    } else if (data && *data == '/') {
+        *path = ws_text_format("%s/whosings/whosings.db", data);
+    } else if (home && *home) {
+        *path = ws_text_format("%s/.local/share/whosings/whosings.db", home);
+    } else {
+        return ws_fail(error, WHOSINGS_ERROR_DATABASE,
+                       "HOME is not set, so name the database with --db or WHOSINGS_DB");
+    }
+    return *path ? 0 : ws_fail_memory(error);
+}
+
+static int wait_for_lock(void *context, int attempt) {
+    const ws_store *store = context;
+    sqlite3_sleep(LOCK_POLL_MS);
+    return attempt < LOCK_WAIT_S * 1000 / LOCK_POLL_MS && !ws_check_cancel(store->cancel, NULL);
+}
+
+static void fold_name(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count;
+    const unsigned char *name = sqlite3_value_text(arguments[0]);
+    char *folded = ws_text_fold(name ? (const char *)name : "");
+    if (folded) {
+        sqlite3_result_text(call, folded, -1, free);
+    } else {
+        sqlite3_result_error_nomem(call);
+    }
+}
+
+static int execute(ws_store *store, const char *sql, ws_error *error) {
+    const int result = sqlite3_exec(store->connection, sql, NULL, NULL, NULL);
+    if (result == SQLITE_BUSY) {
+        WS_TRY(ws_check_cancel(store->cancel, error));
+    }
+    return ws_sql_check(store, result, error);
+}
+
+static int connect_to(ws_store *store, bool is_file, ws_error *error) {
+    /* "./" keeps SQLite from reading a name as ":memory:" or as a URI. */
+    char *name = is_file ? ws_text_format("%s%s", *store->path == '/' ? "" : "./", store->path)
+                         : strdup(":memory:");
+    sqlite3_close(store->connection);
+    store->connection = NULL;
+    store->exists = false;
+    const int result = name ? sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE, NULL)
+                            : SQLITE_NOMEM;
+    free(name);
+    WS_TRY(ws_sql_check(store, result, error));
+    sqlite3_busy_handler(store->connection, wait_for_lock, store);
+    WS_TRY(ws_sql_check(store,
+                        sqlite3_create_function(store->connection, "fold", 1,
+                                                SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold_name,
+                                                NULL, NULL),
+                        error));
+    return execute(store,
+                   "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                   "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
+                   error);
+}
+
+/* Inside a transaction. A blank file, as a killed first write leaves, is no error. */
+static int check_format(ws_store *store, bool *is_blank, ws_error *error) {
+    int64_t id;
+    int64_t version;
+    int64_t table_count;
+    WS_TRY(ws_sql_integer(store, "PRAGMA application_id", NULL, &id, error));
+    WS_TRY(ws_sql_integer(store, "PRAGMA user_version", NULL, &version, error));
+    WS_TRY(ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", NULL, &table_count, error));
+    /* SQLite takes a file of one byte for an empty one. */
+    struct stat info;
+    *is_blank = !id && !table_count && (stat(store->path, &info) || info.st_size != 1);
+    if (!*is_blank && id != APPLICATION_ID) {
+        return ws_sql_check(store, SQLITE_NOTADB, error);
+    }
+    if (version > FORMAT_VERSION) {
+        return ws_fail(error, WHOSINGS_ERROR_DATABASE,
+                       "the database %s has format %lld, from a newer whosings; this one reads %d",
+                       store->path, (long long)version, FORMAT_VERSION);
+    }
+    return 0;
+}
+
+static int create_tables(ws_store *store, ws_error *error) {
+    WS_TRY(execute(store, ws_resource_find("src/store/schema.sql", NULL), error));
+    return execute(store, STAMP(APPLICATION_ID, FORMAT_VERSION), error);
+}
+
+static int fail_system(const ws_store *store, ws_error *error) {
+    return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s cannot be opened: %s",
+                   store->path, strerror(errno));
+}
+
+static int attach(ws_store *store, ws_error *error) {
+    struct stat info;
+    if (stat(store->path, &info) == 0) {
+        if (!S_ISREG(info.st_mode)) {
+            return ws_sql_check(store, SQLITE_NOTADB, error);
+        }
+        bool is_blank = false;
+        WS_TRY(connect_to(store, true, error));
+        WS_TRY(execute(store, "BEGIN", error));
+        WS_TRY(ws_store_end(store, check_format(store, &is_blank, error), error));
+        store->exists = !is_blank;
+    } else if (errno != ENOENT) {
+        return fail_system(store, error);
+    }
+    if (store->exists) {
+        return 0;
+    }
+    WS_TRY(connect_to(store, false, error));
+    return create_tables(store, error);
+}
+
+int ws_store_open(const char *path, const ws_cancel *cancel, ws_store **result, ws_error *error) {
+    *result = NULL;
+    ws_store *store = calloc(1, sizeof *store);
+    if (!store) {
+        return ws_fail_memory(error);
+    }
+    store->cancel = cancel;
+    int status = ws_store_choose_path(path, &store->path, error);
+    status = status ? status : attach(store, error);
+    if (status) {
+        ws_store_close(store);
+        return status;
+    }
+    *result = store;
+    return 0;
+}
+
+void ws_store_close(ws_store *store) {
+    if (store) {
+        sqlite3_close(store->connection);
+        free(store->path);
+        free(store);
+    }
+}
+
+const char *ws_store_path(const ws_store *store) {
+    return store->path;
+}
+
+bool ws_store_exists(const ws_store *store) {
+    return store->exists;
+}
+
+bool ws_store_is_writable(const ws_store *store) {
+    return !store->exists || sqlite3_db_readonly(store->connection, "main") == 0;
+}
+
+sqlite3 *ws_store_connection(ws_store *store) {
+    return store->connection;
+}
+
+/* Another process may be doing the same, so the format is checked again under the lock. */
+static int create_file(ws_store *store, ws_error *error) {
+    if (ws_make_folders_for(store->path, 0700)) {
+        return fail_system(store, error);
+    }
+    /* Exclusive, because closing a descriptor of a database in use would drop this process's locks
+     * on it. */
+    const int file = open(store->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0 ? errno != EEXIST : close(file) != 0) {
+        return fail_system(store, error);
+    }
+    WS_TRY(connect_to(store, true, error));
+    WS_TRY(execute(store, "BEGIN IMMEDIATE", error));
+    bool is_blank = false;
+    int status = check_format(store, &is_blank, error);
+    if (!status && is_blank) {
+        /* A blank file may have been made by something else, and be open to all. */
+        (void)chmod(store->path, 0600);
+        status = create_tables(store, error);
+    }
+    WS_TRY(ws_store_end(store, status, error));
+    store->exists = true;
+    return 0;
+}
+
+int ws_store_begin_write(ws_store *store, ws_error *error) {
+    if (!store->exists) {
+        WS_TRY(create_file(store, error));
+    }
+    return execute(store, "BEGIN IMMEDIATE", error);
+}
+
+int ws_store_begin_read(ws_store *store, ws_error *error) {
+    if (!store->exists && access(store->path, F_OK) == 0) {
+        WS_TRY(attach(store, error));
+    }
+    return execute(store, "BEGIN", error);
+}
+
+int ws_store_end(ws_store *store, int status, ws_error *error) {
+    status = status ? status : execute(store, "COMMIT", error);
+    if (status) {
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+    }
+    return status;
+}
