@@ -56,6 +56,7 @@ typedef struct {
 
     /* The path below the folder that the input was found in, or NULL if it was named itself. */
     const char *relative_path;
+    bool is_from_manifest;
     /* A manifest's cells; NULL where empty. The last three are paths. */
     const char *singer;
     const char *song;

@@ -4,6 +4,7 @@
 #include "jobs/registry.h"
 #include "tables/manifest.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -174,6 +175,20 @@ static int gather_inputs(ws_job *job, ws_error *error) {
     return ws_manifest_read(&manifest, &model, &job->inputs, error);
 }
 
+/* One sentence, in place of one for every row. */
+static int check_accompaniments(const ws_job *job, ws_error *error) {
+    bool is_needed = isfinite(job->options.enroll_sar.items[0]);
+    for (size_t i = 0; i < job->options.sar.count; i++) {
+        is_needed |= isfinite(job->options.sar.items[i]) != 0;
+    }
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        is_needed &= !job->inputs.items[i].mix.accompaniment;
+    }
+    return is_needed ? ws_fail(error, WHOSINGS_ERROR_INPUT,
+                               "the manifest names no accompaniment, so none can be mixed in")
+                     : 0;
+}
+
 static void start_rendering(ws_job *job) {
     const ws_options *options = &job->options;
     ws_renderer *renderer = &job->renderer;
@@ -196,6 +211,7 @@ static int run(ws_job *job, ws_error *error) {
     job->has_run = true;
     WS_TRY(check_call(job, error));
     WS_TRY(gather_inputs(job, error));
+    WS_TRY(check_accompaniments(job, error));
     WS_TRY(ws_job_plan_outputs(job, error));
     start_rendering(job);
     const int status = job->command->run(job, error);

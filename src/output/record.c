@@ -77,6 +77,11 @@ ws_object ws_put_object(ws_object object, const char *key) {
     return (ws_object){object.record, put(object, key, json_object())};
 }
 
+const char *ws_get_text(ws_object object, const char *key) {
+    const char *text = json_string_value(json_object_get(object.fields, key));
+    return text ? text : "";
+}
+
 void ws_put_list(ws_object object, const char *key) {
     put(object, key, json_array());
 }
@@ -118,8 +123,7 @@ void ws_add_warning(ws_object top, const char *sentence) {
 
 void ws_record_fail(ws_record *record, const char *sentence) {
     ws_record failed;
-    const ws_object top =
-        ws_record_start(&failed, json_string_value(json_object_get(record->fields, "file")));
+    const ws_object top = ws_record_start(&failed, ws_get_text(ws_record_top(record), "file"));
     ws_put_text(top, "status", "error");
     ws_put_text(top, "error", sentence);
     ws_record_free(record);

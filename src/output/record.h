@@ -44,6 +44,9 @@ void ws_put_integer(ws_object object, const char *key, long long number);
 void ws_put_boolean(ws_object object, const char *key, bool value);
 ws_object ws_put_object(ws_object object, const char *key);
 
+/* "" if the key is missing, or is not text. */
+const char *ws_get_text(ws_object object, const char *key);
+
 /* An empty list. The two functions after it also make the list if it is missing. */
 void ws_put_list(ws_object object, const char *key);
 ws_object ws_add_object(ws_object object, const char *list_key);

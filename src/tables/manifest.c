@@ -131,6 +131,7 @@ static int read_rows(manifest_reader *reader, const ws_input *model, ws_error *e
     }
     for (size_t row = 0; row < reader->table.rows.count; row++) {
         ws_input input = *model;
+        input.is_from_manifest = true;
         WS_TRY(read_texts(reader, row, &input, error));
         WS_TRY(read_part(reader, row, &input, error));
         WS_TRY(read_role(reader, row, &input, error));

@@ -1,0 +1,16 @@
+/* Numbers names in the order in which they first come. Names with one case fold get one number. */
+#ifndef WS_BASE_LABELS_H
+#define WS_BASE_LABELS_H
+
+#include "base/text.h"
+
+/* Starts zeroed. */
+typedef struct {
+    ws_strings names; /* each as it was first spelled */
+    struct json_t *numbers;
+} ws_labels;
+
+int ws_labels_add(ws_labels *labels, const char *name, size_t *number, ws_error *error);
+void ws_labels_free(ws_labels *labels);
+
+#endif

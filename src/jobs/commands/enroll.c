@@ -1,0 +1,204 @@
+/* Recordings are heard singer by singer, so that each singer is one transaction however the inputs
+ * are ordered. Their records still come in input order. */
+#include "base/labels.h"
+#include "jobs/enrolled.h"
+#include "jobs/enrolment.h"
+#include "jobs/job.h"
+#include "store/singers.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define NO_SINGER SIZE_MAX
+
+typedef struct {
+    size_t input;
+    size_t singer; /* among the labels */
+} turn;
+
+typedef struct {
+    ws_job *job;
+    ws_store *store;
+    ws_listener listener;
+    ws_labels singers;
+    /* In the order of work. */
+    WS_ARRAY(turn) turns;
+    WS_ARRAY(ws_enrolment) enrolments;
+    size_t first_uncommitted;
+    /* In input order. */
+    WS_ARRAY(ws_record) records;
+    WS_ARRAY(bool) is_complete;
+    size_t emitted_count;
+} enroll_run;
+
+/* Sets `*name` to NULL if nothing names the singer. */
+static int name_singer(const ws_job *job, const ws_input *input, char **name, ws_error *error) {
+    const char *given = job->options.singer ? job->options.singer : input->singer;
+    const char *below = input->is_from_manifest ? NULL : input->relative_path;
+    const char *slash = below ? strchr(below, '/') : NULL;
+    *name = NULL;
+    if (given || slash) {
+        *name = given ? strdup(given) : strndup(below, (size_t)(slash - below));
+        return *name ? ws_check_singer_name(*name, error) : ws_fail_memory(error);
+    }
+    if (!input->is_from_manifest && !below) {
+        return access(input->name, F_OK) && input->kind == WS_INPUT_PATH
+                   ? ws_fail(error, WHOSINGS_ERROR_INPUT, "%s does not exist", input->name)
+                   : ws_fail(error, WHOSINGS_ERROR_USAGE, "say who sings %s with --singer NAME",
+                             input->name);
+    }
+    return 0;
+}
+
+static int compare_turns(const void *a, const void *b) {
+    const turn *first = a;
+    const turn *second = b;
+    return first->singer != second->singer
+               ? (first->singer > second->singer ? 1 : -1)
+               : (first->input > second->input) - (first->input < second->input);
+}
+
+static int plan(enroll_run *run, ws_error *error) {
+    const ws_inputs *inputs = &run->job->inputs;
+    WS_TRY(ws_array_append(&run->turns, NULL, inputs->count, error));
+    WS_TRY(ws_array_append(&run->enrolments, NULL, inputs->count, error));
+    WS_TRY(ws_array_append(&run->records, NULL, inputs->count, error));
+    WS_TRY(ws_array_append(&run->is_complete, NULL, inputs->count, error));
+    for (size_t i = 0; i < inputs->count; i++) {
+        run->turns.items[i] = (turn){i, NO_SINGER};
+        char *name;
+        int status = name_singer(run->job, &inputs->items[i], &name, error);
+        if (!status && name) {
+            status = ws_labels_add(&run->singers, name, &run->turns.items[i].singer, error);
+        }
+        free(name);
+        WS_TRY(status);
+    }
+    qsort(run->turns.items, inputs->count, sizeof(turn), compare_turns);
+    return 0;
+}
+
+static int listen_to(void *context, size_t index, ws_error *error) {
+    enroll_run *run = context;
+    const turn *next = &run->turns.items[index];
+    const ws_input *input = &run->job->inputs.items[next->input];
+    ws_record *record = &run->records.items[next->input];
+    ws_record_start(record, input->name);
+    run->enrolments.items[index].input = input;
+    int status;
+    if (next->singer != NO_SINGER) {
+        status = ws_enrolment_listen(&run->listener, &run->enrolments.items[index], error);
+    } else {
+        status =
+            ws_fail(error, WHOSINGS_ERROR_INPUT,
+                    input->is_from_manifest
+                        ? "%s has no singer in the manifest"
+                        : "%s is not in a singer's folder; use DIR/<singer>/, or --singer NAME",
+                    input->name);
+    }
+    if (ws_is_file_failure(status)) {
+        ws_record_fail(record, error->message);
+        return 0;
+    }
+    return status;
+}
+
+static void complete_record(enroll_run *run, size_t index) {
+    const turn *done = &run->turns.items[index];
+    ws_enrolment *enrolment = &run->enrolments.items[index];
+    const ws_object result = ws_record_top(&run->records.items[done->input]);
+    if (!*ws_get_text(result, "error") && done->singer != NO_SINGER) {
+        const bool has_voice = enrolment->excerpt.voice_s > 0;
+        ws_put_text(result, "status",
+                    has_voice ? (enrolment->is_new ? "enrolled" : "unchanged") : "no_voice");
+        ws_put_text(result, "singer", run->singers.names.items[done->singer]);
+        ws_put_number(result, "voice_s", enrolment->excerpt.voice_s, 2);
+        ws_put_number(result, "duration_s", enrolment->excerpt.duration_s, 3);
+        ws_add_warning(result, enrolment->warning);
+        if (!has_voice) {
+            ws_job_say(run->job, WHOSINGS_WARNING, "%s has no voice, so it was not enrolled",
+                       enrolment->input->name);
+        }
+    }
+    ws_enrolment_free(enrolment);
+    run->is_complete.items[done->input] = true;
+}
+
+static int commit_if_last(void *context, size_t index, ws_error *error) {
+    enroll_run *run = context;
+    const size_t singer = run->turns.items[index].singer;
+    ws_enrolment *group = run->enrolments.items + run->first_uncommitted;
+    const size_t group_size = index + 1 - run->first_uncommitted;
+    ws_enrolments_thin(group, group_size);
+    if (index + 1 < run->turns.count && run->turns.items[index + 1].singer == singer) {
+        return 0;
+    }
+    if (singer != NO_SINGER) {
+        WS_TRY(ws_enrolments_commit(run->store, run->singers.names.items[singer], group, group_size,
+                                    error));
+    }
+    for (; run->first_uncommitted <= index; run->first_uncommitted++) {
+        complete_record(run, run->first_uncommitted);
+    }
+    while (run->emitted_count < run->records.count && run->is_complete.items[run->emitted_count]) {
+        WS_TRY(ws_job_emit(run->job, &run->records.items[run->emitted_count++], error));
+    }
+    return ws_job_flush(run->job, error);
+}
+
+/* Fills the cache now, so that the first `identify` does not wait for it. */
+static int fill_cache(enroll_run *run, ws_error *error) {
+    if (!run->listener.describer->cache_id) {
+        return 0;
+    }
+    ws_enrolled enrolled = {0};
+    const int status = ws_enrolled_load(&enrolled, run->store, &run->listener,
+                                        run->job->options.jobs, &run->job->cancel, error);
+    ws_enrolled_free(&enrolled);
+    return status;
+}
+
+static int enroll(enroll_run *run, ws_error *error) {
+    ws_job *job = run->job;
+    WS_TRY(plan(run, error));
+    WS_TRY(ws_job_store(job, &run->store, error));
+    WS_TRY(ws_listener_open(&run->listener, ws_method_at(job->options.method.items[0]),
+                            ws_separation_at(job->options.separation.items[0]), job->options.models,
+                            error));
+    WS_TRY(ws_job_run_tasks(job, run->turns.count, listen_to, commit_if_last, run, error));
+    return fill_cache(run, error);
+}
+
+static int run_command(ws_job *job, ws_error *error) {
+    enroll_run run = {.job = job};
+    const int status = enroll(&run, error);
+    for (size_t i = 0; i < run.enrolments.count; i++) {
+        ws_enrolment_free(&run.enrolments.items[i]);
+    }
+    for (size_t i = 0; i < run.records.count; i++) {
+        ws_record_free(&run.records.items[i]);
+    }
+    free(run.turns.items);
+    free(run.enrolments.items);
+    free(run.records.items);
+    free(run.is_complete.items);
+    ws_labels_free(&run.singers);
+    ws_listener_close(&run.listener);
+    return status;
+}
+
+const ws_command ws_command_enroll = {
+    .info = {.name = "enroll",
+             .usage = "DIR\n--singer NAME AUDIO...\n--manifest FILE.csv",
+             .summary = "learn singers from their recordings",
+             .details = "DIR/<singer>/ holds that singer's recordings. More recordings add to a "
+                        "singer, and one\nthat is enrolled again changes nothing.",
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .writes_database = true},
+    .order = 10,
+    .options = WS_WITH(SINGER) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 9},
+                                    {.key = "voice_s", .decimals = 1}, {.key = "singer"})},
+    .csv = {.columns = WS_COLUMNS({.key = "singer"}, {.key = "voice_s"}, {.key = "duration_s"})},
+    .run = run_command,
+};

@@ -1,0 +1,147 @@
+#include "jobs/trial_files.h"
+
+typedef struct {
+    ws_job *job;
+    const char *manifest;
+    ws_folds folds;
+    WS_ARRAY(bool) is_unreadable;
+    ws_trial_files files;
+} evaluation;
+
+static void put_accuracy(ws_object result, const char *level, const ws_tally *tally) {
+    const ws_accuracy accuracy = ws_tally_accuracy(tally);
+    const char *const suffixes[] = {"accuracy", "low", "high"};
+    const double values[] = {accuracy.share, accuracy.low, accuracy.high};
+    char key[32];
+    snprintf(key, sizeof key, "%s_count", level);
+    ws_put_integer(result, key, (long long)tally->count);
+    for (size_t i = 0; i < WS_COUNT(values); i++) {
+        snprintf(key, sizeof key, "%s_%s", level, suffixes[i]);
+        ws_put_number(result, key, values[i], 4);
+    }
+}
+
+/* A method that cannot be fitted gets an error record, and the others go on. */
+static int try_method(evaluation *run, const ws_condition *condition, const ws_method *method,
+                      const ws_hearing *hearing, ws_error *error) {
+    ws_job *job = run->job;
+    ws_singer_trial trial = {.folds = &run->folds,
+                             .method = method,
+                             .listener = &hearing->listener,
+                             .enrolled_features = hearing->enrolled,
+                             .tested_features = hearing->tested,
+                             .is_unreadable = run->is_unreadable.items,
+                             .thread_count = job->options.jobs,
+                             .cancel = &job->cancel};
+    ws_record record;
+    ws_record_start(&record, run->manifest);
+    int status = ws_singer_trial_run(&trial, error);
+    if (status == WHOSINGS_ERROR_MODEL) {
+        ws_error_set(error, status, "%s: %s", method->name, error->message);
+        ws_record_fail(&record, error->message);
+    }
+    const ws_object result = ws_record_top(&record);
+    ws_put_condition(result, job, condition, method);
+    if (!status) {
+        ws_put_integer(result, "singer_count", (long long)run->folds.singers.names.count);
+        put_accuracy(result, "clip", &trial.clips);
+        put_accuracy(result, "song", &trial.songs);
+        status = ws_trial_files_add(&run->files, job, condition, &trial, error);
+    }
+    if (!status || status == WHOSINGS_ERROR_MODEL) {
+        status = ws_job_emit(job, &record, error);
+    }
+    ws_record_free(&record);
+    ws_singer_trial_free(&trial);
+    return status ? status : ws_job_flush(job, error);
+}
+
+static int try_condition(evaluation *run, const ws_condition *condition, ws_error *error) {
+    const ws_choices *methods = &run->job->options.method;
+    ws_hearing hearings[WS_MAX_LIST_LENGTH] = {0};
+    int status = 0;
+    for (size_t i = 0; i < methods->count && !status; i++) {
+        const ws_method *method = ws_method_at(methods->items[i]);
+        ws_hearing *hearing = hearings;
+        while (hearing->tested && hearing->listener.describer != method->describer) {
+            hearing++;
+        }
+        if (!hearing->tested) {
+            status = ws_hear_clips(run->job, &run->folds, condition, method,
+                                   run->is_unreadable.items, hearing, error);
+        }
+        status = status ? status : try_method(run, condition, method, hearing, error);
+    }
+    for (size_t i = 0; i < methods->count; i++) {
+        ws_hearing_free(&hearings[i]);
+    }
+    return status;
+}
+
+static void warn_of_rows(const evaluation *run, size_t count, const char *reason) {
+    if (count) {
+        ws_job_say(run->job, WHOSINGS_WARNING, "%s: %zu of the rows %s left out, %s", run->manifest,
+                   count, count == 1 ? "is" : "are", reason);
+    }
+}
+
+static int evaluate(evaluation *run, ws_error *error) {
+    const ws_options *options = &run->job->options;
+    WS_TRY(ws_folds_make(&run->job->inputs, run->manifest, &run->folds, error));
+    warn_of_rows(run, run->folds.unlabelled_count, "for lack of a singer or a role");
+    warn_of_rows(run, run->folds.overlap_count, "as tests of a song that is also enrolled");
+    warn_of_rows(run, run->folds.stranger_count, "as tests of a singer who is not enrolled");
+    WS_TRY(ws_array_append(&run->is_unreadable, NULL, run->folds.clips.count, error));
+    WS_TRY(ws_trial_files_open(&run->files, run->job, error));
+    for (size_t i = 0; i < options->separation.count; i++) {
+        for (size_t j = 0; j < options->sar.count; j++) {
+            const double sar_db = options->sar.items[j];
+            const ws_condition condition = {
+                ws_separation_at(options->separation.items[i]), sar_db,
+                options->given & WS_WITH(ENROLL_SAR) ? options->enroll_sar.items[0] : sar_db};
+            WS_TRY(try_condition(run, &condition, error));
+        }
+    }
+    return 0;
+}
+
+static int run_command(ws_job *job, ws_error *error) {
+    evaluation run = {job, .manifest = job->arguments.items[0]};
+    const int status = ws_trial_files_close(&run.files, evaluate(&run, error), error);
+    ws_folds_free(&run.folds);
+    free(run.is_unreadable.items);
+    return status;
+}
+
+const ws_command ws_command_evaluate_singers = {
+    .info = {.name = "evaluate singers",
+             .usage = "MANIFEST.csv",
+             .summary = "measure identification on labelled recordings",
+             .details =
+                 "Prints the share of clips and of songs that get the right singer, with 95% "
+                 "confidence\nintervals. --method, --separation and --sar take lists. With "
+                 "-o DIR, also writes each\ndecision and the confusion matrices.",
+             .arguments = WHOSINGS_TAKES_MANIFEST,
+             .is_research = true},
+    .order = 200,
+    .options = WS_WITH(METHOD) | WS_WITH(SEPARATION) | WS_WITH(SAR) | WS_WITH(ENROLL_SAR) |
+               WS_WITH(CHANNEL_CHANGE) | WS_WITH(SAME_ACCOMPANIMENT) | WS_WITH(OUTPUT),
+    .takes_lists = true,
+    .table = {.columns = WS_COLUMNS({.key = "method", .width = 12}, {.key = "separation"},
+                                    {.key = "sar_db", .decimals = 1},
+                                    {.key = "clip_count", .heading = "clips"},
+                                    {.key = "clip_accuracy", .heading = "by_clip", .decimals = 3},
+                                    {.key = "clip_low", .heading = "low", .decimals = 3},
+                                    {.key = "clip_high", .heading = "high", .decimals = 3},
+                                    {.key = "song_count", .heading = "songs"},
+                                    {.key = "song_accuracy", .heading = "by_song", .decimals = 3},
+                                    {.key = "song_low", .heading = "low", .decimals = 3},
+                                    {.key = "song_high", .heading = "high", .decimals = 3})},
+    .csv = {.columns = WS_COLUMNS(
+                {.key = "method"}, {.key = "separation"}, {.key = "sar_db"},
+                {.key = "enroll_sar_db"}, {.key = "channel_change"}, {.key = "same_accompaniment"},
+                {.key = "singer_count"}, {.key = "clip_count"}, {.key = "clip_accuracy"},
+                {.key = "clip_low"}, {.key = "clip_high"}, {.key = "song_count"},
+                {.key = "song_accuracy"}, {.key = "song_low"}, {.key = "song_high"})},
+    .run = run_command,
+};

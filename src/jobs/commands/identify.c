@@ -1,0 +1,100 @@
+#include "jobs/gallery.h"
+#include "jobs/job.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_TOP = 5
+};
+
+static void put_identity(ws_object result, const whosings_identity *identity) {
+    static const char *const statuses[] = {[WHOSINGS_IDENTIFIED] = "identified",
+                                           [WHOSINGS_UNKNOWN] = "unknown",
+                                           [WHOSINGS_NO_VOICE] = "no_voice"};
+    ws_put_text(result, "status", statuses[identity->verdict]);
+    ws_put_text(result, "singer", identity->singer);
+    ws_put_list(result, "singers");
+    if (identity->singer) {
+        ws_add_text(result, "singers", identity->singer);
+    }
+    ws_put_number(result, "voice_s", identity->voice_s, 2);
+    ws_put_number(result, "duration_s", identity->duration_s, 3);
+    ws_put_list(result, "candidates");
+    for (size_t i = 0; i < identity->candidate_count; i++) {
+        const ws_object candidate = ws_add_object(result, "candidates");
+        ws_put_text(candidate, "singer", identity->candidates[i].singer);
+        ws_put_number(candidate, "score", identity->candidates[i].score, 4);
+        ws_put_number(candidate, "probability", identity->candidates[i].probability, 4);
+    }
+    ws_add_warning(result, identity->warning);
+}
+
+static int identify(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
+    whosings_identity *identity;
+    WS_TRY(ws_gallery_identify(gallery, &job->inputs.items[index], job->options.threshold,
+                               job->options.top ? (size_t)job->options.top : DEFAULT_TOP, &identity,
+                               error));
+    put_identity(result, identity);
+    whosings_identity_free(identity);
+    return 0;
+}
+
+static int explain(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
+    (void)gallery;
+    (void)error;
+    if (strcmp(ws_get_text(result, "status"), "no_voice") == 0) {
+        ws_job_say(job, WHOSINGS_NOTE, "%s has no voice", job->inputs.items[index].name);
+    }
+    return 0;
+}
+
+static const ws_view CANDIDATES_TABLE = {
+    .rows = "candidates",
+    .columns = (const ws_column[]){{.key = "file"},
+                                   {.key = "status", .width = 10},
+                                   {.key = "#", .heading = "rank"},
+                                   {.key = "probability", .decimals = 2},
+                                   {.key = "score", .decimals = 3, .width = 8},
+                                   {.key = "singer"},
+                                   {0}}};
+
+static int run(ws_job *job, ws_error *error) {
+    if (job->options.top && job->renderer.format == WS_FORMAT_TABLE) {
+        job->renderer.view = &CANDIDATES_TABLE;
+    }
+    const ws_method *method = ws_method_at(job->options.method.items[0]);
+    ws_store *store;
+    WS_TRY(ws_job_store(job, &store, error));
+    ws_listener listener;
+    ws_gallery gallery = {0};
+    int status =
+        ws_listener_open(&listener, method, ws_separation_at(job->options.separation.items[0]),
+                         job->options.models, error);
+    if (!status) {
+        status = ws_gallery_open(&gallery, store, method, &listener, job->options.jobs,
+                                 &job->cancel, error);
+    }
+    status = status ? status : ws_job_each_input(job, identify, explain, &gallery, error);
+    ws_gallery_close(&gallery);
+    ws_listener_close(&listener);
+    return status;
+}
+
+const ws_command ws_command_identify = {
+    .info = {.name = "identify",
+             .usage = "AUDIO...",
+             .summary = "tell which enrolled singer sings",
+             .arguments = WHOSINGS_TAKES_AUDIO},
+    .order = 20,
+    .options = WS_WITH(TOP) | WS_WITH(THRESHOLD) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .table = {.columns = WS_COLUMNS(
+                  {.key = "file"}, {.key = "status", .width = 10},
+                  {.key = "voice_s", .decimals = 1},
+                  {.key = "candidates.probability", .heading = "probability", .decimals = 2},
+                  {.key = "singers", .heading = "singer"})},
+    .csv = {.rows = "candidates",
+            .columns =
+                WS_COLUMNS({.key = "#", .heading = "rank"}, {.key = "singer"}, {.key = "score"},
+                           {.key = "probability"}, {.key = "voice_s"}, {.key = "duration_s"})},
+    .run = run,
+};

@@ -1,0 +1,27 @@
+/* The enrolled singers with a method fitted to them: identification, for the command and for
+ * whosings_identify. */
+#ifndef WS_JOBS_GALLERY_H
+#define WS_JOBS_GALLERY_H
+
+#include "jobs/enrolled.h"
+
+/* Starts zeroed, and stays where it is. */
+typedef struct {
+    const ws_method *method;
+    ws_enrolled enrolled;
+    void *model;
+} ws_gallery;
+
+/* Fails if nobody is enrolled. The listener must outlive the gallery, which is closed also after a
+ * failure. */
+int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *method,
+                    const ws_listener *listener, int thread_count, const ws_cancel *cancel,
+                    ws_error *error);
+void ws_gallery_close(ws_gallery *gallery);
+
+/* Lists at most `top` candidates. A negative threshold is the method's own. Threads may share the
+ * gallery. The result is freed with whosings_identity_free. */
+int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
+                        size_t top, whosings_identity **identity, ws_error *error);
+
+#endif

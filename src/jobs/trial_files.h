@@ -1,0 +1,25 @@
+/* What `evaluate singers -o DIR` writes: decisions.csv, with a row for each clip and song under
+ * each condition, and a confusion matrix of the clips for each condition. */
+#ifndef WS_JOBS_TRIAL_FILES_H
+#define WS_JOBS_TRIAL_FILES_H
+
+#include "eval/singer_trial.h"
+#include "jobs/hearing.h"
+
+/* Starts zeroed, and does nothing unless the job has an --output. */
+typedef struct {
+    ws_file decisions;
+    ws_renderer renderer;
+} ws_trial_files;
+
+int ws_trial_files_open(ws_trial_files *files, const ws_job *job, ws_error *error);
+int ws_trial_files_add(ws_trial_files *files, const ws_job *job, const ws_condition *condition,
+                       const ws_singer_trial *trial, ws_error *error);
+/* As ws_file_close. */
+int ws_trial_files_close(ws_trial_files *files, int status, ws_error *error);
+
+/* The fields that say which condition a record is about. A solo voice has a null ratio. */
+void ws_put_condition(ws_object result, const ws_job *job, const ws_condition *condition,
+                      const ws_method *method);
+
+#endif

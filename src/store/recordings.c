@@ -1,0 +1,122 @@
+#include "store/recordings.h"
+
+#include "store/sql.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+int ws_store_add_recording(ws_store *store, int64_t singer_id, const char *source, const char *song,
+                           const ws_excerpt *excerpt, int64_t *id, bool *is_new, ws_error *error) {
+    const ws_sql_value singer = WS_SQL_INTEGER(singer_id);
+    const ws_sql_value hash = WS_SQL_TEXT(excerpt->content_hash.text);
+    WS_TRY(ws_sql_integer(store,
+                          "SELECT id FROM recordings WHERE singer_id = ? AND content_hash = ?",
+                          WS_SQL_VALUES(singer, hash), id, error));
+    *is_new = !*id;
+    if (!*is_new) {
+        return 0;
+    }
+    WS_TRY(
+        ws_sql_run(store,
+                   "INSERT INTO recordings (singer_id, content_hash, song, source, duration_s,"
+                   " voice_s) VALUES (?, ?, ?, ?, ?, ?)",
+                   WS_SQL_VALUES(singer, hash, WS_SQL_TEXT(song), WS_SQL_TEXT(source),
+                                 WS_SQL_REAL(excerpt->duration_s), WS_SQL_REAL(excerpt->voice_s)),
+                   error));
+    *id = sqlite3_last_insert_rowid(ws_store_connection(store));
+    for (size_t i = 0; i < excerpt->pieces.count; i++) {
+        const ws_piece *piece = &excerpt->pieces.items[i];
+        WS_TRY(ws_sql_run(
+            store,
+            "INSERT INTO audio (recording_id, first_sample, sample_count, rank, peak, flac)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            WS_SQL_VALUES(WS_SQL_INTEGER(*id), WS_SQL_INTEGER(piece->first_sample),
+                          WS_SQL_INTEGER(piece->sample_count), WS_SQL_INTEGER(piece->rank),
+                          WS_SQL_REAL(piece->peak), WS_SQL_BLOB(piece->flac, piece->flac_size)),
+            error));
+    }
+    return 0;
+}
+
+int ws_store_trim_audio(ws_store *store, int64_t singer_id, ws_error *error) {
+    return ws_sql_run(
+        store,
+        "DELETE FROM audio WHERE id IN (SELECT id FROM ("
+        " SELECT audio.id, sum(sample_count) OVER (ORDER BY rank, content_hash) AS running_size"
+        " FROM recordings JOIN audio ON recording_id = recordings.id WHERE singer_id = ?"
+        ") WHERE running_size > ?)",
+        WS_SQL_VALUES(WS_SQL_INTEGER(singer_id), WS_SQL_INTEGER(WS_KEPT_SIZE)), error);
+}
+
+typedef struct {
+    ws_enrolled_visit *visit;
+    void *context;
+} visitor;
+
+static int read_enrolled(void *context, sqlite3_stmt *row, ws_error *error) {
+    const visitor *to = context;
+    ws_enrolled_row enrolled = {.id = sqlite3_column_int64(row, 0),
+                                .singer_id = sqlite3_column_int64(row, 2),
+                                .singer = ws_sql_text(row, 3),
+                                .song = (const char *)sqlite3_column_text(row, 4),
+                                .embedding = sqlite3_column_blob(row, 5)};
+    enrolled.embedding_size = (size_t)sqlite3_column_bytes(row, 5);
+    av_strlcpy(enrolled.content_hash.text, ws_sql_text(row, 1), sizeof enrolled.content_hash.text);
+    return to->visit(to->context, &enrolled, error);
+}
+
+int ws_store_each_enrolled(ws_store *store, const char *weights_id, ws_enrolled_visit *visit,
+                           void *context, ws_error *error) {
+    return ws_sql_each(
+        store,
+        "SELECT recordings.id, content_hash, singer_id, name, song, embedding"
+        " FROM singers CROSS JOIN recordings ON singer_id = singers.id"
+        " LEFT JOIN embeddings ON embeddings.recording_id = recordings.id AND weights_id = ?"
+        " WHERE embedding IS NOT NULL"
+        " OR EXISTS (SELECT 1 FROM audio WHERE audio.recording_id = recordings.id)"
+        " ORDER BY folded_name, song, content_hash",
+        WS_SQL_VALUES(WS_SQL_TEXT(weights_id)), read_enrolled, &(visitor){visit, context}, error);
+}
+
+static int read_piece(void *context, sqlite3_stmt *row, ws_error *error) {
+    ws_pieces *pieces = context;
+    const void *flac = sqlite3_column_blob(row, 4);
+    ws_piece piece = {sqlite3_column_int64(row, 0), (size_t)sqlite3_column_int64(row, 1),
+                      (size_t)sqlite3_column_int64(row, 2), sqlite3_column_double(row, 3),
+                      .flac_size = (size_t)sqlite3_column_bytes(row, 4)};
+    WS_TRY(ws_array_reserve(pieces, 1, error));
+    piece.flac = malloc(piece.flac_size + 1);
+    if (!piece.flac) {
+        return ws_fail_memory(error);
+    }
+    if (flac) {
+        memcpy(piece.flac, flac, piece.flac_size);
+    }
+    pieces->items[pieces->count++] = piece;
+    return 0;
+}
+
+int ws_store_read_pieces(ws_store *store, int64_t id, const ws_hash *content_hash,
+                         ws_pieces *pieces, ws_error *error) {
+    return ws_sql_each(store,
+                       "SELECT first_sample, sample_count, rank, peak, flac"
+                       " FROM recordings JOIN audio ON recording_id = recordings.id"
+                       " WHERE recordings.id = ? AND content_hash = ? ORDER BY first_sample",
+                       WS_SQL_VALUES(WS_SQL_INTEGER(id), WS_SQL_TEXT(content_hash->text)),
+                       read_piece, pieces, error);
+}
+
+int ws_store_put_embedding(ws_store *store, int64_t id, const ws_hash *content_hash,
+                           const char *weights_id, const void *bytes, size_t size,
+                           ws_error *error) {
+    return ws_sql_run(store,
+                      "INSERT OR REPLACE INTO embeddings (recording_id, weights_id, embedding)"
+                      " SELECT id, ?, ? FROM recordings WHERE id = ? AND content_hash = ?",
+                      WS_SQL_VALUES(WS_SQL_TEXT(weights_id), WS_SQL_BLOB(bytes, size),
+                                    WS_SQL_INTEGER(id), WS_SQL_TEXT(content_hash->text)),
+                      error);
+}
+
+int ws_store_data_version(ws_store *store, int64_t *version, ws_error *error) {
+    return ws_sql_integer(store, "PRAGMA data_version", NULL, version, error);
+}
