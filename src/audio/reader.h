@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     int sample_rate; /* of what is read */
     int channel_count;
+    bool is_live;
     double start_s;    /* where in the file the first sample lies: add it to times in results */
     double duration_s; /* of what has been read so far */
 } ws_reader_info;

@@ -89,18 +89,19 @@ static int encode(ws_floats *samples, ws_piece *piece, ws_error *error) {
 static int pick(picker *state, const ws_listener *listener, ws_reader *reader, ws_excerpt *excerpt,
                 ws_error *error) {
     WS_TRY(ws_hasher_new(&state->hasher, error));
-    WS_TRY(listener->separation->run(listener->separation_state, reader, take_block, state, error));
+    double heard_s = 0;
+    WS_TRY(ws_listener_split(listener, reader, (ws_stem_sink){take_block, state}, &heard_s, error));
     if (state->voice.count) {
         close_piece(state);
     }
     excerpt->content_hash = ws_hasher_finish(state->hasher);
     excerpt->duration_s = ws_reader_about(reader)->duration_s;
-    const double voice_s =
+    const double loud_s =
         (double)ws_loudness_voiced_count(&state->loudness) * FRAME_SIZE / WS_SAMPLE_RATE;
-    if (voice_s < WS_MIN_VOICE_S) {
+    excerpt->voice_s = ws_voice_seconds(heard_s, loud_s);
+    if (excerpt->voice_s == 0) {
         return 0;
     }
-    excerpt->voice_s = voice_s;
     const float limit_db = ws_loudness_limit_db(&state->loudness);
     ws_pieces *pieces = &excerpt->pieces;
     for (candidate *next = state->candidates; next < state->candidates + state->count; next++) {

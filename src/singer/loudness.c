@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 
+#include <math.h>
+
 /* Under the noise of 24-bit audio: digital silence, and what a separation has taken out. */
 static const float SILENCE_DB = -150;
 static const float BIN_WIDTH_DB = 0.25F;
@@ -36,4 +38,9 @@ size_t ws_loudness_voiced_count(const ws_loudness *loudness) {
         count += loudness->counts[bin];
     }
     return count;
+}
+
+double ws_voice_seconds(double heard_s, double loud_s) {
+    const double least_s = 0.3;
+    return loud_s < least_s ? 0 : (isnan(heard_s) ? loud_s : heard_s);
 }

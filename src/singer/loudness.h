@@ -9,8 +9,9 @@ enum {
     WS_LOUDNESS_BIN_COUNT = 2048
 };
 
-/* With less than this, a recording has no voice. */
-#define WS_MIN_VOICE_S 0.3
+/* How much voice a recording has, or 0, given what ws_listener_split heard and the length of its
+ * loud frames. */
+double ws_voice_seconds(double heard_s, double loud_s);
 
 /* A histogram of frame levels. Starts zeroed. */
 typedef struct {

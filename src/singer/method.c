@@ -1,6 +1,7 @@
 #include "singer/method.h"
 
 #include "singer/gmm_artist.h"
+#include "voice/presence.h"
 
 #include <math.h>
 
@@ -34,25 +35,30 @@ void ws_scores_softmax(ws_score *scores, size_t count, double scale) {
 
 int ws_listener_open(ws_listener *listener, const ws_method *method,
                      const ws_separation *separation, const char *models, ws_error *error) {
-    *listener = (ws_listener){.separation = separation,
-                              .describer = method->describer,
+    *listener = (ws_listener){.describer = method->describer,
                               .coefficient_count = method->coefficient_count};
-    if (separation->load) {
-        WS_TRY(separation->load(models, &listener->separation_state, error));
-    }
+    WS_TRY(ws_separator_open(&listener->separator, separation, models, error));
     return method->describer->load
                ? method->describer->load(models, &listener->describer_state, error)
                : 0;
 }
 
 void ws_listener_close(ws_listener *listener) {
-    if (listener->separation_state) {
-        listener->separation->unload(listener->separation_state);
-    }
+    ws_separator_close(&listener->separator);
     if (listener->describer_state) {
         listener->describer->unload(listener->describer_state);
     }
     *listener = (ws_listener){0};
+}
+
+int ws_listener_split(const ws_listener *listener, ws_reader *reader, ws_stem_sink stems,
+                      double *voice_s, ws_error *error) {
+    const ws_separation *separation = listener->separator.separation;
+    ws_presence presence = {0};
+    const ws_split wanted = {stems, ws_presence_sink(&presence), .is_gated = true};
+    WS_TRY(separation->split(listener->separator.state, reader, &wanted, error));
+    *voice_s = separation->track ? ws_presence_voice_s(&presence) : NAN;
+    return 0;
 }
 
 int ws_listen(const ws_listener *listener, const ws_input *input, ws_features *features,

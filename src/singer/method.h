@@ -76,8 +76,7 @@ void ws_scores_softmax(ws_score *scores, size_t count, double scale);
 
 /* A describer and a separation, loaded. Threads may share one. */
 struct ws_listener {
-    const ws_separation *separation;
-    void *separation_state;
+    ws_separator separator;
     const ws_describer *describer;
     void *describer_state;
     size_t coefficient_count;
@@ -87,6 +86,11 @@ struct ws_listener {
 int ws_listener_open(ws_listener *listener, const ws_method *method,
                      const ws_separation *separation, const char *models, ws_error *error);
 void ws_listener_close(ws_listener *listener);
+
+/* Separates a 16 kHz mono reader's sung frames. `voice_s` takes how much voice the separation
+ * hears, or NaN if it does not listen for one. */
+int ws_listener_split(const ws_listener *listener, ws_reader *reader, ws_stem_sink stems,
+                      double *voice_s, ws_error *error);
 
 /* Describes an input. `warning`, which may be NULL, gets a sentence if the input was damaged, and
  * otherwise an empty one. Free the features also after a failure. */

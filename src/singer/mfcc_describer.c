@@ -18,7 +18,7 @@ static int take_voice(void *context, const float *mixture, const float *voice, s
 }
 
 /* Drops, in place, the quiet rows and every row's zeroth coefficient. */
-static void keep_voiced(ws_features *features) {
+static void keep_voiced(ws_features *features, double heard_s) {
     const size_t width = features->width;
     float *values = features->values.items;
     ws_loudness loudness = {0};
@@ -32,9 +32,9 @@ static void keep_voiced(ws_features *features) {
             memmove(values + kept++ * width, values + i + 1, width * sizeof *values);
         }
     }
-    const double voice_s = (double)kept * WS_MFCC_HOP_SIZE / WS_SAMPLE_RATE;
-    features->voice_s = voice_s >= WS_MIN_VOICE_S ? voice_s : 0;
-    features->row_count = voice_s >= WS_MIN_VOICE_S ? kept : 0;
+    const double loud_s = (double)kept * WS_MFCC_HOP_SIZE / WS_SAMPLE_RATE;
+    features->voice_s = ws_voice_seconds(heard_s, loud_s);
+    features->row_count = features->voice_s > 0 ? kept : 0;
     features->values.count = features->row_count * width;
 }
 
@@ -43,10 +43,11 @@ static int describe(const ws_listener *listener, ws_reader *reader, ws_features 
     features->width = listener->coefficient_count;
     analysis state = {.rows = &features->values};
     WS_TRY(ws_mfcc_new(features->width + 1, &state.mfcc, error));
+    double heard_s = 0;
     const int status =
-        listener->separation->run(listener->separation_state, reader, take_voice, &state, error);
+        ws_listener_split(listener, reader, (ws_stem_sink){take_voice, &state}, &heard_s, error);
     ws_mfcc_free(state.mfcc);
-    keep_voiced(features);
+    keep_voiced(features, heard_s);
     return status;
 }
 

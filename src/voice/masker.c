@@ -104,7 +104,7 @@ static int release(ws_masker *masker, int64_t end, ws_error *error) {
     const size_t channels = masker->channel_count;
     WS_TRY(ws_array_reserve(&masker->stems, 2 * count * channels + 1, error));
     float *voice = masker->stems.items;
-    float *rest = voice + count * channels;
+    float *mixture = voice + count * channels;
     const float *weights = masker->weights.items + skipped;
     for (size_t c = 0; c < channels; c++) {
         const float *input = masker->lanes[c].input.items + skipped;
@@ -115,14 +115,14 @@ static int release(ws_masker *masker, int64_t end, ws_error *error) {
             const float highest = WS_MIN(input[i], 0) + limit;
             const float raised = WS_MAX(sums[i] / weights[i], lowest);
             voice[i * channels + c] = WS_MIN(raised, highest);
-            rest[i * channels + c] = input[i] - voice[i * channels + c];
+            mixture[i * channels + c] = input[i];
         }
         ws_array_drop(&masker->lanes[c].input, dropped);
         ws_array_drop(&masker->lanes[c].voice, dropped);
     }
     ws_array_drop(&masker->weights, dropped);
     masker->first = end;
-    return count ? masker->sink.take(masker->sink.context, voice, rest, count, error) : 0;
+    return count ? masker->sink.take(masker->sink.context, mixture, voice, count, error) : 0;
 }
 
 static int extend(ws_floats *samples, size_t count, ws_error *error) {
@@ -171,11 +171,11 @@ static void resample_mask(ws_masker *masker, const float *mask) {
     }
 }
 
-int ws_masker_apply(ws_masker *masker, const ws_voice_frame *frame, ws_error *error) {
+int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error *error) {
     const ws_dsp_kernels *dsp = masker->dsp;
     const size_t size = masker->window_size;
-    const size_t offset = (size_t)(window_start(masker, frame->index) - masker->first);
-    resample_mask(masker, frame->mask);
+    const size_t offset = (size_t)(window_start(masker, index) - masker->first);
+    resample_mask(masker, mask);
     for (size_t c = 0; c < masker->channel_count; c++) {
         lane *own = &masker->lanes[c];
         WS_TRY(extend(&own->input, offset + size, error));

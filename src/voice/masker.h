@@ -4,10 +4,10 @@
 
 #include "voice/frame.h"
 
-/* Receives interleaved frames of the two stems, in order. They add up to the input, and neither
- * passes full scale unless the input does. */
+/* Receives the next interleaved frames of the input, and of the voice in it. Neither the voice nor
+ * their difference passes full scale unless the input does. */
 typedef struct {
-    int (*take)(void *context, const float *voice, const float *accompaniment, size_t frame_count,
+    int (*take)(void *context, const float *mixture, const float *voice, size_t frame_count,
                 ws_error *error);
     void *context;
 } ws_stem_sink;
@@ -20,8 +20,8 @@ void ws_masker_free(ws_masker *masker);
 
 /* Takes interleaved frames, and holds them until their masks come. */
 int ws_masker_feed(ws_masker *masker, const float *frames, size_t frame_count, ws_error *error);
-/* Takes the voice frames in order, each after the sound under its window. */
-int ws_masker_apply(ws_masker *masker, const ws_voice_frame *frame, ws_error *error);
+/* Takes the voice frames' masks in order, each after the sound under its window. */
+int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error *error);
 /* Gives what is left, so that the stems are as long as the input. */
 int ws_masker_finish(ws_masker *masker, ws_error *error);
 

@@ -3,23 +3,38 @@
 #define WS_VOICE_SEPARATION_H
 
 #include "audio/reader.h"
+#include "voice/masker.h"
 
-/* Takes the next `count` samples, at 16 kHz, of the recording and of the voice in it. */
-typedef int ws_voice_sink(void *context, const float *mixture, const float *voice, size_t count,
-                          ws_error *error);
+/* What a caller wants of a separation. */
+typedef struct {
+    ws_stem_sink stems;
+    ws_frame_sink frames; /* optional; a separation with no `track` gives none */
+    bool is_gated;        /* make the voice silent where no pitch is sung */
+} ws_split;
 
 typedef struct {
     const char *name;
     /* Both optional. Threads share the state. `models` is the folder of --models, or NULL. */
     int (*load)(const char *models, void **state, ws_error *error);
     void (*unload)(void *state);
-    /* Reads a 16 kHz mono reader to its end, and hands on all of it, in blocks of any size. The
-     * voice is zero where the separation hears none. */
-    int (*run)(const void *state, ws_reader *reader, ws_voice_sink *sink, void *context,
-               ws_error *error);
+    /* These read a reader to its end. `track`, which is NULL for a separation that finds no
+     * melody, gives each frame's pitch and confidence. `split` gives the stems at the reader's rate
+     * and with its channels. */
+    int (*track)(const void *state, ws_reader *reader, ws_frame_sink frames, ws_error *error);
+    int (*split)(const void *state, ws_reader *reader, const ws_split *wanted, ws_error *error);
 } ws_separation;
 
 /* NULL past the last. The first is the default. */
 const ws_separation *ws_separation_at(size_t index);
+
+/* A separation, loaded. Close it also after a failure. */
+typedef struct {
+    const ws_separation *separation;
+    void *state;
+} ws_separator;
+
+int ws_separator_open(ws_separator *separator, const ws_separation *separation, const char *models,
+                      ws_error *error);
+void ws_separator_close(ws_separator *separator);
 
 #endif

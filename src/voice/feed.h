@@ -1,0 +1,15 @@
+/* Drains a reader into an analysis. */
+#ifndef WS_VOICE_FEED_H
+#define WS_VOICE_FEED_H
+
+#include "audio/reader.h"
+
+/* The next interleaved frames as they were read, and the next samples of the same sound as 16 kHz
+ * mono. The second may lag behind the first, and either may be empty. */
+typedef int ws_sound_sink(void *context, const float *frames, size_t frame_count, const float *mono,
+                          size_t mono_count, ws_error *error);
+
+/* Reads to the end. The reader may have any rate and channels. */
+int ws_feed(ws_reader *reader, ws_sound_sink *sink, void *context, ws_error *error);
+
+#endif
