@@ -96,6 +96,9 @@ set_target_properties(whosings_training PROPERTIES C_VISIBILITY_PRESET default)
 target_include_directories(whosings_training PRIVATE include src)
 target_link_libraries(whosings_training PRIVATE ${dependencies})
 
+add_executable(demo_songs EXCLUDE_FROM_ALL demo/songs.c demo/synthesiser.c)
+target_link_libraries(demo_songs PRIVATE whosings_internal)
+
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 foreach(source ${bench_sources})
     get_filename_component(name ${source} NAME_WE)

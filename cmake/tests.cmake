@@ -5,7 +5,7 @@ if(NOT WHOSINGS_TESTS OR NOT CHECK_FOUND)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c)
-add_library(test_support STATIC ${support_sources})
+add_library(test_support STATIC ${support_sources} demo/synthesiser.c)
 target_include_directories(test_support PUBLIC tests)
 target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEST_PROGRAM="${PROJECT_BINARY_DIR}/whosings")

@@ -18,6 +18,11 @@ static const char *matcher_name(size_t index) {
     return index < WS_COUNT(names) ? names[index] : NULL;
 }
 
+static const char *clustering_name(size_t index) {
+    static const char *const names[] = {"aligned", "aligned-chroma", "plain", "plain-chroma"};
+    return index < WS_COUNT(names) ? names[index] : NULL;
+}
+
 static const char *kind_name(size_t index) {
     static const char *const names[] = {[WS_KIND_EMBEDDING] = "embedding", [WS_KIND_MFCC] = "mfcc"};
     return index < WS_COUNT(names) ? names[index] : NULL;
@@ -56,6 +61,9 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_TRACK] = {
         OPTION("track", "TRACK", "the MIDI track that has the melody, by number or name"),
         INTO(TEXT, track)},
+    [WS_OPTION_OWN_TUNING] = {
+        OPTION("own-tuning", NULL, "measure against the singer's own tuning, not A = 440 Hz"),
+        INTO(FLAG, own_tuning)},
     [WS_OPTION_TUNES] = {
         OPTION("tunes", "PATH", "more tunes to search among", PATH), INTO(TEXT, tunes)},
     [WS_OPTION_KIND] = {
@@ -104,6 +112,9 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_MATCHER] = {
         OPTION("matcher", "NAME", "how to match a hum", RESEARCH),
         INTO(CHOICES, matcher), .choice_at = matcher_name},
+    [WS_OPTION_CLUSTERING] = {
+        OPTION("clustering", "NAME", "how to find a score's notes", RESEARCH),
+        INTO(CHOICES, clustering), .choice_at = clustering_name},
     [WS_OPTION_SAR] = {
         OPTION("sar", "DB,...", "mix the accompaniment in, this far below the voice; or solo",
                RESEARCH),

@@ -12,6 +12,7 @@ ws_options ws_default_options(void) {
                         .method = first,
                         .separation = first,
                         .matcher = first,
+                        .clustering = first,
                         .sar = solo,
                         .enroll_sar = solo};
 }

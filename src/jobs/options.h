@@ -19,6 +19,7 @@ typedef enum {
     WS_OPTION_PRUNE,
     WS_OPTION_SCORE,
     WS_OPTION_TRACK,
+    WS_OPTION_OWN_TUNING,
     WS_OPTION_TUNES,
     WS_OPTION_KIND,
     WS_OPTION_LIVE,
@@ -40,6 +41,7 @@ typedef enum {
     WS_OPTION_METHOD,
     WS_OPTION_SEPARATION,
     WS_OPTION_MATCHER,
+    WS_OPTION_CLUSTERING,
     WS_OPTION_SAR,
     WS_OPTION_ENROLL_SAR,
     WS_OPTION_CHANNEL_CHANGE,
@@ -82,6 +84,7 @@ typedef struct {
     bool prune;
     ws_input score;    /* its name is NULL if not given */
     const char *track; /* a number or a name */
+    bool own_tuning;
     const char *tunes;
     ws_choices kind; /* a ws_feature_kind */
     bool live;
@@ -101,6 +104,7 @@ typedef struct {
     ws_choices method;     /* for ws_method_at */
     ws_choices separation; /* for ws_separation_at */
     ws_choices matcher;    /* contour, edit, eigen */
+    ws_choices clustering; /* aligned, aligned-chroma, plain, plain-chroma */
     ws_decibels sar;
     ws_decibels enroll_sar;
     bool channel_change;

@@ -43,7 +43,8 @@ END;
 CREATE TABLE note_errors (
     recording_id INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
     written_midi INTEGER NOT NULL,
-    sung_midi REAL NOT NULL
+    sung_midi REAL NOT NULL,
+    miss_in_key REAL NOT NULL -- semitones, once the singer's key and tuning are taken out
 );
 CREATE INDEX note_errors_by_recording ON note_errors (recording_id);
 
@@ -51,9 +52,8 @@ CREATE TABLE tunes (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     folded_name TEXT NOT NULL,
-    content_hash TEXT NOT NULL UNIQUE,
+    content_hash TEXT NOT NULL,
     kind TEXT NOT NULL,
-    notes BLOB,
-    contour BLOB
+    notes BLOB NOT NULL,
+    UNIQUE (folded_name, content_hash)
 );
-CREATE INDEX tunes_by_name ON tunes (folded_name);

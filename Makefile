@@ -1,0 +1,35 @@
+# Short cuts for a Debian machine. CMake does the building; see docs/layout.md.
+BUILD ?= build
+CMAKE_OPTIONS ?=
+JOBS ?= $(shell nproc)
+
+BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libavformat-dev libavcodec-dev \
+	libavutil-dev libsoxr-dev libsqlite3-dev libutf8proc-dev libjansson-dev libcsv-dev \
+	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev
+TEST_PACKAGES = check ffmpeg
+
+.PHONY: all demo test clean configure build-packages test-packages
+
+all: configure
+	cmake --build $(BUILD) -j $(JOBS) --target whosings whosings_shared
+
+demo: configure
+	cmake --build $(BUILD) -j $(JOBS) --target whosings demo_songs
+	@demo/run $(BUILD)
+
+test: test-packages
+	@$(MAKE) --no-print-directory configure
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+configure: build-packages
+	cmake -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) $(CMAKE_OPTIONS)
+
+build-packages:
+	@cmake/install-packages $(BUILD_PACKAGES)
+
+test-packages:
+	@cmake/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+clean:
+	cmake --build $(BUILD) --target clean
