@@ -57,3 +57,27 @@ CREATE TABLE tunes (
     notes BLOB NOT NULL,
     UNIQUE (folded_name, content_hash)
 );
+
+-- The indexed collection. A track that has no voice has no row in track_voices.
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE, -- absolute, as the file system's bytes
+    size INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL, -- of the file's size and a few of its blocks, to know it when moved
+    weights_id TEXT NOT NULL,
+    artist TEXT,
+    title TEXT,
+    duration_s REAL NOT NULL,
+    voice_s REAL NOT NULL,
+    segments BLOB NOT NULL -- see src/singer/track.h, for this and for the voices
+);
+CREATE INDEX tracks_by_fingerprint ON tracks (fingerprint);
+CREATE INDEX tracks_by_weights ON tracks (weights_id);
+
+-- Apart from the tracks, so that a search reads nothing else.
+CREATE TABLE track_voices (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    weights_id TEXT NOT NULL,
+    voices BLOB NOT NULL
+);
