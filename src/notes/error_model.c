@@ -2,17 +2,26 @@
 
 #include <math.h>
 
+double ws_miss_in_key(const ws_intonation *intonation, const ws_note_error *note) {
+    return note->sung.midi - note->written.midi - (double)note->key_shift_semitones -
+           intonation->tuning_cents / 100;
+}
+
+void ws_error_model_add_note(ws_error_model *model, int written_midi, double sung_midi,
+                             double miss_in_key) {
+    if (sung_midi > 0 && written_midi >= WS_LOWEST_NOTE && written_midi <= WS_HIGHEST_NOTE) {
+        ws_error_tally *tally = &model->notes[written_midi];
+        tally->count++;
+        tally->squares += (sung_midi - written_midi) * (sung_midi - written_midi);
+        tally->squares_in_key += miss_in_key * miss_in_key;
+    }
+}
+
 void ws_error_model_add(ws_error_model *model, const ws_intonation *intonation) {
     for (size_t i = intonation->first; i < intonation->end; i++) {
         const ws_note_error *note = &intonation->notes.items[i];
-        const int written = (int)note->written.midi;
-        if (note->sung.midi > 0 && written >= WS_LOWEST_NOTE && written <= WS_HIGHEST_NOTE) {
-            const double miss = note->sung.midi - note->written.midi;
-            const double in_key = miss - note->key_shift_semitones - intonation->tuning_cents / 100;
-            model->notes[written].count++;
-            model->notes[written].squares += miss * miss;
-            model->notes[written].squares_in_key += in_key * in_key;
-        }
+        ws_error_model_add_note(model, (int)note->written.midi, note->sung.midi,
+                                ws_miss_in_key(intonation, note));
     }
 }
 

@@ -27,6 +27,11 @@ typedef struct {
     ws_error_tally notes[WS_HIGHEST_NOTE + 1];
 } ws_error_model;
 
+/* In semitones, once the singer's key and tuning are taken out. */
+double ws_miss_in_key(const ws_intonation *intonation, const ws_note_error *note);
+
+void ws_error_model_add_note(ws_error_model *model, int written_midi, double sung_midi,
+                             double miss_in_key);
 /* `intonation` must have been measured against a score. */
 void ws_error_model_add(ws_error_model *model, const ws_intonation *intonation);
 

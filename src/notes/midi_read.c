@@ -3,18 +3,16 @@
  * The SMPTE offset event is ignored. A file that is cut short is an error, never half a tune. */
 #include "notes/midi_read.h"
 
+#include "audio/source.h"
 #include "notes/midi_clock.h"
 
-#include <errno.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     CHANNEL_COUNT = 16,
     KEY_COUNT = 128,
-    MAX_FILE_SIZE = 16 << 20
+    MAX_FILE_MIB = 16
 };
 enum {
     META_TEXT = 1,
@@ -261,29 +259,13 @@ int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *
     return result;
 }
 
-int ws_midi_read(const char *path, ws_midi *midi, ws_error *error) {
+int ws_midi_read(const ws_input *input, ws_midi *midi, ws_error *error) {
     *midi = (ws_midi){0};
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return ws_fail(error, WHOSINGS_ERROR_INPUT, "cannot open %s: %s", path, strerror(errno));
-    }
-    uint8_t *bytes = malloc(MAX_FILE_SIZE); /* only the pages that the file fills are touched */
-    int result = bytes ? 0 : ws_fail_memory(error);
-    if (bytes) {
-        const size_t size = fread(bytes, 1, MAX_FILE_SIZE, file);
-        if (ferror(file)) {
-            result =
-                ws_fail(error, WHOSINGS_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
-        } else if (size == MAX_FILE_SIZE && ws_midi_has_signature(bytes, size)) {
-            result = ws_fail(error, WHOSINGS_ERROR_INPUT,
-                             "%s is larger than 16 MiB, the limit for a MIDI file", path);
-        } else {
-            result = ws_midi_parse(bytes, size, path, midi, error);
-        }
-    }
-    free(bytes);
-    (void)fclose(file);
-    return result;
+    ws_bytes bytes = {0};
+    int status = ws_input_read_bytes(input, MAX_FILE_MIB, &bytes, error);
+    status = status ? status : ws_midi_parse(bytes.items, bytes.count, input->name, midi, error);
+    ws_array_free(&bytes);
+    return status;
 }
 
 void ws_midi_free(ws_midi *midi) {

@@ -2,6 +2,7 @@
 #ifndef WS_NOTES_MIDI_READ_H
 #define WS_NOTES_MIDI_READ_H
 
+#include "audio/input.h"
 #include "notes/note.h"
 
 #include <stdbool.h>
@@ -32,7 +33,7 @@ bool ws_midi_has_signature(const uint8_t *bytes, size_t size);
 /* `name` is for messages. On failure `midi` is left empty. */
 int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *midi,
                   ws_error *error);
-int ws_midi_read(const char *path, ws_midi *midi, ws_error *error);
+int ws_midi_read(const ws_input *input, ws_midi *midi, ws_error *error);
 void ws_midi_free(ws_midi *midi);
 
 #endif

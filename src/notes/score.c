@@ -172,12 +172,12 @@ int ws_score_from_midi(const ws_midi *midi, const char *name, const char *track,
     return status;
 }
 
-int ws_score_read(const char *path, const char *track, ws_notes *score, ws_error *error) {
+int ws_score_read(const ws_input *input, const char *track, ws_notes *score, ws_error *error) {
     *score = (ws_notes){0};
     ws_midi midi;
-    int status = ws_midi_read(path, &midi, error);
+    int status = ws_midi_read(input, &midi, error);
     if (!status) {
-        status = ws_score_from_midi(&midi, path, track, score, error);
+        status = ws_score_from_midi(&midi, input->name, track, score, error);
     }
     ws_midi_free(&midi);
     return status;

@@ -11,6 +11,6 @@ size_t ws_melody_part(const ws_midi *midi);
  * chord, the top note is kept. `name` is for messages. A file with no notes is an error. */
 int ws_score_from_midi(const ws_midi *midi, const char *name, const char *track, ws_notes *score,
                        ws_error *error);
-int ws_score_read(const char *path, const char *track, ws_notes *score, ws_error *error);
+int ws_score_read(const ws_input *input, const char *track, ws_notes *score, ws_error *error);
 
 #endif
