@@ -1,0 +1,106 @@
+#include "base/labels.h"
+#include "jobs/judge.h"
+#include "output/note_fields.h"
+#include "output/note_figures.h"
+
+typedef struct {
+    ws_judge judge;
+    WS_ARRAY(ws_intonation) kept; /* for each input, until it is added to its singer's model */
+    ws_labels singers;
+    WS_ARRAY(ws_error_model) models;
+} intonation_run;
+
+static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+    intonation_run *run = context;
+    const ws_input *input = &job->inputs.items[index];
+    ws_performance performance;
+    int status = ws_judge_input(&run->judge, input, &performance, error);
+    if (!status) {
+        ws_put_intonation(result, &performance, job->renderer.format == WS_FORMAT_TABLE);
+        ws_add_performance_warnings(result, input, &performance, false);
+    }
+    if (!status && job->options.output) {
+        status = ws_job_save_figures(job, index, &performance, error);
+    }
+    if (!status && job->options.output && ws_performance_follows_score(&performance)) {
+        run->kept.items[index] = performance.intonation;
+        performance.intonation = (ws_intonation){0};
+    }
+    ws_performance_free(&performance);
+    return status;
+}
+
+static int add_to_model(ws_job *job, void *context, size_t index, ws_object result,
+                        ws_error *error) {
+    (void)result;
+    intonation_run *run = context;
+    ws_intonation *intonation = &run->kept.items[index];
+    const char *singer = job->inputs.items[index].singer;
+    if (intonation->sung_count) {
+        size_t number;
+        WS_TRY(ws_labels_add(&run->singers, singer ? singer : "The singer", &number, error));
+        WS_TRY(ws_array_append(&run->models, NULL, number == run->models.count, error));
+        ws_error_model_add(&run->models.items[number], intonation);
+        ws_array_free(&intonation->notes);
+    }
+    return 0;
+}
+
+static int save_variances(const ws_job *job, const intonation_run *run, ws_error *error) {
+    ws_file file;
+    WS_TRY(ws_job_create_named_output(job, "variances.svg", &file, error));
+    ws_bytes svg = {0};
+    const int status = ws_plot_variances(run->models.items, run->singers.names.items,
+                                         run->models.count, &svg, error);
+    if (!status) {
+        (void)fwrite(svg.items, 1, svg.count, file.stream);
+    }
+    ws_array_free(&svg);
+    return ws_file_close(&file, status, error);
+}
+
+static int run_command(ws_job *job, ws_error *error) {
+    intonation_run run = {0};
+    int status = ws_judge_open(&run.judge, job, error);
+    status = status ? status : ws_array_append(&run.kept, NULL, job->inputs.count, error);
+    status = status ? status : ws_job_each_input(job, work, add_to_model, &run, error);
+    if (!status && run.models.count) {
+        status = save_variances(job, &run, error);
+    }
+    for (size_t i = 0; i < run.kept.count; i++) {
+        ws_array_free(&run.kept.items[i].notes);
+    }
+    free(run.kept.items);
+    free(run.models.items);
+    ws_labels_free(&run.singers);
+    ws_judge_close(&run.judge);
+    return status;
+}
+
+const ws_command ws_command_intonation = {
+    .info = {.name = "intonation",
+             .usage = "AUDIO...",
+             .summary = "show how far each note is from the written one",
+             .details = "Positive errors are sharp and late. With no score, notes are measured "
+                        "against the singer's\nown tuning. With -o DIR, also draws figures as SVG.",
+             .arguments = WHOSINGS_TAKES_AUDIO},
+    .order = 130,
+    .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(OUTPUT) |
+               WS_WITH(CLUSTERING),
+    .table = {.rows = "notes",
+              .summary = WS_COLUMNS({.key = "file"}, {.key = "status"},
+                                    {.key = "key_shift_semitones"}, {.key = "tuning_cents"},
+                                    {.key = "drift_cents"}, {.key = "mean_error_cents"}),
+              .columns =
+                  WS_COLUMNS({.key = "bar"}, {.key = "beat", .decimals = 2}, {.key = "note"},
+                             {.key = "sung_midi", .decimals = 2}, {.key = "onset_s", .decimals = 2},
+                             {.key = "error_cents"}, {.key = "timing_error_s", .decimals = 2},
+                             {.key = "new_key_shift"})},
+    .csv = {.rows = "notes",
+            .columns = WS_COLUMNS(
+                {.key = "bar"}, {.key = "beat"}, {.key = "written_midi"}, {.key = "sung_midi"},
+                {.key = "onset_s"}, {.key = "offset_s"}, {.key = "error_cents"},
+                {.key = "timing_error_s"}, {.key = "key_shift_semitones"}, {.key = "new_key_shift"},
+                {.key = "tuning_cents"}, {.key = "drift_cents"}, {.key = "mean_error_cents"})},
+    .run = run_command,
+};

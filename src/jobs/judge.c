@@ -1,0 +1,69 @@
+#include "jobs/judge.h"
+
+#include "notes/score.h"
+#include "output/note_figures.h"
+
+int ws_judge_open(ws_judge *judge, const ws_job *job, ws_error *error) {
+    const ws_options *options = &job->options;
+    *judge = (ws_judge){.options = options, .clustering = options->clustering.items[0]};
+    judge->transcriber.keeps_chroma =
+        options->output || ws_clustering_needs_chroma(judge->clustering);
+    if (options->score.name) {
+        WS_TRY(ws_score_read(&options->score, options->track, &judge->score, error));
+    }
+    return ws_transcriber_open(&judge->transcriber, options->models, error);
+}
+
+void ws_judge_close(ws_judge *judge) {
+    ws_transcriber_close(&judge->transcriber);
+    ws_array_free(&judge->score);
+}
+
+int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
+                   ws_error *error) {
+    *performance = (ws_performance){0};
+    if (judge->score.count) {
+        WS_TRY(ws_array_append(&performance->score, judge->score.items, judge->score.count, error));
+    } else if (input->score) {
+        const ws_input score = {.name = input->score, .cancel = input->cancel};
+        WS_TRY(ws_score_read(&score, judge->options->track, &performance->score, error));
+    }
+    WS_TRY(ws_transcribe(&judge->transcriber, input, &performance->heard, error));
+    return ws_performance_judge(performance, judge->clustering, judge->options->own_tuning, error);
+}
+
+void ws_add_performance_warnings(ws_object result, const ws_input *input,
+                                 const ws_performance *performance, bool tells_mismatch) {
+    ws_add_warning(result, performance->heard.warning);
+    if (tells_mismatch && performance->alignment.is_mismatch) {
+        char *sentence =
+            ws_text_format("%s does not follow its score, so the score was not used", input->name);
+        ws_add_warning(result, sentence);
+        free(sentence);
+    }
+}
+
+int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
+                       int status, ws_error *error) {
+    ws_file file = {0};
+    status = status ? status : ws_job_create_output(job, index, suffix, &file, error);
+    if (!status) {
+        (void)fwrite(bytes->items, 1, bytes->count, file.stream);
+    }
+    ws_array_free(bytes);
+    return ws_file_close(&file, status, error);
+}
+
+int ws_job_save_figures(const ws_job *job, size_t index, const ws_performance *performance,
+                        ws_error *error) {
+    ws_bytes svg = {0};
+    if (performance->intonation.sung_count) {
+        WS_TRY(ws_job_save_output(job, index, ".clusters.svg", &svg,
+                                  ws_plot_clusters(performance, &svg, error), error));
+    }
+    if (ws_performance_follows_score(performance) && performance->heard.chroma.count) {
+        WS_TRY(ws_job_save_output(job, index, ".chroma.svg", &svg,
+                                  ws_plot_chroma(performance, &svg, error), error));
+    }
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* Turns a job's inputs into performances, as --score, --track, --clustering and --own-tuning ask.
+ */
+#ifndef WS_JOBS_JUDGE_H
+#define WS_JOBS_JUDGE_H
+
+#include "jobs/job.h"
+#include "notes/performance.h"
+
+/* Threads may share one. */
+typedef struct {
+    const ws_options *options;
+    ws_clustering clustering;
+    ws_transcriber transcriber;
+    ws_notes score; /* that of --score */
+} ws_judge;
+
+/* Close the judge also after a failure. */
+int ws_judge_open(ws_judge *judge, const ws_job *job, ws_error *error);
+void ws_judge_close(ws_judge *judge);
+
+/* The score is --score, or else the one in the input's manifest row, or none. Free the performance
+ * also after a failure. */
+int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
+                   ws_error *error);
+
+/* Adds the recording's warning and, if `tells_mismatch`, one for a score that was not sung. */
+void ws_add_performance_warnings(ws_object result, const ws_input *input,
+                                 const ws_performance *performance, bool tells_mismatch);
+
+/* Writes `bytes`, unless `status` is a failure, to a file that ws_job_create_output names. Frees
+ * them, and returns the first failure. */
+int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
+                       int status, ws_error *error);
+
+/* <name>.clusters.svg and <name>.chroma.svg under --output, as far as there is something to draw.
+ */
+int ws_job_save_figures(const ws_job *job, size_t index, const ws_performance *performance,
+                        ws_error *error);
+
+#endif

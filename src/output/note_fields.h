@@ -1,0 +1,17 @@
+/* The fields of the results of `notes` and `intonation`, and of a singer's error model. */
+#ifndef WS_OUTPUT_NOTE_FIELDS_H
+#define WS_OUTPUT_NOTE_FIELDS_H
+
+#include "notes/error_model.h"
+#include "notes/performance.h"
+#include "output/record.h"
+
+/* These two also set `status`. */
+void ws_put_notes(ws_object result, const ws_performance *performance);
+/* `is_passage_only` leaves out the written notes before and after those that were sung. */
+void ws_put_intonation(ws_object result, const ws_performance *performance, bool is_passage_only);
+
+/* The list `error_model`, with an object for each note that was sung. */
+void ws_put_error_model(ws_object result, const ws_error_model *model);
+
+#endif
