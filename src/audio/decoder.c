@@ -169,7 +169,8 @@ static int next_samples(ws_decoder *decoder, ws_block *block, ws_error *error) {
 /* A packet that the codec refuses is skipped, and counted. */
 static int note_result(ws_decoder *decoder, int result, ws_error *error) {
     if (result == AVERROR(ENOMEM)) {
-        return ws_fail_memory(error);
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is damaged, or memory ran out",
+                       decoder->input->name);
     }
     decoder->bad_packet_count += result < 0;
     return 0;
@@ -216,7 +217,7 @@ const char *ws_decoder_damage(const ws_decoder *decoder) {
         return "is damaged: some of it could not be decoded";
     }
     if (decoder->is_cut_short) {
-        return "is cut short: it holds less than its header says";
+        return "is cut short: its end is missing";
     }
     return decoder->bad_sample_count ? "has samples that are not numbers; they count as silence"
                                      : NULL;

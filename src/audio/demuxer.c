@@ -48,10 +48,9 @@ static int fail_reading(const ws_demuxer *demuxer, int result, const char *cause
     if (demuxer->source_error.code) {
         return ws_fail(error, demuxer->source_error.code, "%s", demuxer->source_error.message);
     }
-    if (result == AVERROR(ENOMEM)) {
-        return ws_fail_memory(error);
-    }
-    return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s %s", demuxer->input->name, cause);
+    /* Damaged sizes make FFmpeg report a lack of memory, and must not stop the other files. */
+    return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s %s%s", demuxer->input->name, cause,
+                   result == AVERROR(ENOMEM) ? ", or memory ran out" : "");
 }
 
 static int open_format(ws_demuxer *demuxer, ws_error *error) {
@@ -152,16 +151,48 @@ int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_e
         result = av_read_frame(demuxer->format, packet);
     } while (result >= 0 && packet->stream_index != demuxer->stream->index);
     if (demuxer->source_error.code || result == AVERROR(ENOMEM)) {
-        return fail_reading(demuxer, result, "cannot be read", error);
+        return fail_reading(demuxer, result, "is damaged", error);
     }
     *is_at_end = result < 0;
     demuxer->ended_early = result < 0 && result != AVERROR_EOF && !avio_feof(demuxer->io);
     return 0;
 }
 
+/* Ogg states no length, but each page states its own. */
+static bool ends_inside_ogg_page(const ws_demuxer *demuxer) {
+    enum {
+        HEADER_SIZE = 27,
+        MAX_PAGE_SIZE = HEADER_SIZE + 255 * 256
+    };
+    unsigned char tail[MAX_PAGE_SIZE];
+    const int64_t offset = WS_MAX(avio_size(demuxer->io) - MAX_PAGE_SIZE, 0);
+    size_t size;
+    if (ws_source_read(demuxer->source, offset, tail, sizeof tail, &size, NULL)) {
+        return true;
+    }
+    for (size_t end = size; end >= HEADER_SIZE; end--) {
+        if (memcmp(tail + end - HEADER_SIZE, "OggS", 5) == 0) {
+            const size_t table_end = end + tail[end - 1];
+            size_t page_end = table_end;
+            for (size_t i = end; i < table_end && i < size; i++) {
+                page_end += tail[i];
+            }
+            return page_end > size;
+        }
+    }
+    return false;
+}
+
 bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s) {
-    return demuxer->ended_early || decoded_s < demuxer->stated_duration_s - DURATION_TOLERANCE_S ||
-           (demuxer->io->seekable && demuxer->stated_size > avio_size(demuxer->io));
+    if (demuxer->ended_early || decoded_s < demuxer->stated_duration_s - DURATION_TOLERANCE_S) {
+        return true;
+    }
+    if (!demuxer->io->seekable) {
+        return false;
+    }
+    return strcmp(demuxer->format->iformat->name, "ogg") == 0
+               ? ends_inside_ogg_page(demuxer)
+               : demuxer->stated_size > avio_size(demuxer->io);
 }
 
 const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key) {

@@ -12,6 +12,10 @@ static const double RESTORE_ABOVE = -0.2;
  * too, so the share must also exceed SETTLING_S divided by the time heard. */
 static const double MIN_OFFSET_SHARE = 0.002;
 static const double SETTLING_S = 0.004;
+/* Rumble in the silence before the first note holds any share, so at first only a large offset
+ * counts. */
+static const double FIRST_S = 2;
+static const double MIN_FIRST_OFFSET = 0.02;
 
 static void follow_polarity(ws_downmix *downmix, const ws_dsp_kernels *kernels,
                             const ws_block *block, double decay) {
@@ -36,9 +40,10 @@ static void remove_offset(ws_downmix *downmix, const ws_dsp_kernels *kernels, co
     downmix->sum_of_squares = decay * downmix->sum_of_squares + kernels->dot(mono, mono, count);
     downmix->frame_count = decay * downmix->frame_count + (double)count;
     const double mean = downmix->sum / downmix->frame_count;
-    const double share =
-        fmax(MIN_OFFSET_SHARE, SETTLING_S * block->sample_rate / downmix->frame_count);
-    if (mean * downmix->sum > share * downmix->sum_of_squares) {
+    const double heard_s = downmix->frame_count / block->sample_rate;
+    const double share = fmax(MIN_OFFSET_SHARE, SETTLING_S / heard_s);
+    if (mean * downmix->sum > share * downmix->sum_of_squares &&
+        (heard_s > FIRST_S || fabs(mean) > MIN_FIRST_OFFSET)) {
         for (size_t i = 0; i < count; i++) {
             mono[i] -= (float)mean;
         }

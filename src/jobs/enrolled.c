@@ -99,7 +99,7 @@ static int describe_stored(void *context, size_t index, ws_error *error) {
     int status =
         ws_store_read_pieces(load->store, recording->id, &recording->content_hash, &pieces, error);
     pthread_mutex_unlock(&load->store_lock);
-    status = status ? status : ws_pieces_decode(&pieces, recording->singer, &samples, error);
+    status = status ? status : ws_pieces_decode(&pieces, &samples, error);
     if (status == WHOSINGS_ERROR_INPUT) {
         status = ws_fail(error, WHOSINGS_ERROR_DATABASE,
                          "the database %s is damaged: the audio of \"%s\" cannot be decoded",

@@ -1,5 +1,6 @@
 #include "singer/excerpt.h"
 
+#include "audio/flac.h"
 #include "audio/writer.h"
 #include "kernels/dsp_kernels.h"
 #include "singer/loudness.h"
@@ -135,35 +136,14 @@ void ws_pieces_free(ws_pieces *pieces) {
     ws_array_free(pieces);
 }
 
-static int decode(const ws_piece *piece, const char *name, float *samples, ws_error *error) {
-    const ws_input input = {
-        .kind = WS_INPUT_BYTES, .name = name, .bytes = piece->flac, .size = piece->flac_size};
-    ws_reader *reader;
-    WS_TRY(ws_reader_open(&input, WS_READ_NATIVE, &reader, error));
-    size_t count = 0;
-    const int status = ws_reader_about(reader)->channel_count == 1
-                           ? ws_reader_read(reader, samples, piece->sample_count, &count, error)
-                           : 0;
-    const bool is_whole = count == piece->sample_count && !ws_reader_warning(reader);
-    ws_reader_close(reader);
-    WS_TRY(status);
-    const float gain = (float)(piece->peak * 32768 / 32767);
-    for (size_t i = 0; i < count; i++) {
-        samples[i] *= gain;
-    }
-    return is_whole ? 0 : ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is not whole", name);
-}
-
-int ws_pieces_decode(const ws_pieces *pieces, const char *name, ws_floats *samples,
-                     ws_error *error) {
+int ws_pieces_decode(const ws_pieces *pieces, ws_floats *samples, ws_error *error) {
     for (size_t i = 0; i < pieces->count; i++) {
         const ws_piece *piece = &pieces->items[i];
-        if (piece->sample_count > WS_PIECE_SIZE) {
-            return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has a wrong length", name);
-        }
-        WS_TRY(ws_array_reserve(samples, piece->sample_count, error));
-        WS_TRY(decode(piece, name, samples->items + samples->count, error));
-        samples->count += piece->sample_count;
+        const size_t count = WS_MIN(piece->sample_count, WS_PIECE_SIZE);
+        WS_TRY(ws_array_reserve(samples, count, error));
+        WS_TRY(ws_flac_decode(piece->flac, piece->flac_size, (float)(piece->peak * 32768 / 32767),
+                              samples->items + samples->count, count, error));
+        samples->count += count;
     }
     return 0;
 }

@@ -23,8 +23,7 @@ typedef WS_ARRAY(ws_piece) ws_pieces;
 
 void ws_pieces_free(ws_pieces *pieces);
 /* Appends the pieces' samples, joined. */
-int ws_pieces_decode(const ws_pieces *pieces, const char *name, ws_floats *samples,
-                     ws_error *error);
+int ws_pieces_decode(const ws_pieces *pieces, ws_floats *samples, ws_error *error);
 
 /* Starts zeroed. */
 typedef struct {

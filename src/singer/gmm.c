@@ -1,9 +1,10 @@
-/* Fitting maximises the likelihood by expectation-maximisation. It starts from seeded k-means++
- * centres (Arthur and Vassilvitskii, 2007) with one narrow variance, so that the first step is
- * nearly one of k-means. */
+/* Fitting maximises the likelihood by expectation-maximisation. It starts from seeded, greedy
+ * k-means++ centres (Arthur and Vassilvitskii, 2007) with one narrow variance, so that the first
+ * step is nearly one of k-means. */
 #include "singer/gmm.h"
 
 #include "base/random.h"
+#include "kernels/dsp_kernels.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 enum {
     TILE = WS_GMM_TILE,
     MAX_ITERATIONS = 100,
+    DRAWS_PER_CENTRE = 4,
     SEED = 2007
 };
 /* In mean log-likelihood a frame; scikit-learn's default. */
@@ -136,23 +138,49 @@ static void measure_spreads(const ws_frames *frames, double *spreads) {
     }
 }
 
-/* Lowers each frame's squared distance to the nearest centre for a new one, and returns the sum. */
-static double add_centre(const ws_frames *frames, const float *centre, float *nearest) {
+/* The sum of the frames' squared distances to their nearest centres, were `frame` a centre too.
+ * With `keeps`, it becomes one. The padding after the last frame is at distance 0. */
+static double try_centre(const ws_frames *frames, size_t frame, bool keeps, float *nearest) {
+    const ws_dsp_kernels *kernels = ws_dsp_kernels_for(ws_isa_best());
     double sum = 0;
     for (size_t first = 0; first < frames->count; first += TILE) {
         const float *tile = frames->values.items + first * frames->dimension;
         float distances[TILE] = {0};
         for (size_t d = 0; d < frames->dimension; d++) {
+            const float centre = frames->values.items[place_of(frames, frame, d)];
             for (size_t i = 0; i < TILE; i++) {
-                distances[i] += (tile[d * TILE + i] - centre[d]) * (tile[d * TILE + i] - centre[d]);
+                distances[i] += (tile[d * TILE + i] - centre) * (tile[d * TILE + i] - centre);
             }
         }
-        for (size_t i = 0; i < TILE && first + i < frames->count; i++) {
-            nearest[first + i] = WS_MIN(nearest[first + i], distances[i]);
-            sum += nearest[first + i];
+        for (size_t i = 0; i < TILE; i++) {
+            distances[i] = WS_MIN(nearest[first + i], distances[i]);
+        }
+        sum += kernels->sum(distances, TILE);
+        if (keeps) {
+            memcpy(nearest + first, distances, sizeof distances);
         }
     }
     return sum;
+}
+
+/* The best of a few frames, drawn with chances that follow their squared distances. */
+static size_t draw_centre(const ws_frames *frames, float *nearest, double total,
+                          ws_random *random) {
+    size_t best = 0;
+    double best_sum = INFINITY;
+    for (int draw = 0; draw < DRAWS_PER_CENTRE; draw++) {
+        double remaining = total * ws_random_uniform(random);
+        size_t frame = 0;
+        for (; frame + 1 < frames->count && remaining >= nearest[frame]; frame++) {
+            remaining -= nearest[frame];
+        }
+        const double sum = try_centre(frames, frame, false, nearest);
+        if (sum < best_sum) {
+            best = frame;
+            best_sum = sum;
+        }
+    }
+    return best;
 }
 
 static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, float *nearest) {
@@ -160,17 +188,15 @@ static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, f
     for (size_t frame = 0; frame < frames->count; frame++) {
         nearest[frame] = INFINITY;
     }
-    size_t chosen = ws_random_below(&random, frames->count);
+    double total = 0;
     for (size_t k = 0; k < gmm->component_count; k++) {
-        float *mean = gmm->means + k * gmm->dimension;
+        const size_t chosen = k ? draw_centre(frames, nearest, total, &random)
+                                : ws_random_below(&random, frames->count);
+        total = try_centre(frames, chosen, true, nearest);
         gmm->weights[k] = 1.0F / (float)gmm->component_count;
         for (size_t d = 0; d < gmm->dimension; d++) {
-            mean[d] = frames->values.items[place_of(frames, chosen, d)];
+            gmm->means[k * gmm->dimension + d] = frames->values.items[place_of(frames, chosen, d)];
             gmm->variances[k * gmm->dimension + d] = (float)(STARTING_VARIANCE_SHARE * spreads[d]);
-        }
-        double remaining = add_centre(frames, mean, nearest) * ws_random_uniform(&random);
-        for (chosen = 0; chosen + 1 < frames->count && remaining >= nearest[chosen]; chosen++) {
-            remaining -= nearest[chosen];
         }
     }
     ws_gmm_prepare(gmm);
@@ -197,7 +223,7 @@ int ws_gmm_fit(const ws_frames *frames, size_t component_count, const char *owne
                        "%s has %zu voiced frames, too few for a mixture of %zu Gaussians", owner,
                        frames->count, component_count);
     }
-    float *nearest = malloc(frames->count * sizeof *nearest);
+    float *nearest = calloc(frames->count + TILE, sizeof *nearest);
     if (!nearest || ws_gmm_new(component_count, frames->dimension, gmm, error)) {
         free(nearest);
         return ws_fail_memory(error);

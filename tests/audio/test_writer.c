@@ -1,0 +1,47 @@
+#include "audio/reader.h"
+#include "audio/writer.h"
+#include "support/test.h"
+
+#include <math.h>
+
+enum {
+    FRAME_COUNT = 10001,
+    SAMPLE_COUNT = 2 * FRAME_COUNT
+};
+
+static void assert_round_trip(ws_audio_format format, float tolerance) {
+    static float written[SAMPLE_COUNT];
+    static float read[SAMPLE_COUNT + 2];
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        written[i] = 0.5F * sinf((float)i * (i % 2 ? 0.03F : 0.05F));
+    }
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    ASSERT_OK(ws_write_audio(stream, &(ws_writer_settings){"memory", format, 44100, 2}, written,
+                             FRAME_COUNT, &test_error));
+    fclose(stream);
+
+    const ws_input input = {WS_INPUT_BYTES, "memory", .bytes = bytes, .size = size};
+    ws_reader *reader;
+    size_t count;
+    ASSERT_OK(ws_reader_open(&input, WS_READ_NATIVE, &reader, &test_error));
+    ASSERT_OK(ws_reader_read(reader, read, FRAME_COUNT + 1, &count, &test_error));
+    ck_assert_uint_eq(count, FRAME_COUNT);
+    ck_assert_ptr_null(ws_reader_warning(reader));
+    for (size_t i = 2000; i < SAMPLE_COUNT - 2000; i += 7) {
+        ck_assert_float_eq_tol(read[i], written[i], tolerance);
+    }
+    ws_reader_close(reader);
+    free(bytes);
+}
+
+START_TEST(what_is_written_reads_back) {
+    assert_round_trip(WS_AUDIO_WAV_FLOAT, 1e-12F);
+    assert_round_trip(WS_AUDIO_WAV_16, 2e-5F);
+    assert_round_trip(WS_AUDIO_FLAC_16, 2e-5F);
+    assert_round_trip(WS_AUDIO_MP3, 0.1F);
+}
+END_TEST
+
+TEST_SUITE(what_is_written_reads_back)

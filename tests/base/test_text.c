@@ -1,0 +1,40 @@
+#include "base/text.h"
+#include "support/test.h"
+
+#include <math.h>
+
+static void assert_owned(char *text, const char *expected) {
+    ck_assert_str_eq(text, expected);
+    free(text);
+}
+
+START_TEST(one_name_in_any_form_folds_alike) {
+    assert_owned(ws_text_fold("  BJO\xCC\x88RK \t Gu\xC3\xB0"), "bj\xC3\xB6rk gu\xC3\xB0");
+    assert_owned(ws_text_fold("Stra\xC3\x9F\x65"), "strasse");
+    assert_owned(ws_text_fold("Ren\xE9"), "ren\\xe9");
+}
+END_TEST
+
+START_TEST(controls_and_stray_bytes_are_spelled_out) {
+    assert_owned(ws_text_valid("a\n\xFF\xC3\xA9"), "a\n\\xFF\xC3\xA9");
+    assert_owned(ws_text_printable("\x1b[2J\xC2\x9B"), "\\x1B[2J\\xC2\\x9B");
+}
+END_TEST
+
+START_TEST(numbers_are_written_and_read) {
+    ck_assert_str_eq(ws_format_number(-0.004, 2).text, "0.00");
+    ck_assert_str_eq(ws_format_number(-1.05, 3).text, "-1.050");
+    ck_assert_str_eq(ws_format_number(NAN, 3).text, "");
+    ck_assert_str_eq(ws_format_short_number(100, 3).text, "100");
+    ck_assert_str_eq(ws_format_short_number(10799.98, 3).text, "10799.98");
+    double number;
+    ck_assert(ws_parse_number("-2.5e1", &number) && number == -25);
+    const char *const others[] = {"", "nan", "1e999", "0x10", "1.2.3", "3 s"};
+    for (size_t i = 0; i < WS_COUNT(others); i++) {
+        ck_assert(!ws_parse_number(others[i], &number));
+    }
+}
+END_TEST
+
+TEST_SUITE(one_name_in_any_form_folds_alike, controls_and_stray_bytes_are_spelled_out,
+           numbers_are_written_and_read)

@@ -1,0 +1,111 @@
+#include "audio/reader.h"
+#include "jobs/enrolled.h"
+#include "singer/gmm_artist.h"
+#include "support/shell.h"
+
+#include <whosings/jobs.h>
+
+static whosings *open_context(void) {
+    whosings_settings settings = whosings_default_settings();
+    settings.method = "gmm-a";
+    settings.separation = "none";
+    whosings *context;
+    ASSERT_OK(whosings_open(&settings, &context, &test_error));
+    return context;
+}
+
+static void assert_identifies(whosings *context, whosings_audio audio, const char *singer) {
+    whosings_identity *identity;
+    ASSERT_OK(whosings_identify(context, &audio, &identity, &test_error));
+    ck_assert_str_eq(identity->singer, singer);
+    whosings_identity_free(identity);
+}
+
+START_TEST(enrols_and_identifies_and_follows_other_writers) {
+    test_write_singers(2);
+    whosings *context = open_context();
+    const whosings_audio alto[] = {{.path = "singers/Alto/1.wav"}, {.path = "missing.wav"}};
+    whosings_identity *identity;
+    ASSERT_FAILS(whosings_enroll(context, "Alto", alto, 2, &test_error), "missing.wav");
+    ASSERT_FAILS(whosings_identify(context, alto, &identity, &test_error), "nobody is enrolled");
+    ASSERT_OK(whosings_enroll(context, "Alto", alto, 1, &test_error));
+    assert_identifies(context, (whosings_audio){.path = "new/Alto.wav"}, "Alto");
+
+    ASSERT_RUNS("whosings enroll" GMM_A "--singer Bass singers/Bass");
+    ws_floats samples = {0};
+    ASSERT_OK(ws_read_all(&(ws_input){.name = "new/Bass.wav"}, &samples, &test_error));
+    assert_identifies(context,
+                      (whosings_audio){.samples = samples.items,
+                                       .frame_count = samples.count,
+                                       .sample_rate = 16000,
+                                       .channel_count = 1},
+                      "Bass");
+    free(samples.items);
+    whosings_close(context);
+}
+END_TEST
+
+static int refuse(void *context, const char *bytes, size_t size) {
+    (void)context;
+    (void)bytes;
+    return size > 0;
+}
+
+static int run_enroll(bool is_cancelled, const whosings_callbacks *callbacks) {
+    whosings_job *job;
+    ASSERT_OK(whosings_job_new("enroll", &job, &test_error));
+    ASSERT_FAILS(whosings_job_set(job, "port", "80", &test_error), "enroll has no option --port");
+    ASSERT_OK(whosings_job_add_argument(job, "singers", &test_error));
+    if (is_cancelled) {
+        whosings_job_cancel(job);
+    }
+    const int status = whosings_job_run(job, callbacks, &test_error);
+    whosings_job_free(job);
+    return status;
+}
+
+START_TEST(a_job_stops_when_cancelled_or_unheard) {
+    test_write_singers(1);
+    ck_assert_int_eq(run_enroll(true, NULL), WHOSINGS_ERROR_CANCELLED);
+    ASSERT_RUNS("test ! -e whosings.db");
+    ck_assert_int_eq(run_enroll(false, &(whosings_callbacks){.write = refuse}),
+                     WHOSINGS_ERROR_OUTPUT);
+}
+END_TEST
+
+static const char *state_as_cache_id(const ws_listener *listener) {
+    return listener->describer_state;
+}
+
+/* Returns a value from the features. */
+static float load_with_cache(char *cache_id, bool is_cached) {
+    const ws_describer describer = {.describe = ws_method_gmm_a.describer->describe,
+                                    .cache_id = state_as_cache_id};
+    size_t none = 0;
+    while (strcmp(ws_separation_at(none)->name, "none") != 0) {
+        none++;
+    }
+    const ws_listener listener = {{ws_separation_at(none), NULL}, &describer, cache_id, 12};
+    ws_store *store;
+    ws_enrolled enrolled = {0};
+    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
+    ASSERT_OK(ws_enrolled_load(&enrolled, store, &listener, 2, NULL, &test_error));
+    ck_assert_uint_eq(enrolled.set.example_count, 2);
+    ck_assert(enrolled.recordings.items[1].was_cached == is_cached);
+    const float value = enrolled.set.examples[1].features->values.items[100];
+    ws_enrolled_free(&enrolled);
+    ws_store_close(store);
+    return value;
+}
+
+START_TEST(the_cache_is_renewed_for_other_weights) {
+    test_write_singers(1);
+    ASSERT_RUNS("whosings enroll" GMM_A "singers");
+    const float value = load_with_cache("old", false);
+    ck_assert_float_eq(load_with_cache("old", true), value);
+    ck_assert_float_eq(load_with_cache("new", false), value);
+}
+END_TEST
+
+TEST_SUITE(enrols_and_identifies_and_follows_other_writers, a_job_stops_when_cancelled_or_unheard,
+           the_cache_is_renewed_for_other_weights)
