@@ -1,6 +1,7 @@
 #include "jobs/means.h"
 
 #include "jobs/hearing.h"
+#include "jobs/separator.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,4 +82,23 @@ void ws_means_free(const ws_job *job, ws_means *means) {
     }
     free(means->clips);
     means->clips = NULL;
+}
+
+static void name_separation(void *separator, ws_object result) {
+    ws_put_text(result, "separation", ((const ws_separator *)separator)->separation->name);
+}
+
+int ws_job_separation_means(ws_job *job, const char *const *keys, ws_measure *measure,
+                            ws_error *error) {
+    ws_separator separator = {0};
+    ws_means means = {
+        .keys = keys, .measure = measure, .describe = name_separation, .context = &separator};
+    int status = 0;
+    for (size_t i = 0; i < job->options.separation.count && !status; i++) {
+        status = ws_job_open_separator(job, i, &separator, error);
+        status = status ? status : ws_job_means(job, &means, error);
+        ws_separator_close(&separator);
+    }
+    ws_means_free(job, &means);
+    return status;
 }

@@ -13,11 +13,14 @@ typedef struct {
     double values[WS_MAX_MEANS];
 } ws_measures;
 
+/* Called on any thread, with the accompaniment mixed in. */
+typedef int ws_measure(void *context, const ws_input *input, ws_measures *measures,
+                       ws_error *error);
+
 /* One of these serves all the conditions of a job, so that a clip's failure is reported once. */
 typedef struct {
     const char *const *keys; /* of the values; ends with NULL */
-    /* Called on any thread, with the accompaniment mixed in. */
-    int (*measure)(void *context, const ws_input *input, ws_measures *measures, ws_error *error);
+    ws_measure *measure;
     /* Puts the fields that name the condition. */
     void (*describe)(void *context, ws_object result);
     void *context;
@@ -27,5 +30,9 @@ typedef struct {
 /* Emits a record for each --sar. A clip that fails is reported and left out. */
 int ws_job_means(ws_job *job, ws_means *means, ws_error *error);
 void ws_means_free(const ws_job *job, ws_means *means);
+
+/* The same for each --separation, with the opened ws_separator as the context. */
+int ws_job_separation_means(ws_job *job, const char *const *keys, ws_measure *measure,
+                            ws_error *error);
 
 #endif

@@ -1,9 +1,10 @@
 #include "eval/melody_accuracy.h"
-#include "jobs/clip_means.h"
+#include "jobs/means.h"
+#include "jobs/separator.h"
 #include "voice/melody.h"
 
 static int compare(const ws_separator *separator, const ws_input *input, ws_pitch_rows *reference,
-                   ws_melody *melody, ws_clip_measures *measures, ws_error *error) {
+                   ws_melody *melody, ws_measures *measures, ws_error *error) {
     if (!input->pitch) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no pitch file in the manifest",
                        input->name);
@@ -30,14 +31,13 @@ static int compare(const ws_separator *separator, const ws_input *input, ws_pitc
     const ws_melody_accuracy found =
         ws_melody_compare(first, (size_t)(end - first), melody->pitch_hz.items,
                           melody->pitch_hz.count, input->part.start_s, WS_VOICE_HOP_S);
-    *measures = (ws_clip_measures){1,
-                                   {found.raw_pitch, found.raw_chroma, found.voicing_recall,
-                                    found.voicing_false_alarm, found.overall}};
+    *measures = (ws_measures){1,
+                              {found.raw_pitch, found.raw_chroma, found.voicing_recall,
+                               found.voicing_false_alarm, found.overall}};
     return 0;
 }
 
-static int measure(const ws_separator *separator, const ws_input *input, ws_clip_measures *measures,
-                   ws_error *error) {
+static int measure(void *separator, const ws_input *input, ws_measures *measures, ws_error *error) {
     ws_pitch_rows reference = {0};
     ws_melody melody = {0};
     const int status = compare(separator, input, &reference, &melody, measures, error);
@@ -50,7 +50,7 @@ static int run(ws_job *job, ws_error *error) {
     static const char *const keys[] = {"raw_pitch_accuracy", "raw_chroma_accuracy",
                                        "voicing_recall",     "voicing_false_alarm",
                                        "overall_accuracy",   NULL};
-    return ws_job_clip_means(job, keys, measure, error);
+    return ws_job_separation_means(job, keys, measure, error);
 }
 
 static const ws_column COLUMNS[] = {{.key = "separation", .width = 10},

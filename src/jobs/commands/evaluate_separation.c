@@ -1,6 +1,7 @@
 #include "audio/mix.h"
 #include "eval/distortion.h"
-#include "jobs/clip_means.h"
+#include "jobs/means.h"
+#include "jobs/separator.h"
 
 enum {
     TRUTH,
@@ -16,7 +17,7 @@ static int keep_voice(void *estimate, const float *mixture, const float *voice, 
 }
 
 static int compare(const ws_separator *separator, const ws_input *input, ws_floats *signals,
-                   ws_clip_measures *measures, ws_error *error) {
+                   ws_measures *measures, ws_error *error) {
     WS_TRY(ws_mix_read(input, &signals[TRUTH], &signals[MIXTURE], error));
     const size_t count = signals[MIXTURE].count;
     ws_input mixture = ws_input_from_samples(input->name, signals[MIXTURE].items, count);
@@ -29,12 +30,11 @@ static int compare(const ws_separator *separator, const ws_input *input, ws_floa
     WS_TRY(status);
     const double before_db = ws_si_sdr_db(signals[TRUTH].items, signals[MIXTURE].items, count);
     const double after_db = ws_si_sdr_db(signals[TRUTH].items, signals[ESTIMATE].items, count);
-    *measures = (ws_clip_measures){(double)count, {after_db, after_db - before_db}};
+    *measures = (ws_measures){(double)count, {after_db, after_db - before_db}};
     return 0;
 }
 
-static int measure(const ws_separator *separator, const ws_input *input, ws_clip_measures *measures,
-                   ws_error *error) {
+static int measure(void *separator, const ws_input *input, ws_measures *measures, ws_error *error) {
     ws_floats signals[SIGNAL_COUNT] = {0};
     const int status = compare(separator, input, signals, measures, error);
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
@@ -48,7 +48,7 @@ static int run(ws_job *job, ws_error *error) {
     if (!(job->options.given & WS_WITH(SAR))) {
         job->options.sar.items[0] = 0;
     }
-    return ws_job_clip_means(job, keys, measure, error);
+    return ws_job_separation_means(job, keys, measure, error);
 }
 
 static const ws_column COLUMNS[] = {{.key = "separation", .width = 10},
