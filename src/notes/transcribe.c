@@ -6,6 +6,7 @@
 #include "notes/cues.h"
 #include "notes/edges.h"
 #include "notes/segment.h"
+#include "notes/solo.h"
 #include "tables/annotations.h"
 #include "voice/ear.h"
 #include "voice/melody.h"
@@ -18,6 +19,8 @@ enum {
     FIRST_CHROMA_BIN = 7,
     END_CHROMA_BIN = 128
 };
+/* A lone tone is followed as such unless the voice network hears this much of it. */
+static const double VOICE_SHARE = 0.85;
 /* A pitch file may list only its voiced frames: rows further apart have silence between them. */
 static const double MAX_ROW_GAP_S = 0.11;
 
@@ -43,6 +46,7 @@ typedef struct {
     size_t waiting; /* frames in the block that has not run yet */
     size_t to_skip; /* outputs that come before the first frame's */
     ws_floats midi;
+    ws_solo solo;
     WS_ARRAY(ws_edge) edges;
     ws_floats *chroma;
 } scribe;
@@ -81,11 +85,10 @@ static int add_chroma(ws_floats *chroma, const ws_voice_frame *frame, ws_error *
         magnitudes[bin] =
             frame->mask[bin] * hypotf(frame->spectrum[bin].re, frame->spectrum[bin].im);
     }
-    for (size_t bin = FIRST_CHROMA_BIN; ws_frame_is_voiced(frame) && bin < END_CHROMA_BIN; bin++) {
+    for (size_t bin = FIRST_CHROMA_BIN; bin < END_CHROMA_BIN; bin++) {
         const float *at = magnitudes + bin;
         if (at[0] > at[-1] && at[0] >= at[1]) {
-            const float peak = (float)bin + 2 * (at[1] - at[-1]) / (at[-1] + 2 * at[0] + at[1]);
-            const long midi = lrintf(ws_hz_to_midi(peak * WS_SAMPLE_RATE / WS_VOICE_WINDOW));
+            const long midi = lrintf(ws_hz_to_midi(ws_peak_hz(bin, at)));
             classes[midi % WS_CHROMA_COUNT] += at[0];
             strongest = fmaxf(strongest, classes[midi % WS_CHROMA_COUNT]);
         }
@@ -108,6 +111,7 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     memcpy(ws_pass_input(s->pass, s->layers[COURSE], s->waiting), cues.course, sizeof cues.course);
     const float midi = ws_frame_is_voiced(frame) ? ws_hz_to_midi(frame->pitch_hz) : 0;
     WS_TRY(ws_array_push(&s->midi, midi, error));
+    WS_TRY(ws_solo_add(&s->solo, frame->spectrum, error));
     WS_TRY(s->chroma ? add_chroma(s->chroma, frame, error) : 0);
     return ++s->waiting == WS_PASS_BLOCK ? run_block(s, error) : 0;
 }
@@ -124,19 +128,45 @@ static int listen(scribe *s, const ws_transcriber *transcriber, ws_reader *reade
     return 0;
 }
 
+/* Takes over one of the scribe's two pitch tracks. */
+static int find_notes(scribe *s, ws_transcription *result, ws_error *error) {
+    const size_t solo_count = ws_solo_settle(&s->solo);
+    size_t shared_count = 0;
+    for (size_t i = 0; i < s->midi.count; i++) {
+        shared_count += s->midi.items[i] > 0 && s->solo.midi.items[i] > 0;
+    }
+    const bool has_voice = ws_presence_voice_s(&s->presence) > 0;
+    const bool is_solo =
+        solo_count && (!has_voice || (double)shared_count < VOICE_SHARE * (double)solo_count);
+    ws_floats *track = is_solo ? &s->solo.midi : &s->midi;
+    result->pitch.midi = track->items;
+    result->pitch.frame_count = track->count;
+    *track = (ws_floats){0};
+    if (!is_solo) {
+        return has_voice
+                   ? ws_notes_from_edges(&result->pitch, s->edges.items, &result->notes, error)
+                   : 0;
+    }
+    WS_TRY(ws_segment_pitch(&result->pitch, &result->notes, error));
+    /* One unchanging tone is a test signal or a machine. */
+    result->notes.count = has_voice || result->notes.count > 1 ? result->notes.count : 0;
+    return 0;
+}
+
 static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader,
                             ws_transcription *result, ws_error *error) {
     scribe s = {.chroma = transcriber->keeps_chroma ? &result->chroma : NULL};
     int status = listen(&s, transcriber, reader, error);
-    result->pitch = (ws_pitch_frames){s.midi.items, s.midi.count, ws_reader_about(reader)->start_s};
-    if (!status && ws_presence_voice_s(&s.presence) > 0) {
-        status = ws_notes_from_edges(&result->pitch, s.edges.items, &result->notes, error);
-    }
+    result->pitch.start_s = ws_reader_about(reader)->start_s;
+    status = status ? status : find_notes(&s, result, error);
     const char *warning = ws_reader_warning(reader);
     if (!status && warning && !(result->warning = strdup(warning))) {
         status = ws_fail_memory(error);
     }
-    ws_array_free(&s.edges);
+    free(s.midi.items);
+    free(s.solo.midi.items);
+    free(s.solo.power.items);
+    free(s.edges.items);
     ws_pass_free(s.pass);
     ws_timbre_meter_close(&s.meter.timbre);
     return status;
