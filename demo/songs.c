@@ -7,8 +7,18 @@
 enum {
     ENROLLED_SONG_COUNT = 3,
     SONG_S = 15,
-    SAMPLE_RATE = 22050
+    SAMPLE_RATE = 22050,
+    SAR_DB = 10
 };
+
+static int write_song(const char *path, const synth_voice *voice, uint64_t seed, ws_error *error) {
+    ws_floats samples = {0};
+    int status = synth_sing(voice, seed, SONG_S, SAMPLE_RATE, &samples, error);
+    status = status ? status : synth_add_band(seed, SAR_DB, SAMPLE_RATE, &samples, error);
+    status = status ? status : synth_write_wav(path, &samples, SAMPLE_RATE, error);
+    free(samples.items);
+    return status;
+}
 
 static int write_songs(const synth_voice *voice, uint64_t first_seed, ws_error *error) {
     for (int song = 0; song <= ENROLLED_SONG_COUNT; song++) {
@@ -18,8 +28,7 @@ static int write_songs(const synth_voice *voice, uint64_t first_seed, ws_error *
         } else {
             snprintf(path, sizeof path, "new/by-%s.wav", voice->name);
         }
-        WS_TRY(
-            synth_write_song(path, voice, first_seed + (uint64_t)song, SONG_S, SAMPLE_RATE, error));
+        WS_TRY(write_song(path, voice, first_seed + (uint64_t)song, error));
     }
     return 0;
 }

@@ -1,14 +1,16 @@
 /* The source is the derivative of a polynomial glottal pulse, t^2 - t^3 over the open phase, with
- * breath noise, vibrato and a slowly wandering pitch. The filter is a chain of five two-pole
- * resonators that glide between vowels. It runs at a fixed rate, high enough to keep the pulse's
- * aliases low, and is then resampled. */
+ * breath noise, jitter, vibrato and a slowly wandering pitch. The filter is a chain of five
+ * two-pole resonators that glide between vowels. It runs at a fixed rate, high enough to keep the
+ * pulse's aliases low, and is then resampled. */
 #include "demo/synthesiser.h"
 
 #include "audio/resampler.h"
 #include "audio/writer.h"
 #include "base/random.h"
+#include "kernels/dsp_kernels.h"
 #include "output/file.h"
 
+#include <complex.h>
 #include <math.h>
 
 enum {
@@ -36,6 +38,7 @@ static const double VOWEL_CHANGE_S = 0.05;
 static const double ATTACK_S = 0.015;
 static const double WANDER_S = 0.15;
 static const double WANDER_CENTS = 6;
+static const double JITTER_CENTS = 15; /* drawn anew at each control step */
 
 typedef struct {
     double hz;
@@ -66,8 +69,8 @@ static void steer(throat *state, const synth_note *note, double time_s) {
     approach(&state->midi, note->midi, GLIDE_S);
     const double push = WANDER_CENTS * sqrt(2 * RATE * WANDER_S / CONTROL_STEP);
     approach(&state->wander_cents, push * ws_random_normal(&state->random), WANDER_S);
-    const double cents =
-        state->wander_cents + voice->vibrato_cents * sin(2 * M_PI * voice->vibrato_hz * time_s);
+    const double cents = state->wander_cents + JITTER_CENTS * ws_random_normal(&state->random) +
+                         voice->vibrato_cents * sin(2 * M_PI * voice->vibrato_hz * time_s);
     state->pitch_hz = 440 * exp2((state->midi - 69 + cents / 100) / 12);
     for (int i = 0; i < FORMANT_COUNT; i++) {
         resonator *formant = &state->formants[i];
@@ -158,16 +161,72 @@ int synth_sing(const synth_voice *voice, uint64_t seed, double duration_s, int s
     return status;
 }
 
+/* A string: harmonics that die away, the higher ones sooner. */
+static void pluck(double midi, double gain, int sample_rate, float *band, size_t count) {
+    const double hz = 440 * exp2((midi - 69) / 12);
+    for (int harmonic = 1; harmonic <= 10 && 2 * harmonic * hz < sample_rate; harmonic++) {
+        const double complex step =
+            cexp((2 * M_PI * I * hz * harmonic - 5 - harmonic) / sample_rate);
+        double complex value = gain / harmonic;
+        for (size_t i = 0; i < count; i++, value *= step) {
+            band[i] += (float)cimag(value);
+        }
+    }
+}
+
+static void play_band(uint64_t seed, int sample_rate, float *band, size_t count) {
+    static const int chords[][3] = {{48, 52, 55}, {53, 57, 60}, {55, 59, 62}, {57, 60, 64}};
+    ws_random random = {seed};
+    const int *chord = chords[0];
+    const size_t beat_size = (size_t)sample_rate / 4;
+    for (size_t beat = 0; beat * beat_size < count; beat++) {
+        float *start = band + beat * beat_size;
+        const size_t size = WS_MIN(4 * beat_size, count - beat * beat_size);
+        chord = beat % 8 ? chord : chords[ws_random_below(&random, WS_COUNT(chords))];
+        pluck(chord[beat % 3] + 12, 1, sample_rate, start, size);
+        if (beat % 2 == 0) {
+            pluck(chord[0] - 12, 1.5, sample_rate, start, size);
+        }
+        const double decay_per_s = beat % 4 == 2 ? 25 : 120;
+        for (size_t i = 0; i < WS_MIN(size, beat_size); i++) {
+            start[i] += (float)(0.6 * ws_random_normal(&random) *
+                                exp(-decay_per_s * (double)i / sample_rate));
+        }
+    }
+}
+
+int synth_add_band(uint64_t seed, double sar_db, int sample_rate, ws_floats *samples,
+                   ws_error *error) {
+    const size_t count = samples->count;
+    float *band = calloc(count + 1, sizeof *band);
+    if (!band) {
+        return ws_fail_memory(error);
+    }
+    play_band(seed, sample_rate, band, count);
+    const ws_dsp_kernels *kernels = ws_dsp_kernels_for(ws_isa_best());
+    const double ratio =
+        kernels->dot(samples->items, samples->items, count) / kernels->dot(band, band, count);
+    const double gain = ratio > 0 ? sqrt(ratio) / pow(10, sar_db / 20) : 1;
+    kernels->add_scaled(band, (float)gain, count, samples->items);
+    free(band);
+    normalise(samples);
+    return 0;
+}
+
+int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate, ws_error *error) {
+    ws_file file;
+    WS_TRY(ws_file_create(path, true, &file, error));
+    const ws_writer_settings settings = {path, WS_AUDIO_WAV_16, sample_rate, 1};
+    return ws_file_close(
+        &file, ws_write_audio(file.stream, &settings, samples->items, samples->count, error),
+        error);
+}
+
 int synth_write_song(const char *path, const synth_voice *voice, uint64_t seed, double duration_s,
                      int sample_rate, ws_error *error) {
     ws_floats samples = {0};
-    ws_file file = {0};
     int status = synth_sing(voice, seed, duration_s, sample_rate, &samples, error);
-    status = status ? status : ws_file_create(path, true, &file, error);
-    if (!status) {
-        const ws_writer_settings settings = {path, WS_AUDIO_WAV_16, sample_rate, 1};
-        status = ws_write_audio(file.stream, &settings, samples.items, samples.count, error);
-    }
+    status = status ? status : synth_write_wav(path, &samples, sample_rate, error);
     free(samples.items);
-    return ws_file_close(&file, status, error);
+    return status;
 }

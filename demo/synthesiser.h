@@ -38,7 +38,15 @@ int synth_sing_notes(const synth_voice *voice, const synth_note *notes, size_t n
 int synth_sing(const synth_voice *voice, uint64_t seed, double duration_s, int sample_rate,
                ws_floats *samples, ws_error *error);
 
-/* That, into a 16-bit WAV file. Makes any missing folders. */
+/* Adds plucked chords, a bass and drums, made up from the seed, `sar_db` under what is there. Into
+ * silence it plays at a level of its own. The result peaks at 0.5. */
+int synth_add_band(uint64_t seed, double sar_db, int sample_rate, ws_floats *samples,
+                   ws_error *error);
+
+/* As 16 bits. Makes any missing folders. */
+int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate, ws_error *error);
+
+/* Writes a made-up solo song. */
 int synth_write_song(const char *path, const synth_voice *voice, uint64_t seed, double duration_s,
                      int sample_rate, ws_error *error);
 
