@@ -19,7 +19,6 @@ from pathlib import Path
 
 import librosa
 import numpy as np
-import soundfile
 from numpy.typing import NDArray
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
@@ -62,12 +61,11 @@ def voiced_mfccs(path: str) -> Array:
 
 
 def differences(path: str) -> tuple[float, float]:
-    """Both sides read one 16 kHz file, so that decoders and resamplers are not compared."""
-    samples = load(path)
-    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        soundfile.write(file.name, samples, RATE, subtype="FLOAT")
-        lines = subprocess.check_output([BUILD / "bench_gmm_values", file.name]).splitlines()
-    rows, weights, means, variances, log_likelihoods = (np.array(json.loads(x)) for x in lines)
+    """Both sides start from our samples, so that readers are not compared."""
+    lines = subprocess.check_output([BUILD / "bench_gmm_values", path]).splitlines()
+    samples, rows, weights, means, variances, log_likelihoods = (
+        np.array(json.loads(line), dtype=np.float64) for line in lines
+    )
     rows = rows.reshape(-1, COEFFICIENTS + 1)
     mixture = GaussianMixture(COMPONENTS, covariance_type="diag")
     mixture.weights_ = weights

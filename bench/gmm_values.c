@@ -1,5 +1,6 @@
-/* Prints, as one line of JSON each, a recording's MFCCs, the weights, means and variances of a
- * mixture fitted to them, and each frame's log-likelihood. bench/gmm_baseline.py checks them. */
+/* Prints, as one line of JSON each, a recording's samples, its MFCCs, the weights, means and
+ * variances of a mixture fitted to them, and each frame's log-likelihood. bench/gmm_baseline.py
+ * checks them. */
 #include "dsp/mfcc.h"
 #include "singer/gmm.h"
 #include "singer/mfcc_describer.h"
@@ -50,6 +51,7 @@ int main(int argc, char **argv) {
     if (has_failed) {
         fprintf(stderr, "%s\n", error.message);
     } else {
+        print_array(all.samples.items, all.samples.count);
         print_array(all.rows.items, all.rows.count);
         print_array(all.gmm.weights, WS_PAPER_COMPONENT_COUNT);
         print_array(all.gmm.means, WS_PAPER_COMPONENT_COUNT * DIMENSION);

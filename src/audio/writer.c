@@ -102,7 +102,7 @@ static int open_container(ws_writer *writer, ws_error *error) {
         writer->io =
             avio_alloc_context(buffer, BUFFER_SIZE, 1, writer, NULL, write_bytes, seek_bytes);
     }
-    if (!writer->io) {
+    if (!buffer || !writer->io) {
         av_free(buffer);
         return ws_fail_memory(error);
     }

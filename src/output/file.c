@@ -42,10 +42,7 @@ int ws_file_create(const char *path, bool may_replace, ws_file *file, ws_error *
     file->path = strdup(path);
     file->temporary_path =
         ws_text_format("%.*s.whosings-%016llx", (int)(ws_path_name(path) - path), path, unique);
-    if (!file->path || !file->temporary_path) {
-        return ws_file_close(file, ws_fail_memory(error), error);
-    }
-    file->stream = fopen(file->temporary_path, "wbxe");
+    file->stream = file->path && file->temporary_path ? fopen(file->temporary_path, "wbxe") : NULL;
     return file->stream ? 0 : ws_file_close(file, fail_writing(path, error), error);
 }
 

@@ -8,7 +8,8 @@
 enum {
     SCORED_ROWS = 512
 };
-/* Neighbouring frames are far from independent, so a recording counts as at most this many. */
+/* Neighbouring frames are far from independent, so a recording counts as at most this many. The
+ * two values are a guess, and the probability that they give is not calibrated. */
 static const double MAX_INDEPENDENT_FRAMES = 6;
 static const double FRAMES_TO_HALF_OF_THAT = 100;
 

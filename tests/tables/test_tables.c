@@ -9,8 +9,7 @@ static ws_input text_input(const char *text) {
 START_TEST(a_manifest_reads_alike_however_it_was_saved) {
     const char *const forms[] = {
         "path,singer,start_s,channel\na/b.wav,\"Ada, Jr\",1.5,right\n",
-        "\xEF\xBB\xBFPath;SINGER;Start_S;channel;note\r\n\r\na\\b.wav ; Ada, Jr "
-        ";1,5;2;x\r\n;;;;\r\n",
+        "\xEF\xBB\xBFPath;SINGER;Start_S;channel;x\r\n\r\na\\b.wav ; Ada, Jr ;1,5;2\r\n;;\r\n",
         "My singers, 2026\n\nsinger\tpath\tchannel\tstart_s\nAda, Jr\ta/b.wav\tRight\t1,5",
         "sep=,\rpath,singer,start_s,channel,\r\"a/b.wav\",\"Ada, Jr\",\"1,5\",2,,\r",
     };
