@@ -27,7 +27,7 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 RATE, FRAME, HOP, FFT, BANDS, COEFFICIENTS, COMPONENTS = 16000, 544, 320, 1024, 48, 12, 10
 VOICED_RANGE_DB = 30
 
-Array = NDArray[np.float32]
+Array = NDArray[np.float32 | np.float64]
 Rows = list[dict[str, str]]
 
 
