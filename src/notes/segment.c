@@ -12,11 +12,15 @@ enum {
     SLIDE_FRAMES = 8,
     VIBRATO_FRAMES = 9,
     MAX_PIECE_FRAMES = 150, /* bounds the search; level neighbours are joined afterwards */
+    RATE_STEPS = 12,
     MEDIAN_POINTS = 101
 };
 static const double PIECE_PRICE = 2.5; /* in squared semitones times frames */
 static const float SAME_NOTE_SEMITONES = 0.6F;
 static const float SLIDE_SEMITONES = 1;
+static const double SLOWEST_VIBRATO_HZ = 4.5;
+static const double FASTEST_VIBRATO_HZ = 7.5;
+static const double MAX_VIBRATO_RESIDUE = 0.1;
 /* Wider than any vibrato, so that both of its sides count. */
 static const float NOTE_WIDTH_SEMITONES = 1.6F;
 
@@ -31,23 +35,58 @@ static float voiced_median(const float *midi, size_t count) {
     return ws_median(points, used);
 }
 
-/* A Hann window discounts the attack and the release, and cancels a part cycle of vibrato. */
-float ws_note_pitch(const ws_pitch_frames *pitch, size_t first, size_t end) {
-    const float median = voiced_median(pitch->midi + first, end - first);
-    double centre = median;
-    for (int pass = 0; pass < 2 && median > 0; pass++) {
-        double sum = 0;
-        double total = 0;
-        for (size_t i = first; i < end; i++) {
-            if (fabs(pitch->midi[i] - centre) < NOTE_WIDTH_SEMITONES) {
-                const double root = sin(M_PI * ((double)(i - first) + 0.5) / (double)(end - first));
-                sum += root * root * pitch->midi[i];
-                total += root * root;
+/* Fits a level and a vibrato at this rate, under a Hann window that discounts the attack and the
+ * release. Returns the share of the variance that is left. */
+static double fit_vibrato(const float *midi, size_t count, float median, double rate_hz,
+                          double *level) {
+    enum {
+        ONE,
+        SINE,
+        COSINE,
+        PITCH,
+        TERMS
+    };
+    double sums[TERMS][TERMS] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        const double angle = 2 * M_PI * rate_hz * WS_PITCH_HOP_S * (double)i;
+        const double terms[TERMS] = {1, sin(angle), cos(angle), midi[i] - median};
+        const double root = sin(M_PI * ((double)i + 0.5) / (double)count);
+        for (int k = 0; fabs(terms[PITCH]) < NOTE_WIDTH_SEMITONES && k < TERMS * TERMS; k++) {
+            sums[k / TERMS][k % TERMS] += root * root * terms[k / TERMS] * terms[k % TERMS];
+        }
+    }
+    const double variance =
+        sums[PITCH][PITCH] - sums[ONE][PITCH] * sums[ONE][PITCH] / sums[ONE][ONE];
+    for (int pivot = SINE; pivot <= COSINE; pivot++) { /* takes the two out of the other terms */
+        for (int row = 0; row < TERMS; row++) {
+            const double factor = row == pivot ? 0 : sums[row][pivot] / sums[pivot][pivot];
+            for (int column = 0; column < TERMS; column++) {
+                sums[row][column] -= factor * sums[pivot][column];
             }
         }
-        centre = total > 0 ? sum / total : centre;
     }
-    return (float)centre;
+    const double offset = sums[ONE][PITCH] / sums[ONE][ONE];
+    *level = median + offset;
+    return (sums[PITCH][PITCH] - offset * sums[ONE][PITCH]) / variance;
+}
+
+/* The median ignores a scoop into the note, but a part cycle of vibrato would move it. */
+float ws_note_pitch(const ws_pitch_frames *pitch, size_t first, size_t end) {
+    const float median = voiced_median(pitch->midi + first, end - first);
+    double best = median;
+    double least = MAX_VIBRATO_RESIDUE;
+    for (int step = 0; step <= RATE_STEPS && end - first >= SLIDE_FRAMES && median > 0; step++) {
+        const double rate_hz =
+            SLOWEST_VIBRATO_HZ + step * (FASTEST_VIBRATO_HZ - SLOWEST_VIBRATO_HZ) / RATE_STEPS;
+        double level;
+        const double residue = fit_vibrato(
+            pitch->midi + first, WS_MIN(end - first, MAX_PIECE_FRAMES), median, rate_hz, &level);
+        if (residue < least && fabs(level - median) < SAME_NOTE_SEMITONES) { /* false for NaN */
+            least = residue;
+            best = level;
+        }
+    }
+    return (float)best;
 }
 
 typedef struct {

@@ -1,5 +1,4 @@
-/* The lowest strong peak of the spectrum is taken for the fundamental, and accepted if nearly all
- * the power of the peaks lies at its multiples. A chord, a band and noise all fail that test. */
+/* The autocorrelation of each frame, divided by its window's (Boersma, 1993). */
 #include "notes/solo.h"
 
 #include "notes/note.h"
@@ -8,77 +7,146 @@
 #include <math.h>
 
 enum {
-    FIRST_BIN = 4 /* 62 Hz, above mains hum */,
-    GATE_FRAMES = 3
+    FIRST_BIN = 4, /* 62 Hz, above mains hum */
+    END_BIN = 224, /* 3.5 kHz, which keeps the peaks wide enough to interpolate */
+    MIN_LAG = 4,
+    MAX_LAG = 250,
+    EDGE_FRAMES = 3,
+    ANCHOR_FRAMES = 25
 };
-static const float STRONG_PEAK =
-    0.06F; /* of the strongest one's magnitude; side lobes reach 0.03 */
-static const float HARMONIC_SHARE = 0.95F;
-static const float TOLERANCE = 0.04F;         /* of the fundamental, and for each harmonic... */
-static const float VIBRATO_TOLERANCE = 0.01F; /* ...this much more */
+static const float OCTAVE_COST = 0.03F;       /* of periodicity, for each doubling of the lag */
+static const float LEAST_FUNDAMENTAL = 1e-3F; /* of the power; a chord's common root has none */
+static const float PITCHED = 0.6F;            /* periodicity */
+static const float CLEAN = 0.8F;
+static const float PURE = 0.95F;
 static const float EDGE_POWER = 0.3F;   /* of the loudest neighbour: a window half in a note */
-static const float QUIET_POWER = 1e-3F; /* of the loudest frame */
-static const double SOLO_SHARE = 0.7;   /* of the frames that are not quiet */
+static const float QUIET_POWER = 2e-3F; /* of the loudest frame */
+static const double SOLO_SHARE = 0.6;   /* of the loud frames are clean, or for a tone pure */
+static const double VOICE_SHARE = 0.5;  /* of the clean frames have the network's agreement */
+static const float REACH_SEMITONES = 8; /* from the agreed frames nearby, for filling a gap */
 
-float ws_peak_hz(size_t bin, const float *at) {
-    const float shift = 2 * (at[1] - at[-1]) / (at[-1] + 2 * at[0] + at[1]); /* for a Hann window */
-    return ((float)bin + shift) * WS_SAMPLE_RATE / WS_VOICE_WINDOW;
+static float hann_correlation(int lag) {
+    const float share = (float)lag / WS_VOICE_WINDOW;
+    const float angle = 2 * (float)M_PI * share;
+    return (1 - share) * (2 + cosf(angle)) / 3 + sinf(angle) / (2 * (float)M_PI);
 }
 
-static float fundamental_hz(const float *magnitudes, float strongest) {
-    float pitch_hz = 0;
-    float total = 0;
-    float harmonic = 0;
-    for (size_t bin = FIRST_BIN; bin + 1 < WS_VOICE_BINS; bin++) {
-        const float *at = magnitudes + bin;
-        if (at[0] > STRONG_PEAK * strongest && at[0] > at[-1] && at[0] >= at[1]) {
-            const float hz = ws_peak_hz(bin, at);
-            pitch_hz = pitch_hz > 0 ? pitch_hz : hz;
-            const float number = hz / pitch_hz;
-            const float tolerance = fminf(TOLERANCE + VIBRATO_TOLERANCE * number, 0.2F);
-            harmonic += fabsf(number - rintf(number)) < tolerance ? at[0] * at[0] : 0;
-            total += at[0] * at[0];
+/* Returns the periodicity; 0 if there is no peak. */
+static float best_period(const float *correlation, float *pitch_hz) {
+    float best = 0;
+    float best_merit = -INFINITY;
+    for (int lag = MIN_LAG; lag <= MAX_LAG; lag++) {
+        const float *at = correlation + lag;
+        if (at[0] > at[-1] && at[0] >= at[1] && at[0] > 0.3F * correlation[0]) {
+            const float shift = (at[1] - at[-1]) / (2 * (2 * at[0] - at[-1] - at[1]));
+            const float height = at[0] + shift * (at[1] - at[-1]) / 4;
+            const float periodicity = fminf(height / (correlation[0] * hann_correlation(lag)), 1);
+            const float merit = periodicity - OCTAVE_COST * log2f((float)lag);
+            if (merit > best_merit) {
+                best_merit = merit;
+                best = periodicity;
+                *pitch_hz = WS_SAMPLE_RATE / ((float)lag + shift);
+            }
         }
     }
-    return harmonic > HARMONIC_SHARE * total ? pitch_hz : 0;
+    return best;
 }
 
 int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error) {
-    float magnitudes[WS_VOICE_BINS];
-    float power = 0;
-    float strongest = 0;
-    for (size_t bin = FIRST_BIN - 1; bin < WS_VOICE_BINS; bin++) {
-        magnitudes[bin] =
-            sqrtf(spectrum[bin].re * spectrum[bin].re + spectrum[bin].im * spectrum[bin].im);
-        power += magnitudes[bin] * magnitudes[bin];
-        strongest = WS_MAX(strongest, magnitudes[bin]);
+    WS_TRY(solo->fft ? 0 : ws_fft_new(WS_VOICE_WINDOW, &solo->fft, error));
+    ws_complex powers[WS_VOICE_BINS] = {0};
+    float total = 0;
+    for (size_t bin = FIRST_BIN; bin < END_BIN; bin++) {
+        powers[bin].re = spectrum[bin].re * spectrum[bin].re + spectrum[bin].im * spectrum[bin].im;
+        total += powers[bin].re;
     }
-    const float hz = fundamental_hz(magnitudes, strongest);
-    WS_TRY(ws_array_push(&solo->power, power, error));
-    return ws_array_push(&solo->midi, hz > 0 ? ws_hz_to_midi(ws_pitch_refined(hz, spectrum)) : 0,
-                         error);
+    float pitch_hz = 0;
+    ws_solo_frame frame = {.power = total};
+    frame.periodicity = best_period(ws_fft_inverse(solo->fft, powers), &pitch_hz);
+    if (powers[lrintf(pitch_hz * WS_VOICE_WINDOW / WS_SAMPLE_RATE)].re >
+        LEAST_FUNDAMENTAL * total) {
+        frame.midi = ws_hz_to_midi(ws_pitch_refined(pitch_hz, spectrum));
+    } else {
+        frame.periodicity = 0;
+    }
+    return ws_array_push(&solo->frames, frame, error);
 }
 
-static float loudest(const ws_floats *power, size_t first, size_t end) {
+void ws_solo_free(ws_solo *solo) {
+    ws_fft_free(solo->fft);
+    free(solo->frames.items);
+    *solo = (ws_solo){0};
+}
+
+static float loudest(const ws_solo *solo, size_t first, size_t end) {
     float most = 0;
-    for (size_t i = first; i < end && i < power->count; i++) {
-        most = WS_MAX(most, power->items[i]);
+    for (size_t i = first; i < end && i < solo->frames.count; i++) {
+        most = WS_MAX(most, solo->frames.items[i].power);
     }
     return most;
 }
 
-size_t ws_solo_settle(ws_solo *solo) {
-    const float quiet = QUIET_POWER * loudest(&solo->power, 0, SIZE_MAX);
-    size_t loud_count = 0;
-    size_t pitched_count = 0;
-    for (size_t i = 0; i < solo->midi.count; i++) {
-        const float nearby = loudest(&solo->power, i - WS_MIN(i, GATE_FRAMES), i + GATE_FRAMES + 1);
-        if (solo->power.items[i] > fmaxf(quiet, EDGE_POWER * nearby)) {
-            loud_count++;
-            pitched_count += solo->midi.items[i] > 0;
-        } else {
-            solo->midi.items[i] = 0;
+static bool is_loud(const ws_solo *solo, size_t i, float quiet) {
+    const float nearby = loudest(solo, i - WS_MIN(i, EDGE_FRAMES), i + EDGE_FRAMES + 1);
+    return solo->frames.items[i].power > fmaxf(quiet, EDGE_POWER * nearby);
+}
+
+static bool agrees(const ws_solo_frame *frame, float midi) {
+    return frame->periodicity > PITCHED && fabsf(frame->midi - midi) < 1;
+}
+
+static ws_solo_kind classify(const ws_solo *solo, const float *midi, float quiet) {
+    double loud = 0;
+    double clean = 0;
+    double pure = 0;
+    double agreed = 0;
+    for (size_t i = 0; i < solo->frames.count; i++) {
+        const ws_solo_frame *frame = &solo->frames.items[i];
+        if (is_loud(solo, i, quiet)) {
+            loud++;
+            clean += frame->periodicity > CLEAN;
+            pure += frame->periodicity > PURE;
+            agreed += frame->periodicity > CLEAN && agrees(frame, midi[i]);
         }
     }
-    return (double)pitched_count > SOLO_SHARE * (double)loud_count ? pitched_count : 0;
+    if (agreed > VOICE_SHARE * clean) {
+        return clean > SOLO_SHARE * loud ? WS_SOLO_VOICE : WS_SOLO_NONE;
+    }
+    return pure > SOLO_SHARE * loud ? WS_SOLO_TONE : WS_SOLO_NONE;
+}
+
+/* Where the two disagree, the one nearer the pitches that they last agreed on wins. */
+static void mend(const ws_solo *solo, float *midi, float quiet) {
+    double sum = 0;
+    double count = 0;
+    for (size_t i = 0; i < solo->frames.count && count < ANCHOR_FRAMES; i++) {
+        if (agrees(&solo->frames.items[i], midi[i])) {
+            sum += midi[i];
+            count++;
+        }
+    }
+    float anchor = (float)(sum / count);
+    for (size_t i = 0; i < solo->frames.count; i++) {
+        const ws_solo_frame *frame = &solo->frames.items[i];
+        const float distance = midi[i] > 0 ? fabsf(midi[i] - anchor) : REACH_SEMITONES;
+        if (agrees(frame, midi[i])) {
+            anchor += (midi[i] - anchor) / ANCHOR_FRAMES;
+        } else if (frame->periodicity > PITCHED && frame->power > quiet &&
+                   fabsf(frame->midi - anchor) < distance) {
+            midi[i] = frame->midi;
+        }
+    }
+}
+
+ws_solo_kind ws_solo_revise(const ws_solo *solo, float *midi) {
+    const float quiet = QUIET_POWER * loudest(solo, 0, SIZE_MAX);
+    const ws_solo_kind kind = classify(solo, midi, quiet);
+    if (kind == WS_SOLO_VOICE) {
+        mend(solo, midi, quiet);
+    }
+    for (size_t i = 0; kind == WS_SOLO_TONE && i < solo->frames.count; i++) {
+        const ws_solo_frame *frame = &solo->frames.items[i];
+        midi[i] = frame->periodicity > PITCHED && is_loud(solo, i, quiet) ? frame->midi : 0;
+    }
+    return kind;
 }

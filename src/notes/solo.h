@@ -1,24 +1,36 @@
-/* The pitch of a lone tone that the voice network does not take for a voice: a whistle, an
- * instrument, a synthesiser. */
+/* A second opinion on the pitch, for recordings of one sound alone.
+ *
+ * The voice network is trained to ignore instruments. So it ignores a whistle or a synthesiser, and
+ * may take a low, steady hum for an instrument and one of its overtones for the voice. */
 #ifndef WS_NOTES_SOLO_H
 #define WS_NOTES_SOLO_H
 
 #include "base/array.h"
 #include "voice/frame.h"
 
-/* A value for each frame. Starts zeroed; free both arrays. */
 typedef struct {
-    ws_floats midi; /* 0 where the sound is not one harmonic series */
-    ws_floats power;
+    float midi;
+    float periodicity; /* 1 for a steady tone */
+    float power;
+} ws_solo_frame;
+
+/* Starts zeroed. */
+typedef struct {
+    ws_fft *fft;
+    WS_ARRAY(ws_solo_frame) frames;
 } ws_solo;
 
 int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error);
+void ws_solo_free(ws_solo *solo);
 
-/* After the last frame: clears the pitch between notes. Returns how many frames keep theirs, or 0
- * unless nearly all of the recording is a lone tone. */
-size_t ws_solo_settle(ws_solo *solo);
+typedef enum {
+    WS_SOLO_NONE,  /* there is a band, or noise */
+    WS_SOLO_VOICE, /* a voice alone */
+    WS_SOLO_TONE,  /* something alone that the network mostly ignored */
+} ws_solo_kind;
 
-/* The frequency of the sinusoid behind a peak, from the magnitudes of bins - 1, 0 and + 1. */
-float ws_peak_hz(size_t bin, const float *at);
+/* `midi` is the network's pitch for each frame, or 0. For a voice alone, its gaps and slips are
+ * mended. For a tone, it is replaced. */
+ws_solo_kind ws_solo_revise(const ws_solo *solo, float *midi);
 
 #endif

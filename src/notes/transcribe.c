@@ -19,8 +19,6 @@ enum {
     FIRST_CHROMA_BIN = 7,
     END_CHROMA_BIN = 128
 };
-/* A lone tone is followed as such unless the voice network hears this much of it. */
-static const double VOICE_SHARE = 0.85;
 /* A pitch file may list only its voiced frames: rows further apart have silence between them. */
 static const double MAX_ROW_GAP_S = 0.11;
 
@@ -88,7 +86,8 @@ static int add_chroma(ws_floats *chroma, const ws_voice_frame *frame, ws_error *
     for (size_t bin = FIRST_CHROMA_BIN; bin < END_CHROMA_BIN; bin++) {
         const float *at = magnitudes + bin;
         if (at[0] > at[-1] && at[0] >= at[1]) {
-            const long midi = lrintf(ws_hz_to_midi(ws_peak_hz(bin, at)));
+            const float peak = (float)bin + 2 * (at[1] - at[-1]) / (at[-1] + 2 * at[0] + at[1]);
+            const long midi = lrintf(ws_hz_to_midi(peak * WS_SAMPLE_RATE / WS_VOICE_WINDOW));
             classes[midi % WS_CHROMA_COUNT] += at[0];
             strongest = fmaxf(strongest, classes[midi % WS_CHROMA_COUNT]);
         }
@@ -128,22 +127,11 @@ static int listen(scribe *s, const ws_transcriber *transcriber, ws_reader *reade
     return 0;
 }
 
-/* Takes over one of the scribe's two pitch tracks. */
-static int find_notes(scribe *s, ws_transcription *result, ws_error *error) {
-    const size_t solo_count = ws_solo_settle(&s->solo);
-    size_t shared_count = 0;
-    for (size_t i = 0; i < s->midi.count; i++) {
-        shared_count += s->midi.items[i] > 0 && s->solo.midi.items[i] > 0;
-    }
+static int find_notes(const scribe *s, ws_transcription *result, ws_error *error) {
     const bool has_voice = ws_presence_voice_s(&s->presence) > 0;
-    const bool is_solo =
-        solo_count && (!has_voice || (double)shared_count < VOICE_SHARE * (double)solo_count);
-    ws_floats *track = is_solo ? &s->solo.midi : &s->midi;
-    result->pitch.midi = track->items;
-    result->pitch.frame_count = track->count;
-    *track = (ws_floats){0};
-    if (!is_solo) {
-        return has_voice
+    const ws_solo_kind kind = ws_solo_revise(&s->solo, result->pitch.midi);
+    if (kind != WS_SOLO_TONE) {
+        return has_voice || kind == WS_SOLO_VOICE
                    ? ws_notes_from_edges(&result->pitch, s->edges.items, &result->notes, error)
                    : 0;
     }
@@ -157,15 +145,13 @@ static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader
                             ws_transcription *result, ws_error *error) {
     scribe s = {.chroma = transcriber->keeps_chroma ? &result->chroma : NULL};
     int status = listen(&s, transcriber, reader, error);
-    result->pitch.start_s = ws_reader_about(reader)->start_s;
+    result->pitch = (ws_pitch_frames){s.midi.items, s.midi.count, ws_reader_about(reader)->start_s};
     status = status ? status : find_notes(&s, result, error);
     const char *warning = ws_reader_warning(reader);
     if (!status && warning && !(result->warning = strdup(warning))) {
         status = ws_fail_memory(error);
     }
-    free(s.midi.items);
-    free(s.solo.midi.items);
-    free(s.solo.power.items);
+    ws_solo_free(&s.solo);
     free(s.edges.items);
     ws_pass_free(s.pass);
     ws_timbre_meter_close(&s.meter.timbre);
