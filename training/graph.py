@@ -106,8 +106,8 @@ class Graph(nn.Module):
     def depths(self, layer: Layer) -> list[int]:
         return [self.layers[source].size // layer.positions for source in layer.sources]
 
-    def forward(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
-        """Return every layer's values, given the inputs as the C code's bytes."""
+    def forward(self, inputs: dict[str, Tensor], last: str = "") -> dict[str, Tensor]:
+        """Return the values of every layer up to `last`, given the inputs as the C code's bytes."""
         values = {name: tensor.float() * STEP for name, tensor in inputs.items()}
         for name, layer in self.layers.items():
             sources = [values[source] for source in layer.sources]
@@ -117,6 +117,8 @@ class Graph(nn.Module):
                 values[name] = sources[0].softmax(2) * CEILING
             elif layer.kind == Kind.MAXIMUM:
                 values[name] = sources[0].unflatten(2, (layer.positions, -1)).max(2).values
+            if name == last:
+                break
         return values
 
     def multiply_adds(self) -> int:

@@ -141,6 +141,14 @@ def low_pass(samples: Floats, cutoff_hz: float) -> Floats:
     return filtered
 
 
+def hummed(samples: Floats, rng: Generator) -> Floats:
+    """As if through closed lips: little is left above the first few harmonics."""
+    spectrum = fft.rfft(samples)
+    hz = np.linspace(0, RATE / 2, len(spectrum), dtype=np.float32)
+    gains = 0.02 + 1 / (1 + (hz / np.float32(rng.uniform(250, 500))) ** 3)
+    return unit(fft.irfft(spectrum * gains, len(samples))) * np.float32(power(samples) ** 0.5)
+
+
 def oddity(length: int, rng: Generator) -> Floats:
     """Noise, a test tone, a sweep, mains hum or clicks."""
     kind = rng.integers(4)
@@ -184,7 +192,9 @@ def treated(voice: Floats, spread_db: float, rng: Generator) -> Floats:
     return unit(colour(voice, spread_db, wet_db, rng)) * np.float32(before**0.5)
 
 
-def master(voice: Floats, backing: Floats, pitch_hz: Floats, rng: Generator) -> Take:
+def master(
+    voice: Floats, backing: Floats, pitch_hz: Floats, rng: Generator, narrow_share: float = 0.1
+) -> Take:
     """Add the stems, and pass them through a limiter, a narrow channel, noise and a codec."""
     mixture = voice + backing
     if rng.random() < 0.25:
@@ -198,7 +208,7 @@ def master(voice: Floats, backing: Floats, pitch_hz: Floats, rng: Generator) -> 
         mixture = np.clip(mixture, -limit, limit)
     if rng.random() < 0.12:
         mixture = codec(mixture, rng)
-    if rng.random() < 0.1:
+    if rng.random() < narrow_share:
         cutoff_hz = rng.choice([3700, 3900, rng.uniform(4000, 7500)])
         voice, mixture = low_pass(np.stack([voice, mixture]), cutoff_hz)
     return Take(voice, mixture, pitch_hz)

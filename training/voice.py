@@ -8,7 +8,7 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, fit, native, studio, vectors
+from . import corpus, fit, native, studio, transpose, vectors
 from .corpus import HOP, RATE, Corpus
 from .graph import CEILING, Graph, Kind, Layer
 
@@ -22,6 +22,7 @@ VOICE_SHARES = {
     "ravdess": 0.04,
     "speech": 0.09,
 }
+PLAIN_SHARES = {"steady": 0.6, "synthetic": 0.4}
 LOWEST_MIDI = 34
 SEMITONES = 56
 PITCH_BINS = 4 * SEMITONES
@@ -101,12 +102,15 @@ def take(sounds: Corpus, rng: Generator) -> studio.Take:
         else:
             backing = studio.band(sounds, length, rng)
         return studio.master(0 * backing, backing, np.zeros(FRAMES, np.float32), rng)
-    clip = studio.choose(sounds.voices, VOICE_SHARES, rng)
-    voice, pitch_hz = studio.excerpt(clip, length, 2 ** (rng.triangular(-5, 0, 5) / 12), rng)
+    plain = rng.random() < (0.35 if chance < 0.25 else 0.02)
+    clip = studio.choose(sounds.voices, PLAIN_SHARES if plain else VOICE_SHARES, rng)
+    voice, pitch_hz = studio.excerpt(clip, length, 2 ** (rng.triangular(-7, 0, 5) / 12), rng)
+    if chance < 0.25 and rng.random() < 0.15:
+        voice = studio.hummed(voice, rng)
     voice = studio.treated(voice, 4, rng)
-    if chance < 0.16:
+    if chance < 0.19:
         return studio.master(voice, 0 * voice, pitch_hz, rng)
-    sar_db = rng.uniform(3, 25) if chance < 0.25 else rng.normal(-1, 3.5)
+    sar_db = rng.uniform(3, 25) if chance < 0.26 else rng.normal(-1, 3.5)
     return studio.master(
         voice, studio.band(sounds, length, rng) / studio.gain(sar_db), pitch_hz, rng
     )
@@ -164,8 +168,9 @@ def write_vectors(graph: Graph, path: Path) -> None:
 
 
 def main() -> None:
-    options = fit.arguments(__doc__, steps=8600).parse_args()
+    options = fit.arguments(__doc__, steps=7600).parse_args()
     sounds = corpus.load(options.data, options.work / "corpus.pickle")
+    sounds.voices |= transpose.plain_voices(sounds, options.work / "plain.pickle")
     torch.manual_seed(options.seed)
     graph = network()
 

@@ -109,11 +109,14 @@ typedef struct {
     const char *singer;
     double score; /* higher is better */
     double probability;
+    double voice_s; /* of the voice that is likeliest theirs, or 0; only the default method tells */
 } whosings_candidate;
 
 typedef struct {
     whosings_verdict verdict;
-    const char *singer; /* NULL unless identified */
+    const char *singer; /* who sings most; NULL unless identified */
+    size_t singer_count;
+    const whosings_candidate *singers; /* everyone identified, as in a duet, by time sung */
     double voice_s;
     double duration_s;
     const char *warning; /* a sentence if the recording was damaged or cut short, or NULL */

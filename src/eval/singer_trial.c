@@ -41,7 +41,7 @@ static int split(fold_run *run, size_t fold, ws_error *error) {
 
 static int decide(const fold_run *run, const ws_features *const *recordings, size_t count,
                   ws_score *scores, ws_decision *decision, ws_error *error) {
-    *decision = (ws_decision){true, WS_NOBODY, {NAN, NAN}};
+    *decision = (ws_decision){true, WS_NOBODY, {NAN, NAN, 0}};
     if (!count) {
         return 0;
     }

@@ -25,7 +25,7 @@ typedef struct {
     WS_ARRAY(size_t) uncached;
 } loader;
 
-static int read_cached(const ws_enrolled_row *row, ws_enrolled_recording *recording,
+static int read_cached(const ws_enrolled_row *row, size_t width, ws_enrolled_recording *recording,
                        ws_error *error) {
     cache_header header;
     if (!row->embedding || row->embedding_size < sizeof header) {
@@ -33,7 +33,7 @@ static int read_cached(const ws_enrolled_row *row, ws_enrolled_recording *record
     }
     memcpy(&header, row->embedding, sizeof header);
     const size_t count = (row->embedding_size - sizeof header) / sizeof(float);
-    if ((uint64_t)header.width * header.row_count != count || (header.row_count && !header.width)) {
+    if ((uint64_t)header.width * header.row_count != count || header.width != width) {
         return 0;
     }
     ws_features *features = &recording->features;
@@ -82,7 +82,8 @@ static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) 
                                              .song = load->song_count - 1};
     const size_t index = enrolled->recordings.count;
     WS_TRY(ws_array_push(&enrolled->recordings, recording, error));
-    WS_TRY(read_cached(row, &enrolled->recordings.items[index], error));
+    WS_TRY(read_cached(row, enrolled->set.listener->describer->cached_width,
+                       &enrolled->recordings.items[index], error));
     return enrolled->recordings.items[index].was_cached
                ? 0
                : ws_array_push(&load->uncached, index, error);
@@ -109,6 +110,9 @@ static int describe_stored(void *context, size_t index, ws_error *error) {
         ws_input input = ws_input_from_samples(recording->singer, samples.items, samples.count);
         input.cancel = set->cancel;
         status = ws_listen(set->listener, &input, &recording->features, NULL, error);
+    }
+    if (!status && set->listener->describer->condense) {
+        set->listener->describer->condense(&recording->features);
     }
     ws_pieces_free(&pieces);
     free(samples.items);

@@ -1,10 +1,13 @@
 #include "jobs/gallery.h"
 
+#include "singer/voices.h"
+
 #include <string.h>
 
 typedef struct {
     whosings_identity identity; /* first, so that it leads back to the whole */
     ws_strings texts;
+    whosings_candidate singers[WS_MAX_VOICES];
     whosings_candidate candidates[];
 } owned_identity;
 
@@ -38,6 +41,13 @@ static int compare_candidates(const void *a, const void *b) {
                                          : strcmp(first->singer, second->singer);
 }
 
+static int by_voice(const void *a, const void *b) {
+    const whosings_candidate *first = a;
+    const whosings_candidate *second = b;
+    return first->voice_s != second->voice_s ? (first->voice_s < second->voice_s ? 1 : -1)
+                                             : compare_candidates(a, b);
+}
+
 static int rank_candidates(const ws_gallery *gallery, const ws_features *features,
                            whosings_candidate *candidates, ws_error *error) {
     const ws_training_set *set = &gallery->enrolled.set;
@@ -47,12 +57,29 @@ static int rank_candidates(const ws_gallery *gallery, const ws_features *feature
     }
     const int status = gallery->method->score(gallery->model, &features, 1, scores, error);
     for (size_t i = 0; i < set->singer_count; i++) {
-        candidates[i] =
-            (whosings_candidate){set->singer_names[i], scores[i].score, scores[i].probability};
+        candidates[i] = (whosings_candidate){set->singer_names[i], scores[i].score,
+                                             scores[i].probability, scores[i].voice_s};
     }
     free(scores);
     qsort(candidates, set->singer_count, sizeof *candidates, compare_candidates);
     return status;
+}
+
+double ws_gallery_threshold(const ws_gallery *gallery, double given) {
+    return given < 0 ? gallery->method->default_threshold : given;
+}
+
+/* The best candidate, and any other who has a voice of their own, if they are likely enough. */
+static size_t pick_singers(const whosings_candidate *candidates, size_t count, double threshold,
+                           whosings_candidate *singers) {
+    size_t picked = 0;
+    for (size_t i = 0; i < count && picked < WS_MAX_VOICES; i++) {
+        if ((i == 0 || candidates[i].voice_s > 0) && candidates[i].probability >= threshold) {
+            singers[picked++] = candidates[i];
+        }
+    }
+    qsort(singers, picked, sizeof *singers, by_voice);
+    return picked;
 }
 
 static int own_text(owned_identity *result, const char **text, ws_error *error) {
@@ -78,14 +105,19 @@ static int decide(const ws_gallery *gallery, const ws_input *input, double thres
         return 0;
     }
     WS_TRY(rank_candidates(gallery, features, result->candidates, error));
+    identity->singers = result->singers;
+    identity->singer_count =
+        pick_singers(result->candidates, set->singer_count,
+                     ws_gallery_threshold(gallery, threshold), result->singers);
+    for (size_t i = 0; i < identity->singer_count; i++) {
+        WS_TRY(own_text(result, &result->singers[i].singer, error));
+    }
     identity->candidate_count = WS_MIN(top, set->singer_count);
     for (size_t i = 0; i < identity->candidate_count; i++) {
         WS_TRY(own_text(result, &result->candidates[i].singer, error));
     }
-    const double needed = threshold < 0 ? gallery->method->default_threshold : threshold;
-    const bool is_named = result->candidates[0].probability >= needed;
-    identity->verdict = is_named ? WHOSINGS_IDENTIFIED : WHOSINGS_UNKNOWN;
-    identity->singer = is_named ? result->candidates[0].singer : NULL;
+    identity->verdict = identity->singer_count ? WHOSINGS_IDENTIFIED : WHOSINGS_UNKNOWN;
+    identity->singer = result->singers[0].singer;
     return 0;
 }
 

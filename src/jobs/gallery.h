@@ -19,6 +19,9 @@ int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *metho
                     ws_error *error);
 void ws_gallery_close(ws_gallery *gallery);
 
+/* The probability that a name needs: `given`, or the method's own if that is negative. */
+double ws_gallery_threshold(const ws_gallery *gallery, double given);
+
 /* Lists at most `top` candidates. A negative threshold is the method's own. Threads may share the
  * gallery. The result is freed with whosings_identity_free. */
 int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,

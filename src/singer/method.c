@@ -1,11 +1,13 @@
 #include "singer/method.h"
 
+#include "singer/embedding.h"
 #include "singer/gmm_artist.h"
 #include "voice/presence.h"
 
 #include <math.h>
 
 static const ws_method *const METHODS[] = {
+    &ws_method_embedding,
     &ws_method_gmm_a,
 };
 
@@ -38,9 +40,7 @@ int ws_listener_open(ws_listener *listener, const ws_method *method,
     *listener = (ws_listener){.describer = method->describer,
                               .coefficient_count = method->coefficient_count};
     WS_TRY(ws_separator_open(&listener->separator, separation, models, error));
-    return method->describer->load
-               ? method->describer->load(models, &listener->describer_state, error)
-               : 0;
+    return method->describer->load ? method->describer->load(listener, models, error) : 0;
 }
 
 void ws_listener_close(ws_listener *listener) {

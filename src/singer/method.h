@@ -20,8 +20,8 @@ typedef struct ws_listener ws_listener;
 
 /* Methods with the same describer share their features in an evaluation. */
 typedef struct {
-    /* Both optional, as for a separation. */
-    int (*load)(const char *models, void **state, ws_error *error);
+    /* Both optional. `load` sets the listener's describer_state, once its separation is loaded. */
+    int (*load)(ws_listener *listener, const char *models, ws_error *error);
     void (*unload)(void *state);
     /* Reads a 16 kHz mono reader to its end, and fills all but the duration. */
     int (*describe)(const ws_listener *listener, ws_reader *reader, ws_features *features,
@@ -29,6 +29,9 @@ typedef struct {
     /* Optional. Names the weights and whatever else the features depend on. With it, the database
      * caches the features of enrolled recordings under that name. */
     const char *(*cache_id)(const ws_listener *listener);
+    /* With a cache: the width of its rows, and what cuts features down to what `fit` needs. */
+    size_t cached_width;
+    void (*condense)(ws_features *features);
 } ws_describer;
 
 typedef struct {
@@ -51,6 +54,7 @@ typedef struct {
 typedef struct {
     double score; /* higher is better */
     double probability;
+    double voice_s; /* how much of the voice is theirs; 0 unless the method tells voices apart */
 } ws_score;
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* Recordings are heard singer by singer, so that each singer is one transaction however the inputs
  * are ordered. Their records still come in input order. */
 #include "base/labels.h"
-#include "jobs/enrolled.h"
+#include "jobs/advice.h"
 #include "jobs/enrolment.h"
-#include "jobs/job.h"
+#include "jobs/tag_names.h"
 #include "store/singers.h"
 
 #include <string.h>
@@ -21,6 +21,7 @@ typedef struct {
     ws_store *store;
     ws_listener listener;
     ws_labels singers;
+    ws_tag_names by_tag; /* empty without --singer-tag */
     /* In the order of work. */
     WS_ARRAY(turn) turns;
     WS_ARRAY(ws_enrolment) enrolments;
@@ -29,6 +30,7 @@ typedef struct {
     WS_ARRAY(ws_record) records;
     WS_ARRAY(bool) is_complete;
     size_t emitted_count;
+    bool has_enrolled;
 } enroll_run;
 
 /* Sets `*name` to NULL if nothing names the singer. */
@@ -66,16 +68,27 @@ static int plan(enroll_run *run, ws_error *error) {
     WS_TRY(ws_array_append(&run->is_complete, NULL, inputs->count, error));
     for (size_t i = 0; i < inputs->count; i++) {
         run->turns.items[i] = (turn){i, NO_SINGER};
-        char *name;
-        int status = name_singer(run->job, &inputs->items[i], &name, error);
-        if (!status && name) {
-            status = ws_labels_add(&run->singers, name, &run->turns.items[i].singer, error);
+        char *name = NULL;
+        int status =
+            run->by_tag.list.count ? 0 : name_singer(run->job, &inputs->items[i], &name, error);
+        const char *chosen = run->by_tag.list.count ? run->by_tag.list.items[i].singer : name;
+        if (!status && chosen) {
+            status = ws_labels_add(&run->singers, chosen, &run->turns.items[i].singer, error);
         }
         free(name);
         WS_TRY(status);
     }
     qsort(run->turns.items, inputs->count, sizeof(turn), compare_turns);
     return 0;
+}
+
+static void pass_over(ws_record *record, const ws_tag_name *name) {
+    if (strcmp(name->status, "error") == 0) {
+        ws_record_fail(record, name->reason);
+    } else {
+        ws_put_text(ws_record_top(record), "status", name->status);
+        ws_put_text(ws_record_top(record), "reason", name->reason);
+    }
 }
 
 static int listen_to(void *context, size_t index, ws_error *error) {
@@ -85,9 +98,11 @@ static int listen_to(void *context, size_t index, ws_error *error) {
     ws_record *record = &run->records.items[next->input];
     ws_record_start(record, input->name);
     run->enrolments.items[index].input = input;
-    int status;
+    int status = 0;
     if (next->singer != NO_SINGER) {
         status = ws_enrolment_listen(&run->listener, &run->enrolments.items[index], error);
+    } else if (run->by_tag.list.count) {
+        pass_over(record, &run->by_tag.list.items[next->input]);
     } else {
         status =
             ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -107,8 +122,13 @@ static void complete_record(enroll_run *run, size_t index) {
     const turn *done = &run->turns.items[index];
     ws_enrolment *enrolment = &run->enrolments.items[index];
     const ws_object result = ws_record_top(&run->records.items[done->input]);
+    if (strcmp(ws_get_text(result, "status"), "skipped") == 0) {
+        ws_job_say(run->job, WHOSINGS_NOTE, "%s was not enrolled: %s", enrolment->input->name,
+                   ws_get_text(result, "reason"));
+    }
     if (!*ws_get_text(result, "error") && done->singer != NO_SINGER) {
         const bool has_voice = enrolment->excerpt.voice_s > 0;
+        run->has_enrolled |= has_voice;
         ws_put_text(result, "status",
                     has_voice ? (enrolment->is_new ? "enrolled" : "unchanged") : "no_voice");
         ws_put_text(result, "singer", run->singers.names.items[done->singer]);
@@ -146,27 +166,38 @@ static int commit_if_last(void *context, size_t index, ws_error *error) {
     return ws_job_flush(run->job, error);
 }
 
-/* Fills the cache now, so that the first `identify` does not wait for it. */
-static int fill_cache(enroll_run *run, ws_error *error) {
-    if (!run->listener.describer->cache_id) {
+/* This also fills the cache, so that the first `identify` does not wait for it. */
+static int advise(enroll_run *run, ws_error *error) {
+    const ws_method *method = ws_method_at(run->job->options.method.items[0]);
+    if (method != &ws_method_embedding || !run->has_enrolled) {
         return 0;
     }
-    ws_enrolled enrolled = {0};
-    const int status = ws_enrolled_load(&enrolled, run->store, &run->listener,
-                                        run->job->options.jobs, &run->job->cancel, error);
-    ws_enrolled_free(&enrolled);
+    ws_gallery gallery = {0};
+    int status = ws_gallery_open(&gallery, run->store, method, &run->listener,
+                                 run->job->options.jobs, &run->job->cancel, error);
+    if (!status && !run->job->options.quiet) {
+        status = ws_advise(run->job, &gallery, &run->singers, error);
+    }
+    ws_gallery_close(&gallery);
     return status;
 }
 
 static int enroll(enroll_run *run, ws_error *error) {
     ws_job *job = run->job;
-    WS_TRY(plan(run, error));
+    if (job->options.singer && job->options.singer_tag) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "enroll takes --singer or --singer-tag, not both");
+    }
     WS_TRY(ws_job_store(job, &run->store, error));
+    if (job->options.singer_tag) {
+        WS_TRY(ws_name_by_tag(job, &run->by_tag, error));
+    }
+    WS_TRY(plan(run, error));
     WS_TRY(ws_listener_open(&run->listener, ws_method_at(job->options.method.items[0]),
                             ws_separation_at(job->options.separation.items[0]), job->options.models,
                             error));
     WS_TRY(ws_job_run_tasks(job, run->turns.count, listen_to, commit_if_last, run, error));
-    return fill_cache(run, error);
+    return advise(run, error);
 }
 
 static int run_command(ws_job *job, ws_error *error) {
@@ -183,22 +214,25 @@ static int run_command(ws_job *job, ws_error *error) {
     free(run.records.items);
     free(run.is_complete.items);
     ws_labels_free(&run.singers);
+    ws_tag_names_free(&run.by_tag);
     ws_listener_close(&run.listener);
     return status;
 }
 
 const ws_command ws_command_enroll = {
     .info = {.name = "enroll",
-             .usage = "DIR\n--singer NAME AUDIO...\n--manifest FILE.csv",
+             .usage =
+                 "DIR\n--singer NAME AUDIO...\n--singer-tag artist AUDIO...\n--manifest FILE.csv",
              .summary = "learn singers from their recordings",
              .details = "DIR/<singer>/ holds that singer's recordings. More recordings add to a "
                         "singer, and one\nthat is enrolled again changes nothing.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .writes_database = true},
     .order = 10,
-    .options = WS_WITH(SINGER) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .options = WS_WITH(SINGER) | WS_WITH(SINGER_TAG) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 9},
                                     {.key = "voice_s", .decimals = 1}, {.key = "singer"})},
-    .csv = {.columns = WS_COLUMNS({.key = "singer"}, {.key = "voice_s"}, {.key = "duration_s"})},
+    .csv = {.columns = WS_COLUMNS({.key = "singer"}, {.key = "voice_s"}, {.key = "duration_s"},
+                                  {.key = "reason"})},
     .run = run_command,
 };

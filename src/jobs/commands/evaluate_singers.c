@@ -1,3 +1,4 @@
+#include "eval/open_set.h"
 #include "jobs/trial_files.h"
 
 typedef struct {
@@ -21,6 +22,34 @@ static void put_accuracy(ws_object result, const char *level, const ws_tally *ta
     }
 }
 
+static void put_open_measures(ws_object result, const char *level, const ws_open_measures *found) {
+    const char *const suffixes[] = {"strangers_named", "enrolled_named", "equal_error_rate",
+                                    "calibration_error"};
+    const double values[] = {found->strangers_named, found->enrolled_named, found->equal_error_rate,
+                             found->calibration_error};
+    for (size_t i = 0; i < WS_COUNT(values); i++) {
+        char key[32];
+        snprintf(key, sizeof key, "%s_%s", level, suffixes[i]);
+        ws_put_number(result, key, values[i], 4);
+    }
+}
+
+/* For a method that can say "unknown". */
+static int try_strangers(const ws_job *job, const ws_singer_trial *setup, ws_object result,
+                         ws_error *error) {
+    if (setup->method->default_threshold == 0) {
+        return 0;
+    }
+    const double given = job->options.threshold;
+    ws_open_measures clips;
+    ws_open_measures songs;
+    WS_TRY(ws_open_set_run(setup, given < 0 ? setup->method->default_threshold : given, &clips,
+                           &songs, error));
+    put_open_measures(result, "clip", &clips);
+    put_open_measures(result, "song", &songs);
+    return 0;
+}
+
 /* A method that cannot be fitted gets an error record, and the others go on. */
 static int try_method(evaluation *run, const ws_condition *condition, const ws_method *method,
                       const ws_hearing *hearing, ws_error *error) {
@@ -35,6 +64,7 @@ static int try_method(evaluation *run, const ws_condition *condition, const ws_m
                              .cancel = &job->cancel};
     ws_record record;
     ws_record_start(&record, run->manifest);
+    const ws_singer_trial setup = trial;
     int status = ws_singer_trial_run(&trial, error);
     if (status == WHOSINGS_ERROR_MODEL) {
         ws_error_set(error, status, "%s: %s", method->name, error->message);
@@ -47,6 +77,7 @@ static int try_method(evaluation *run, const ws_condition *condition, const ws_m
         put_accuracy(result, "clip", &trial.clips);
         put_accuracy(result, "song", &trial.songs);
         status = ws_trial_files_add(&run->files, job, condition, &trial, error);
+        status = status ? status : try_strangers(job, &setup, result, error);
     }
     if (!status || status == WHOSINGS_ERROR_MODEL) {
         status = ws_job_emit(job, &record, error);
@@ -120,12 +151,15 @@ const ws_command ws_command_evaluate_singers = {
              .details =
                  "Prints the share of clips and of songs that get the right singer, with 95% "
                  "confidence\nintervals. --method, --separation and --sar take lists. With "
-                 "-o DIR, also writes each\ndecision and the confusion matrices.",
+                 "-o DIR, also writes each\ndecision and the confusion matrices. `strangers` and "
+                 "`enrolled` are the shares of songs\nthat get a name when half the singers are "
+                 "left out.",
              .arguments = WHOSINGS_TAKES_MANIFEST,
              .is_research = true},
     .order = 200,
     .options = WS_WITH(METHOD) | WS_WITH(SEPARATION) | WS_WITH(SAR) | WS_WITH(ENROLL_SAR) |
-               WS_WITH(CHANNEL_CHANGE) | WS_WITH(SAME_ACCOMPANIMENT) | WS_WITH(OUTPUT),
+               WS_WITH(CHANNEL_CHANGE) | WS_WITH(SAME_ACCOMPANIMENT) | WS_WITH(OUTPUT) |
+               WS_WITH(THRESHOLD),
     .takes_lists = true,
     .table = {.columns = WS_COLUMNS({.key = "method", .width = 12}, {.key = "separation"},
                                     {.key = "sar_db", .decimals = 1},
@@ -136,12 +170,18 @@ const ws_command ws_command_evaluate_singers = {
                                     {.key = "song_count", .heading = "songs"},
                                     {.key = "song_accuracy", .heading = "by_song", .decimals = 3},
                                     {.key = "song_low", .heading = "low", .decimals = 3},
-                                    {.key = "song_high", .heading = "high", .decimals = 3})},
+                                    {.key = "song_high", .heading = "high", .decimals = 3},
+                                    {"song_strangers_named", "strangers", .decimals = 3},
+                                    {"song_enrolled_named", "enrolled", .decimals = 3})},
     .csv = {.columns = WS_COLUMNS(
                 {.key = "method"}, {.key = "separation"}, {.key = "sar_db"},
                 {.key = "enroll_sar_db"}, {.key = "channel_change"}, {.key = "same_accompaniment"},
                 {.key = "singer_count"}, {.key = "clip_count"}, {.key = "clip_accuracy"},
                 {.key = "clip_low"}, {.key = "clip_high"}, {.key = "song_count"},
-                {.key = "song_accuracy"}, {.key = "song_low"}, {.key = "song_high"})},
+                {.key = "song_accuracy"}, {.key = "song_low"}, {.key = "song_high"},
+                {.key = "clip_strangers_named"}, {.key = "clip_enrolled_named"},
+                {.key = "clip_equal_error_rate"}, {.key = "clip_calibration_error"},
+                {.key = "song_strangers_named"}, {.key = "song_enrolled_named"},
+                {.key = "song_equal_error_rate"}, {.key = "song_calibration_error"})},
     .run = run_command,
 };

@@ -1,5 +1,4 @@
-#include "jobs/gallery.h"
-#include "jobs/job.h"
+#include "jobs/listening.h"
 
 #include <string.h>
 
@@ -14,8 +13,8 @@ static void put_identity(ws_object result, const whosings_identity *identity) {
     ws_put_text(result, "status", statuses[identity->verdict]);
     ws_put_text(result, "singer", identity->singer);
     ws_put_list(result, "singers");
-    if (identity->singer) {
-        ws_add_text(result, "singers", identity->singer);
+    for (size_t i = 0; i < identity->singer_count; i++) {
+        ws_add_text(result, "singers", identity->singers[i].singer);
     }
     ws_put_number(result, "voice_s", identity->voice_s, 2);
     ws_put_number(result, "duration_s", identity->duration_s, 3);
@@ -62,22 +61,7 @@ static int run(ws_job *job, ws_error *error) {
     if (job->options.top && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &CANDIDATES_TABLE;
     }
-    const ws_method *method = ws_method_at(job->options.method.items[0]);
-    ws_store *store;
-    WS_TRY(ws_job_store(job, &store, error));
-    ws_listener listener;
-    ws_gallery gallery = {0};
-    int status =
-        ws_listener_open(&listener, method, ws_separation_at(job->options.separation.items[0]),
-                         job->options.models, error);
-    if (!status) {
-        status = ws_gallery_open(&gallery, store, method, &listener, job->options.jobs,
-                                 &job->cancel, error);
-    }
-    status = status ? status : ws_job_each_input(job, identify, explain, &gallery, error);
-    ws_gallery_close(&gallery);
-    ws_listener_close(&listener);
-    return status;
+    return ws_job_with_gallery(job, identify, explain, error);
 }
 
 const ws_command ws_command_identify = {

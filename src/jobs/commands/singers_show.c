@@ -1,4 +1,4 @@
-#include "jobs/job.h"
+#include "jobs/advice.h"
 #include "store/singers.h"
 
 static int add_recording(void *context, const ws_recording_row *recording, ws_error *error) {
@@ -12,13 +12,34 @@ static int add_recording(void *context, const ws_recording_row *recording, ws_er
     return 0;
 }
 
+typedef struct {
+    ws_job *job;
+    ws_listener listener;
+    ws_gallery gallery;
+} showing;
+
+static void put_nearest(const ws_gallery *gallery, const char *name, ws_object result) {
+    size_t singer = 0;
+    if (gallery->enrolled.set.singer_count < 2 || ws_gallery_find(gallery, name, &singer, NULL)) {
+        ws_put_text(result, "nearest", NULL);
+        return;
+    }
+    const ws_guess nearest = ws_nearest_singer(gallery->model, singer);
+    const ws_object entry = ws_put_object(result, "nearest");
+    ws_put_text(entry, "singer", gallery->enrolled.set.singer_names[nearest.singer]);
+    ws_put_number(entry, "score", nearest.score.score, 4);
+    ws_put_number(entry, "probability", nearest.score.probability, 4);
+}
+
 static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
-    ws_job *job = context;
+    const showing *own = context;
+    ws_job *job = own->job;
     ws_record record;
     ws_object result = ws_record_start(&record, ws_store_path(job->store));
     ws_put_text(result, "singer", singer->name);
     ws_put_integer(result, "recording_count", singer->recording_count);
     ws_put_number(result, "voice_s", singer->voice_s, 2);
+    put_nearest(&own->gallery, singer->name, result);
     int status = ws_store_each_recording(job->store, singer->id, add_recording, &result, error);
     status = status ? status : ws_job_emit(job, &record, error);
     ws_record_free(&record);
@@ -31,20 +52,30 @@ static int run(ws_job *job, ws_error *error) {
     for (size_t i = 0; i < job->arguments.count; i++) {
         int64_t id;
         WS_TRY(ws_store_require_singer(store, job->arguments.items[i], &id, error));
-        WS_TRY(ws_store_each_singer(store, job->arguments.items[i], show_singer, job, error));
     }
-    return 0;
+    showing own = {.job = job};
+    int status = ws_job_open_gallery(job, &own.listener, &own.gallery, error);
+    /* Singers whose voices these weights cannot hear are still shown. */
+    status =
+        own.gallery.enrolled.recordings.count && status == WHOSINGS_ERROR_DATABASE ? 0 : status;
+    for (size_t i = 0; i < job->arguments.count && !status; i++) {
+        status = ws_store_each_singer(store, job->arguments.items[i], show_singer, &own, error);
+    }
+    ws_gallery_close(&own.gallery);
+    ws_listener_close(&own.listener);
+    return status;
 }
 
 const ws_command ws_command_singers_show = {
     .info = {.name = "singers show",
              .usage = "NAME...",
-             .summary = "show a singer's recordings",
+             .summary = "show a singer's recordings, and who sounds nearest",
              .arguments = WHOSINGS_TAKES_WORDS},
     .order = 61,
     .min_argument_count = 1,
     .table = {.rows = "recordings",
-              .summary = WS_COLUMNS({.key = "singer"}, {.key = "voice_s", .decimals = 1}),
+              .summary = WS_COLUMNS({.key = "singer"}, {.key = "voice_s", .decimals = 1},
+                                    {.key = "nearest.singer", .heading = "sounds nearest"}),
               .columns = WS_COLUMNS(
                   {.key = "source"}, {.key = "song"}, {.key = "duration_s", .decimals = 1},
                   {.key = "voice_s", .decimals = 1}, {.key = "kept_s", .decimals = 1})},

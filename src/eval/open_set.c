@@ -1,0 +1,109 @@
+#include "eval/open_set.h"
+
+#include <math.h>
+
+enum {
+    BIN_COUNT = 10,
+    SPLIT_COUNT = 4
+};
+
+typedef WS_ARRAY(ws_open_answer) answer_list;
+
+static int by_score(const void *a, const void *b) {
+    const ws_open_answer *first = a;
+    const ws_open_answer *second = b;
+    if (first->best.score != second->best.score) {
+        return first->best.score > second->best.score ? 1 : -1;
+    }
+    return first->is_stranger - second->is_stranger;
+}
+
+static double equal_error_rate(ws_open_answer *answers, size_t count, double strangers) {
+    const double enrolled = (double)count - strangers;
+    qsort(answers, count, sizeof *answers, by_score);
+    double missed = 0;
+    double named = strangers;
+    double rate = 1;
+    for (size_t i = 0; i < count; i++) {
+        missed += !answers[i].is_stranger;
+        named -= answers[i].is_stranger;
+        rate = fmin(rate, fmax(missed / enrolled, named / strangers));
+    }
+    return rate;
+}
+
+ws_open_measures ws_open_measure(ws_open_answer *answers, size_t count, double threshold) {
+    double strangers = 0;
+    double strangers_named = 0;
+    double enrolled_named = 0;
+    double gaps[BIN_COUNT] = {0};
+    for (const ws_open_answer *answer = answers; answer < answers + count; answer++) {
+        const double probability = answer->best.probability;
+        const bool is_named = probability >= threshold && isfinite(answer->best.score);
+        strangers += answer->is_stranger;
+        strangers_named += answer->is_stranger && is_named;
+        enrolled_named += answer->is_right && is_named;
+        gaps[(size_t)fmin(probability * BIN_COUNT, BIN_COUNT - 1)] +=
+            probability - answer->is_right;
+    }
+    double gap = 0;
+    for (size_t bin = 0; bin < BIN_COUNT; bin++) {
+        gap += fabs(gaps[bin]);
+    }
+    const bool has_both = strangers > 0 && strangers < (double)count;
+    return (ws_open_measures){
+        strangers_named / strangers, enrolled_named / ((double)count - strangers),
+        has_both ? equal_error_rate(answers, count, strangers) : NAN, gap / (double)count};
+}
+
+static bool is_left_out(size_t singer, size_t split) {
+    return (singer >> split / 2 & 1) == split % 2;
+}
+
+static int add_answer(answer_list *answers, const ws_decision *decision, size_t singer,
+                      size_t split, ws_error *error) {
+    const ws_open_answer answer = {decision->singer == WS_NOBODY ? (ws_score){.score = -INFINITY}
+                                                                 : decision->score,
+                                   is_left_out(singer, split), decision->singer == singer};
+    return decision->was_tested ? ws_array_push(answers, answer, error) : 0;
+}
+
+static int run_split(const ws_singer_trial *setup, size_t split, ws_features *enrolled,
+                     answer_list *clips, answer_list *songs, ws_error *error) {
+    const ws_folds *folds = setup->folds;
+    for (size_t i = 0; i < folds->clips.count; i++) {
+        const bool is_out = is_left_out(folds->clips.items[i].singer, split);
+        enrolled[i] = is_out ? (ws_features){0} : setup->enrolled_features[i];
+    }
+    ws_singer_trial trial = *setup;
+    trial.enrolled_features = enrolled;
+    int status = ws_singer_trial_run(&trial, error);
+    for (size_t i = 0; i < folds->clips.count && !status; i++) {
+        const ws_clip *clip = &folds->clips.items[i];
+        status = add_answer(clips, &trial.clip_decisions[i], clip->singer, split, error);
+        if (!status && (i == 0 || clip[-1].song != clip->song)) {
+            status =
+                add_answer(songs, &trial.song_decisions[clip->song], clip->singer, split, error);
+        }
+    }
+    ws_singer_trial_free(&trial);
+    /* With very few singers, a half may leave a fold with nobody. */
+    return status == WHOSINGS_ERROR_MODEL ? 0 : status;
+}
+
+int ws_open_set_run(const ws_singer_trial *setup, double threshold, ws_open_measures *clips,
+                    ws_open_measures *songs, ws_error *error) {
+    ws_features *enrolled = calloc(setup->folds->clips.count, sizeof *enrolled);
+    answer_list clip_answers = {0};
+    answer_list song_answers = {0};
+    int status = enrolled ? 0 : ws_fail_memory(error);
+    for (size_t split = 0; split < SPLIT_COUNT && !status; split++) {
+        status = run_split(setup, split, enrolled, &clip_answers, &song_answers, error);
+    }
+    *clips = ws_open_measure(clip_answers.items, clip_answers.count, threshold);
+    *songs = ws_open_measure(song_answers.items, song_answers.count, threshold);
+    free(clip_answers.items);
+    free(song_answers.items);
+    free(enrolled);
+    return status;
+}

@@ -1,0 +1,97 @@
+#include "jobs/advice.h"
+
+#include "store/singers.h"
+
+#include <math.h>
+
+static const double ADVISED_VOICE_S = 15;
+static const double ODD_RECORDING_EVIDENCE = -4;
+/* Beyond the log of the number of other singers. */
+static const double TWIN_EVIDENCE = 3;
+
+typedef struct {
+    ws_job *job;
+    const ws_gallery *gallery;
+    const char *name;
+    const ws_enrolled_recording *first, *end; /* the singer's */
+} review;
+
+ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
+    ws_guess nearest = {.score = {.score = -INFINITY}};
+    for (size_t i = 0; i < roster->count; i++) {
+        const double evidence =
+            ws_evidence(roster->scorer, &roster->singers[singer], &roster->singers[i]);
+        if (i != singer && evidence > nearest.score.score) {
+            nearest = (ws_guess){i, {evidence, ws_logistic(evidence), 0}};
+        }
+    }
+    return nearest;
+}
+
+static int check_recording(void *context, const ws_recording_row *row, ws_error *error) {
+    (void)error;
+    const review *own = context;
+    ws_embedding recording = {0};
+    ws_embedding others = {0};
+    size_t other_count = 0;
+    for (const ws_enrolled_recording *next = own->first; next < own->end; next++) {
+        const ws_embedding sum = ws_features_sum(&next->features);
+        ws_singer_add(next->id == row->id ? &recording : &others, &sum);
+        other_count += next->id != row->id;
+    }
+    recording = ws_embedding_unit(&recording);
+    others = ws_embedding_unit(&others);
+    const ws_roster *roster = own->gallery->model;
+    if (recording.voice_s > 0 && other_count &&
+        ws_evidence(roster->scorer, &recording, &others) < ODD_RECORDING_EVIDENCE) {
+        ws_job_say(own->job, WHOSINGS_WARNING,
+                   "%s does not sound like the other recordings of \"%s\"", row->source, own->name);
+    }
+    return 0;
+}
+
+static int check_recordings(review *own, ws_error *error) {
+    const ws_enrolled *enrolled = &own->gallery->enrolled;
+    const ws_enrolled_recording *last = enrolled->recordings.items + enrolled->recordings.count;
+    own->first = enrolled->recordings.items;
+    while (own->first->singer != own->name) {
+        own->first++;
+    }
+    for (own->end = own->first; own->end < last && own->end->singer == own->name;) {
+        own->end++;
+    }
+    int64_t id = 0;
+    WS_TRY(ws_store_require_singer(own->job->store, own->name, &id, error));
+    return ws_store_each_recording(own->job->store, id, check_recording, own, error);
+}
+
+static int advise_one(ws_job *job, const ws_gallery *gallery, size_t singer, bool *is_done,
+                      ws_error *error) {
+    const ws_roster *roster = gallery->model;
+    const char *const *names = gallery->enrolled.set.singer_names;
+    if (roster->singers[singer].voice_s < ADVISED_VOICE_S) {
+        ws_job_say(job, WHOSINGS_WARNING,
+                   "\"%s\" has only %s s of voice; enrol a minute or more, from several songs",
+                   names[singer], ws_format_number(roster->singers[singer].voice_s, 0).text);
+    }
+    const ws_guess twin = ws_nearest_singer(roster, singer);
+    if (twin.score.score > TWIN_EVIDENCE + log((double)roster->count) && !is_done[twin.singer]) {
+        is_done[singer] = true;
+        ws_job_say(job, WHOSINGS_WARNING, "\"%s\" and \"%s\" sound like one person", names[singer],
+                   names[twin.singer]);
+    }
+    return check_recordings(&(review){job, gallery, .name = names[singer]}, error);
+}
+
+int ws_advise(ws_job *job, const ws_gallery *gallery, const ws_labels *names, ws_error *error) {
+    bool *is_done = calloc(gallery->enrolled.set.singer_count, sizeof *is_done);
+    int status = is_done ? 0 : ws_fail_memory(error);
+    for (size_t i = 0; i < names->names.count && !status; i++) {
+        size_t singer = 0;
+        status = ws_gallery_find(gallery, names->names.items[i], &singer, error);
+        status = status ? status : advise_one(job, gallery, singer, is_done, error);
+        status = status == WHOSINGS_ERROR_INPUT ? 0 : status;
+    }
+    free(is_done);
+    return status;
+}

@@ -1,0 +1,88 @@
+/* No answer is known until every recording is heard, so all the records come at the end. */
+#include "jobs/listening.h"
+#include "singer/grouping.h"
+
+static const double DEFAULT_THRESHOLD = 0.75;
+
+typedef struct {
+    ws_job *job;
+    ws_listener listener;
+    WS_ARRAY(ws_record) records;
+    WS_ARRAY(ws_embedding) embeddings; /* of each input; with no voice if it has no group */
+    WS_ARRAY(ws_embedding) voiced;
+    WS_ARRAY(size_t) groups; /* of those */
+} grouping;
+
+static int listen_to(void *context, size_t index, ws_error *error) {
+    grouping *own = context;
+    const ws_input *input = &own->job->inputs.items[index];
+    ws_record *record = &own->records.items[index];
+    ws_features features = {0};
+    const int status = ws_listen_for_result(&own->listener, input, &features,
+                                            ws_record_start(record, input->name), error);
+    if (!status) {
+        own->embeddings.items[index] = ws_features_sum(&features);
+    }
+    ws_features_free(&features);
+    if (!ws_is_file_failure(status)) {
+        return status;
+    }
+    ws_record_fail(record, error->message);
+    return 0;
+}
+
+static int group(grouping *own, ws_error *error) {
+    ws_job *job = own->job;
+    const size_t count = job->inputs.count;
+    WS_TRY(ws_embedding_listener_open(&own->listener, job->options.models, error));
+    WS_TRY(ws_array_append(&own->records, NULL, count, error));
+    WS_TRY(ws_array_append(&own->embeddings, NULL, count, error));
+    WS_TRY(ws_array_append(&own->groups, NULL, count, error));
+    WS_TRY(ws_job_run_tasks(job, count, listen_to, NULL, own, error));
+    for (size_t i = 0; i < count; i++) {
+        if (own->embeddings.items[i].voice_s > 0) {
+            WS_TRY(ws_array_push(&own->voiced, own->embeddings.items[i], error));
+        }
+    }
+    const double needed = job->options.threshold < 0 ? DEFAULT_THRESHOLD : job->options.threshold;
+    WS_TRY(ws_group_recordings(ws_listener_scorer(&own->listener), own->voiced.items,
+                               own->voiced.count, ws_log_odds(needed), own->groups.items, error));
+    for (size_t i = 0, next = 0; i < count; i++) {
+        if (own->embeddings.items[i].voice_s > 0) {
+            ws_put_integer(ws_record_top(&own->records.items[i]), "group",
+                           (long long)own->groups.items[next++] + 1);
+        }
+        WS_TRY(ws_job_emit(job, &own->records.items[i], error));
+    }
+    return 0;
+}
+
+static int run(ws_job *job, ws_error *error) {
+    grouping own = {.job = job};
+    const int status = group(&own, error);
+    for (size_t i = 0; i < own.records.count; i++) {
+        ws_record_free(&own.records.items[i]);
+    }
+    free(own.records.items);
+    free(own.embeddings.items);
+    free(own.voiced.items);
+    free(own.groups.items);
+    ws_listener_close(&own.listener);
+    return status;
+}
+
+const ws_command ws_command_group = {
+    .info = {.name = "group",
+             .usage = "AUDIO...",
+             .summary = "sort recordings by singer, with nobody enrolled",
+             .details =
+                 "Recordings with one number share a singer. A higher --threshold gives more "
+                 "groups.",
+             .arguments = WHOSINGS_TAKES_AUDIO},
+    .order = 23,
+    .options = WS_WITH(THRESHOLD),
+    .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status"},
+                                    {.key = "voice_s", .decimals = 1}, {.key = "group"})},
+    .csv = {.columns = WS_COLUMNS({.key = "group"}, {.key = "voice_s"}, {.key = "duration_s"})},
+    .run = run,
+};

@@ -1,0 +1,113 @@
+#include "jobs/listening.h"
+#include "singer/follower.h"
+#include "voice/hearing.h"
+
+typedef struct {
+    ws_job *job;
+    const ws_gallery *gallery;
+    const ws_input *input;
+} timeline;
+
+static void put_turn(const timeline *own, ws_object turn, double start_s, double end_s,
+                     const ws_guess *guess) {
+    const bool is_named =
+        guess->score.probability >= ws_gallery_threshold(own->gallery, own->job->options.threshold);
+    ws_put_number(turn, "start_s", own->input->part.start_s + start_s, 2);
+    ws_put_number(turn, "end_s", own->input->part.start_s + end_s, 2);
+    ws_put_text(turn, "singer",
+                is_named ? own->gallery->enrolled.set.singer_names[guess->singer] : NULL);
+    if (is_named) {
+        ws_put_number(turn, "probability", guess->score.probability, 4);
+    }
+}
+
+static int put_segments(const timeline *own, const ws_features *features, ws_object result,
+                        ws_error *error) {
+    const ws_voice_cell *cells = ws_features_cells(features);
+    ws_naming naming = {0};
+    ws_segments segments = {0};
+    int status =
+        ws_name_voices(own->gallery->model, cells, features->row_count, &naming, NULL, error);
+    if (!status) {
+        status = ws_segments_find(cells, naming.voices.labels.items, features->row_count, &segments,
+                                  error);
+    }
+    ws_put_list(result, "segments");
+    for (size_t i = 0; i < segments.count; i++) {
+        const ws_segment *segment = &segments.items[i];
+        put_turn(own, ws_add_object(result, "segments"), segment->start_s, segment->end_s,
+                 &naming.guesses[segment->label]);
+    }
+    free(segments.items);
+    free(naming.voices.labels.items);
+    return status;
+}
+
+static int emit_turn(void *context, double start_s, double end_s, const ws_guess *guess,
+                     ws_error *error) {
+    const timeline *own = context;
+    ws_record record;
+    put_turn(own, ws_record_start(&record, own->input->name), start_s, end_s, guess);
+    WS_TRY(ws_job_emit(own->job, &record, error));
+    return ws_job_flush(own->job, error);
+}
+
+static int follow(timeline *own, ws_error *error) {
+    const ws_network *network = own->gallery->enrolled.set.listener->separator.state;
+    ws_follower *follower = NULL;
+    ws_reader *reader = NULL;
+    WS_TRY(ws_follower_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower, error));
+    int status = ws_reader_open(own->input, WS_READ_MONO_16K, &reader, error);
+    status = status ? status : ws_hear(network, reader, true, ws_follower_sink(follower), error);
+    status = status ? status : ws_follower_finish(follower, error);
+    if (!status && ws_reader_warning(reader)) {
+        ws_job_say(own->job, WHOSINGS_WARNING, "%s", ws_reader_warning(reader));
+    }
+    ws_reader_close(reader);
+    ws_follower_free(follower);
+    return status;
+}
+
+static int work(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
+    timeline own = {job, gallery, &job->inputs.items[index]};
+    if (job->options.live) {
+        WS_TRY(follow(&own, error));
+        ws_record_free(result.record);
+        return 0;
+    }
+    ws_features features = {0};
+    int status = ws_listen_for_result(own.gallery->enrolled.set.listener, own.input, &features,
+                                      result, error);
+    status = status ? status : put_segments(&own, &features, result, error);
+    ws_features_free(&features);
+    return status;
+}
+
+static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7},
+                                    {.key = "end_s", .decimals = 1, .width = 7},
+                                    {.key = "probability", .decimals = 2},
+                                    {.key = "singer"},
+                                    {0}};
+
+static int run(ws_job *job, ws_error *error) {
+    static const ws_view live_table = {.columns = COLUMNS};
+    if (job->options.live && job->renderer.format == WS_FORMAT_TABLE) {
+        job->renderer.view = &live_table;
+    }
+    return ws_job_with_gallery(job, work, NULL, error);
+}
+
+const ws_command ws_command_timeline = {
+    .info = {.name = "timeline",
+             .usage = "AUDIO...",
+             .summary = "tell who sings when",
+             .details = "A segment with no singer is sung by someone who is not enrolled.",
+             .arguments = WHOSINGS_TAKES_AUDIO},
+    .order = 22,
+    .options = WS_WITH(THRESHOLD) | WS_WITH(LIVE),
+    .table = {.rows = "segments",
+              .summary = WS_COLUMNS({.key = "file"}, {.key = "status"}),
+              .columns = COLUMNS},
+    .csv = {.rows = "segments", .columns = COLUMNS},
+    .run = run,
+};

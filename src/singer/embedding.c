@@ -1,0 +1,188 @@
+#include "singer/embedding.h"
+
+#include "voice/ear.h"
+#include "voice/hearing.h"
+#include "voice/presence.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Part of the cache's name. Raise it when the code gives other embeddings for the same weights. */
+enum {
+    FEATURE_VERSION = 1
+};
+/* Past this much voice, more of one recording says little more about its singer. */
+static const float AMPLE_RECORDING_S = 20;
+
+typedef struct {
+    ws_scorer scorer;
+    ws_network *own_voice_network; /* NULL if the separation has it */
+    const ws_network *voice_network;
+    ws_hash id;
+} networks;
+
+static int load(ws_listener *listener, const char *models, ws_error *error) {
+    networks *own = listener->describer_state = calloc(1, sizeof *own);
+    if (!own) {
+        return ws_fail_memory(error);
+    }
+    WS_TRY(ws_scorer_open(&own->scorer, models, error));
+    const ws_separation *separation = listener->separator.separation;
+    own->voice_network = listener->separator.state;
+    if (separation != &ws_network_separation) {
+        WS_TRY(ws_voice_network_load(models, &own->own_voice_network, error));
+        own->voice_network = own->own_voice_network;
+    }
+    char parts[128];
+    (void)snprintf(parts, sizeof parts, "%d %s %s %s", FEATURE_VERSION, separation->name,
+                   own->voice_network->id.text, own->scorer.network->id.text);
+    return ws_hash_bytes(parts, strlen(parts), &own->id, error);
+}
+
+static void unload(void *state) {
+    networks *own = state;
+    ws_scorer_close(&own->scorer);
+    ws_network_free(own->own_voice_network);
+    free(own);
+}
+
+static const char *cache_id(const ws_listener *listener) {
+    return ((const networks *)listener->describer_state)->id.text;
+}
+
+const ws_scorer *ws_listener_scorer(const ws_listener *listener) {
+    return &((const networks *)listener->describer_state)->scorer;
+}
+
+typedef struct {
+    ws_presence presence;
+    ws_embedder *embedder;
+} analysis;
+
+static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+    analysis *own = context;
+    ws_presence_add(&own->presence, frame);
+    return ws_embedder_take(own->embedder, frame, error);
+}
+
+static int take_voice(void *ear, const float *mixture, const float *voice, size_t count,
+                      ws_error *error) {
+    (void)mixture;
+    return ws_ear_feed(ear, voice, count, error);
+}
+
+static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink sink,
+                ws_error *error) {
+    const networks *own = listener->describer_state;
+    if (!own->own_voice_network) {
+        return ws_hear(own->voice_network, reader, true, sink, error);
+    }
+    ws_ear *ear = NULL;
+    WS_TRY(ws_ear_new(own->voice_network, true, sink, &ear, error));
+    double heard_s = 0;
+    int status =
+        ws_listener_split(listener, reader, (ws_stem_sink){take_voice, ear}, &heard_s, error);
+    status = status ? status : ws_ear_finish(ear, error);
+    ws_ear_free(ear);
+    return status;
+}
+
+static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
+                    ws_error *error) {
+    ws_voiceprint print = {0};
+    analysis own = {0};
+    WS_TRY(ws_embedder_new(ws_listener_scorer(listener)->network, &print, &own.embedder, error));
+    int status = hear(listener, reader, (ws_frame_sink){take_frame, &own}, error);
+    status = status ? status : ws_embedder_finish(own.embedder, error);
+    ws_embedder_free(own.embedder);
+    features->voice_s = ws_presence_voice_s(&own.presence);
+    features->width = sizeof(ws_voice_cell) / sizeof(float);
+    features->row_count = features->voice_s > 0 ? print.count : 0;
+    features->values = (ws_floats){(float *)print.items, features->row_count * features->width,
+                                   print.capacity * features->width};
+    return status;
+}
+
+const ws_voice_cell *ws_features_cells(const ws_features *features) {
+    return (const ws_voice_cell *)features->values.items;
+}
+
+ws_embedding ws_features_sum(const ws_features *features) {
+    return ws_cells_sum(ws_features_cells(features), features->row_count);
+}
+
+static void condense(ws_features *features) {
+    if (features->row_count) {
+        *(ws_voice_cell *)features->values.items =
+            (ws_voice_cell){.embedding = ws_features_sum(features)};
+        features->row_count = 1;
+        features->values.count = features->width;
+    }
+}
+
+void ws_singer_add(ws_embedding *singer, const ws_embedding *recording) {
+    ws_embedding part = ws_embedding_unit(recording);
+    const float weight = recording->voice_s / (recording->voice_s + AMPLE_RECORDING_S);
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        part.values[i] *= weight;
+    }
+    ws_embedding_add(singer, &part);
+}
+
+static int fit(const ws_training_set *set, void **model, ws_error *error) {
+    ws_roster *roster = *model =
+        calloc(1, sizeof *roster + set->singer_count * sizeof(ws_embedding));
+    if (!roster) {
+        return ws_fail_memory(error);
+    }
+    roster->scorer = ws_listener_scorer(set->listener);
+    roster->count = set->singer_count;
+    for (size_t i = 0; i < set->example_count; i++) {
+        const ws_embedding recording = ws_features_sum(set->examples[i].features);
+        ws_singer_add(&roster->singers[set->examples[i].singer], &recording);
+    }
+    for (size_t i = 0; i < roster->count; i++) {
+        roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
+    }
+    return 0;
+}
+
+static int score(const void *roster, const ws_features *const *recordings, size_t count,
+                 ws_score *scores, ws_error *error) {
+    ws_voiceprint joined = {0};
+    ws_naming naming = {0};
+    int status = 0;
+    for (size_t i = 0; count > 1 && i < count && !status; i++) {
+        status =
+            ws_array_append(&joined, recordings[i]->values.items, recordings[i]->row_count, error);
+    }
+    if (!status) {
+        status = ws_name_voices(roster, count > 1 ? joined.items : ws_features_cells(recordings[0]),
+                                count > 1 ? joined.count : recordings[0]->row_count, &naming,
+                                scores, error);
+    }
+    free(naming.voices.labels.items);
+    free(joined.items);
+    return status;
+}
+
+static const ws_describer DESCRIBER = {.load = load,
+                                       .unload = unload,
+                                       .describe = describe,
+                                       .cache_id = cache_id,
+                                       .cached_width = sizeof(ws_voice_cell) / sizeof(float),
+                                       .condense = condense};
+
+const ws_method ws_method_embedding = {
+    .name = "embedding",
+    .describer = &DESCRIBER,
+    .default_threshold = 0.7,
+    .fit = fit,
+    .score = score,
+    .free = free,
+};
+
+int ws_embedding_listener_open(ws_listener *listener, const char *models, ws_error *error) {
+    return ws_listener_open(listener, &ws_method_embedding, &ws_network_separation, models, error);
+}

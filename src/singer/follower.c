@@ -1,0 +1,98 @@
+#include "singer/follower.h"
+
+#include "voice/presence.h"
+
+enum {
+    SEGMENT_FRAMES = 150,
+    PAUSE_FRAMES = 50
+};
+
+/* How much of the earlier voice still counts after each segment. */
+static const float MEMORY = 0.7F;
+
+struct ws_follower {
+    const ws_roster *roster;
+    ws_turn_sink sink;
+    ws_embedder *embedder;
+    ws_voiceprint print; /* of the open segment */
+    ws_presence presence;
+    bool is_open;
+    size_t first_frame, last_frame; /* voiced */
+    ws_embedding earlier;
+};
+
+int ws_follower_new(const ws_roster *roster, ws_turn_sink sink, ws_follower **follower,
+                    ws_error *error) {
+    ws_follower *made = calloc(1, sizeof *made);
+    if (!made) {
+        return ws_fail_memory(error);
+    }
+    made->roster = roster;
+    made->sink = sink;
+    const int status =
+        ws_embedder_new(roster->scorer->network, &made->print, &made->embedder, error);
+    if (status) {
+        free(made);
+        return status;
+    }
+    *follower = made;
+    return 0;
+}
+
+void ws_follower_free(ws_follower *follower) {
+    if (follower) {
+        ws_embedder_free(follower->embedder);
+        free(follower->print.items);
+        free(follower);
+    }
+}
+
+static void remember(ws_follower *follower, const ws_embedding *segment) {
+    ws_embedding *earlier = &follower->earlier;
+    const ws_embedding before = ws_embedding_unit(earlier);
+    const ws_embedding now = ws_embedding_unit(segment);
+    const float kept = ws_evidence(follower->roster->scorer, &before, &now) > 0 ? MEMORY : 0;
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        earlier->values[i] *= kept;
+    }
+    earlier->voice_s *= kept;
+    ws_embedding_add(earlier, segment);
+}
+
+int ws_follower_finish(ws_follower *follower, ws_error *error) {
+    WS_TRY(ws_embedder_finish(follower->embedder, error));
+    const ws_embedding segment = ws_cells_sum(follower->print.items, follower->print.count);
+    const bool has_voice = ws_presence_voice_s(&follower->presence) > 0;
+    follower->print.count = 0;
+    follower->presence = (ws_presence){0};
+    follower->is_open = false;
+    if (!has_voice) {
+        return 0;
+    }
+    remember(follower, &segment);
+    const ws_guess guess = ws_roster_guess(follower->roster, &follower->earlier, 1, NULL);
+    return follower->sink.take(follower->sink.context,
+                               (double)follower->first_frame * WS_VOICE_HOP_S,
+                               (double)follower->last_frame * WS_VOICE_HOP_S, &guess, error);
+}
+
+static int take(void *context, const ws_voice_frame *frame, ws_error *error) {
+    ws_follower *follower = context;
+    if (ws_frame_is_voiced(frame)) {
+        follower->first_frame = follower->is_open ? follower->first_frame : frame->index;
+        follower->last_frame = frame->index;
+        follower->is_open = true;
+    }
+    if (!follower->is_open) {
+        return 0;
+    }
+    ws_presence_add(&follower->presence, frame);
+    WS_TRY(ws_embedder_take(follower->embedder, frame, error));
+    const bool is_due = frame->index >= follower->first_frame + SEGMENT_FRAMES ||
+                        frame->index >= follower->last_frame + PAUSE_FRAMES;
+    return is_due ? ws_follower_finish(follower, error) : 0;
+}
+
+ws_frame_sink ws_follower_sink(ws_follower *follower) {
+    return (ws_frame_sink){take, follower};
+}

@@ -1,0 +1,16 @@
+#include "singer/grouping.h"
+
+#include "singer/linkage.h"
+
+#include <math.h>
+
+int ws_group_recordings(const ws_scorer *scorer, const ws_embedding *recordings, size_t count,
+                        double least_evidence, size_t *groups, ws_error *error) {
+    double log_sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        log_sum += log1p(recordings[i].voice_s);
+    }
+    const double usual_s = count ? expm1(log_sum / (double)count) : 0;
+    const float least_cosine = ws_cosine_for(scorer, least_evidence, usual_s, usual_s);
+    return ws_link_average(recordings, count, least_cosine, groups, error);
+}

@@ -1,0 +1,38 @@
+/* Puts names to the voices of a recording. */
+#ifndef WS_SINGER_NAMING_H
+#define WS_SINGER_NAMING_H
+
+#include "singer/method.h"
+#include "singer/voices.h"
+
+/* The enrolled singers, as unit embeddings. */
+typedef struct {
+    const ws_scorer *scorer;
+    size_t count;
+    ws_embedding singers[];
+} ws_roster;
+
+/* The likeliest singer of some voice. */
+typedef struct {
+    size_t singer;
+    ws_score score;
+} ws_guess;
+
+/* `share` is the voice's part of its recording: trying a recording in parts gives a stranger more
+ * chances to pass for someone, so each part starts from lower odds. With `scores`, it raises each
+ * singer's to what this voice gives them, if that is higher. */
+ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
+                         ws_score *scores);
+
+/* Starts zeroed. Voices that go to one singer are joined, so each guess is of another person. */
+typedef struct {
+    ws_voices voices;
+    ws_guess guesses[WS_MAX_VOICES];
+} ws_naming;
+
+/* `scores`, which may be NULL, takes one for each singer. Free `voices.labels` also after a
+ * failure. */
+int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t cell_count,
+                   ws_naming *naming, ws_score *scores, ws_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* The embedding network, and the calibration that turns its cosines into evidence. Threads may
+ * share one. */
+#ifndef WS_SINGER_SCORER_H
+#define WS_SINGER_SCORER_H
+
+#include "kernels/dsp_kernels.h"
+#include "singer/voiceprint.h"
+
+typedef struct {
+    ws_network *network;
+    const float *calibration;
+    const ws_dsp_kernels *dsp;
+} ws_scorer;
+
+/* Close it also after a failure. `models` is as for ws_network_load. */
+int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error);
+void ws_scorer_close(ws_scorer *scorer);
+
+/* These take embeddings from ws_embedding_unit. */
+float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
+/* The natural log of how much likelier the two are if one person sang both. */
+double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
+
+/* The cosine that gives this evidence between two embeddings with so much voice. */
+float ws_cosine_for(const ws_scorer *scorer, double evidence, double a_s, double b_s);
+
+/* The probability that has these natural-log odds. */
+double ws_logistic(double log_odds);
+double ws_log_odds(double probability);
+
+#endif

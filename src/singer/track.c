@@ -1,0 +1,147 @@
+#include "singer/track.h"
+
+#include <libavutil/intreadwrite.h>
+#include <math.h>
+
+enum {
+    VOICE_SIZE = 4 + WS_EMBEDDING_SIZE,
+    SEGMENT_SIZE = 9
+};
+
+static uint32_t frames_in(double seconds) {
+    return (uint32_t)lround(seconds / WS_VOICE_HOP_S);
+}
+
+static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice, ws_bytes *bytes,
+                        ws_error *error) {
+    unsigned char packed[VOICE_SIZE];
+    AV_WL32(packed, frames_in(voice->voice_s));
+    const float peak = scorer->dsp->peak(voice->values, WS_EMBEDDING_SIZE);
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        packed[4 + i] = (unsigned char)(peak > 0 ? lrintf(INT8_MAX * voice->values[i] / peak) : 0);
+    }
+    return ws_array_append(bytes, packed, sizeof packed, error);
+}
+
+int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
+                    ws_bytes *voices, ws_bytes *segments, ws_error *error) {
+    ws_voices found = {0};
+    ws_segments stretches = {0};
+    int status = ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
+    status = status ? status
+                    : ws_segments_find(cells, found.labels.items, cell_count, &stretches, error);
+    for (size_t v = 0; v < found.count && !status; v++) {
+        status = encode_voice(scorer, &found.sums[v], voices, error);
+    }
+    for (size_t i = 0; i < stretches.count && !status; i++) {
+        unsigned char packed[SEGMENT_SIZE];
+        AV_WL32(packed, frames_in(stretches.items[i].start_s));
+        AV_WL32(packed + 4, frames_in(stretches.items[i].end_s));
+        packed[8] = (unsigned char)stretches.items[i].label;
+        status = ws_array_append(segments, packed, sizeof packed, error);
+    }
+    free(found.labels.items);
+    free(stretches.items);
+    return status;
+}
+
+bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t size,
+                            ws_track_voices *voices) {
+    voices->count = size / VOICE_SIZE;
+    if (size % VOICE_SIZE || !size || voices->count > WS_TRACK_MAX_VOICES) {
+        return false;
+    }
+    for (size_t v = 0; v < voices->count; v++) {
+        const int8_t *packed = (const int8_t *)bytes + v * VOICE_SIZE;
+        ws_embedding *voice = &voices->items[v];
+        voice->voice_s = (float)(WS_MAX(AV_RL32(packed), 1) * WS_VOICE_HOP_S);
+        for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+            voice->values[i] = packed[4 + i];
+        }
+        const float gain = 1 / sqrtf(fmaxf(ws_cosine(scorer, voice, voice), 1));
+        for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+            voice->values[i] *= gain;
+        }
+    }
+    return true;
+}
+
+int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws_segments *segments,
+                             ws_error *error) {
+    bool follows_wanted = false;
+    for (size_t at = 0; at + SEGMENT_SIZE <= size; at += SEGMENT_SIZE) {
+        const unsigned char *packed = (const unsigned char *)bytes + at;
+        const ws_segment segment = {AV_RL32(packed) * WS_VOICE_HOP_S,
+                                    AV_RL32(packed + 4) * WS_VOICE_HOP_S, packed[8]};
+        const bool is_wanted = segment.label < WS_TRACK_MAX_VOICES && wanted >> segment.label & 1;
+        if (is_wanted && follows_wanted &&
+            segment.start_s - segments->items[segments->count - 1].end_s <= WS_LONGEST_BREATH_S) {
+            segments->items[segments->count - 1].end_s = segment.end_s;
+        } else if (is_wanted) {
+            WS_TRY(ws_array_push(segments, segment, error));
+        }
+        follows_wanted = is_wanted;
+    }
+    return 0;
+}
+
+/* The voices whose bits are set, weighted by their time, at unit length. */
+static ws_embedding pooled(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
+    ws_embedding pool = {0};
+    for (size_t v = 0; v < voices->count; v++) {
+        const ws_embedding *voice = &voices->items[v];
+        if (bits >> v & 1) {
+            scorer->dsp->add_scaled(voice->values, voice->voice_s, WS_EMBEDDING_SIZE, pool.values);
+            pool.voice_s += voice->voice_s;
+        }
+    }
+    return ws_embedding_unit(&pool);
+}
+
+double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
+                         const ws_embedding *singer, uint64_t *matching) {
+    double total_s = 0;
+    for (size_t v = 0; v < voices->count; v++) {
+        total_s += voices->items[v].voice_s;
+    }
+    double best = -INFINITY;
+    uint64_t possible = 0;
+    /* As in singer/naming.h, a part of a track starts from lower odds. */
+    for (size_t v = 0; v < voices->count; v++) {
+        const double evidence = ws_evidence(scorer, singer, &voices->items[v]);
+        const double score = evidence + log(voices->items[v].voice_s / total_s);
+        possible |= (uint64_t)(evidence > WS_CONTRARY_EVIDENCE) << v;
+        *matching = score > best ? (uint64_t)1 << v : *matching;
+        best = fmax(best, score);
+    }
+    if (possible & (possible - 1)) {
+        const ws_embedding pool = pooled(scorer, voices, possible);
+        const double score = ws_evidence(scorer, singer, &pool) + log(pool.voice_s / total_s);
+        *matching = score > best ? possible : *matching;
+        best = fmax(best, score);
+    }
+    return best;
+}
+
+ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices) {
+    uint64_t same = 1;
+    for (size_t v = 1; v < voices->count; v++) {
+        same |= (uint64_t)(ws_evidence(scorer, &voices->items[0], &voices->items[v]) > 0) << v;
+    }
+    return pooled(scorer, voices, same);
+}
+
+int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
+                  ws_embedding *lead, ws_error *error) {
+    ws_voices found = {0};
+    const int status =
+        ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
+    free(found.labels.items);
+    WS_TRY(status);
+    ws_track_voices voices = {.count = found.count};
+    for (size_t v = 0; v < found.count; v++) {
+        voices.items[v] = ws_embedding_unit(&found.sums[v]);
+    }
+    *lead = ws_track_lead(scorer, &voices);
+    return 0;
+}

@@ -1,0 +1,42 @@
+/* What the index keeps of a track, as bytes that are the same on every machine.
+ *
+ * `voices` has, for each voice, largest first: its length in 20 ms frames (32 bits, little-endian),
+ * then 256 signed bytes that give its direction. `segments` has, for each stretch of one voice: its
+ * first and last frame (32 bits each), then the voice's number (one byte). */
+#ifndef WS_SINGER_TRACK_H
+#define WS_SINGER_TRACK_H
+
+#include "singer/voices.h"
+
+enum {
+    WS_TRACK_MAX_VOICES = 8
+};
+
+/* Appends to both. */
+int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
+                    ws_bytes *voices, ws_bytes *segments, ws_error *error);
+
+typedef struct {
+    size_t count;
+    ws_embedding items[WS_TRACK_MAX_VOICES]; /* at unit length */
+} ws_track_voices;
+
+/* False if the bytes are not a track's voices. */
+bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t size,
+                            ws_track_voices *voices);
+/* Appends the stretches of the voices whose bits are set in `wanted`, joined where they touch. */
+int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws_segments *segments,
+                             ws_error *error);
+
+/* The best evidence that `singer`, at unit length, is one of the voices or several of them taken
+ * together. `matching` takes a bit for each voice that counted. */
+double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
+                         const ws_embedding *singer, uint64_t *matching);
+
+/* Whoever sings most, at unit length: the largest voice, with those that may be the same. */
+ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices);
+/* The same for a recording that is not indexed. It has at least one cell. */
+int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
+                  ws_embedding *lead, ws_error *error);
+
+#endif

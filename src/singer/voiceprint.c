@@ -1,0 +1,178 @@
+/* Only voiced frames enter the network, joined end to end and two at a time. */
+#include "singer/voiceprint.h"
+
+#include "nn/pass.h"
+#include "voice/timbre.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    SPECTRUM,
+    LINE,
+    PORTS_PER_FRAME
+};
+enum {
+    STEP_FRAMES = 2,
+    EMBEDDING = STEP_FRAMES * PORTS_PER_FRAME,
+    PORT_COUNT,
+    CELL_FRAMES = 25
+};
+
+typedef struct {
+    uint32_t first_frame, end_frame;
+} step;
+
+struct ws_embedder {
+    ws_voiceprint *print;
+    size_t ports[PORT_COUNT];
+    ws_pass *pass;
+    ws_timbre_meter meter;
+
+    size_t frame_count; /* voiced frames taken */
+    size_t run;         /* steps run, draining included */
+    size_t ring_size;
+    step *ring; /* the times of the steps that are still in the network */
+};
+
+void ws_embedding_add(ws_embedding *sum, const ws_embedding *part) {
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        sum->values[i] += part->values[i];
+    }
+    sum->voice_s += part->voice_s;
+}
+
+ws_embedding ws_embedding_unit(const ws_embedding *embedding) {
+    float energy = 0;
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        energy += embedding->values[i] * embedding->values[i];
+    }
+    const float gain = energy > 0 ? 1 / sqrtf(energy) : 0;
+    ws_embedding unit = *embedding;
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        unit.values[i] *= gain;
+    }
+    return unit;
+}
+
+ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count) {
+    ws_embedding sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        ws_embedding_add(&sum, &cells[i].embedding);
+    }
+    return sum;
+}
+
+static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
+    static const ws_port wanted[PORT_COUNT] = {
+        {"spectrum1", WS_LAYER_INPUT, 2 * WS_TIMBRE_BANDS},
+        {"line1", WS_LAYER_INPUT, WS_TIMBRE_LINE_SIZE},
+        {"spectrum2", WS_LAYER_INPUT, 2 * WS_TIMBRE_BANDS},
+        {"line2", WS_LAYER_INPUT, WS_TIMBRE_LINE_SIZE},
+        {"embedding", WS_LAYER_OUTPUT, WS_EMBEDDING_SIZE},
+    };
+    return ws_network_ports(network, wanted, PORT_COUNT, ports, error);
+}
+
+int ws_embedder_check(const ws_network *network, ws_error *error) {
+    size_t ports[PORT_COUNT];
+    return find_ports(network, ports, error);
+}
+
+static int prepare(ws_embedder *embedder, const ws_network *network, ws_error *error) {
+    WS_TRY(find_ports(network, embedder->ports, error));
+    WS_TRY(ws_pass_new(network, &embedder->ports[EMBEDDING], 1, &embedder->pass, error));
+    WS_TRY(ws_timbre_meter_open(&embedder->meter, error));
+    embedder->ring_size = ws_pass_delay(embedder->pass) + WS_PASS_BLOCK + 1;
+    embedder->ring = calloc(embedder->ring_size, sizeof *embedder->ring);
+    return embedder->ring ? 0 : ws_fail_memory(error);
+}
+
+int ws_embedder_new(const ws_network *network, ws_voiceprint *print, ws_embedder **embedder,
+                    ws_error *error) {
+    ws_embedder *made = calloc(1, sizeof *made);
+    if (!made) {
+        return ws_fail_memory(error);
+    }
+    made->print = print;
+
+    int status = prepare(made, network, error);
+    if (status) {
+        ws_embedder_free(made);
+        return status;
+    }
+    *embedder = made;
+    return 0;
+}
+
+void ws_embedder_free(ws_embedder *embedder) {
+    if (embedder) {
+        ws_pass_free(embedder->pass);
+        ws_timbre_meter_close(&embedder->meter);
+        free(embedder->ring);
+        free(embedder);
+    }
+}
+
+/* Adds to the cells what came out of the latest `count` steps that the network ran. */
+static int collect(ws_embedder *embedder, size_t count, ws_error *error) {
+    ws_voiceprint *print = embedder->print;
+    const size_t delay = ws_pass_delay(embedder->pass);
+    const size_t first = embedder->run;
+    embedder->run += count;
+    for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
+        const step when = embedder->ring[(first + i - delay) % embedder->ring_size];
+        if (!print->count || print->items[print->count - 1].first_frame / CELL_FRAMES !=
+                                 when.first_frame / CELL_FRAMES) {
+            WS_TRY(ws_array_push(print, (ws_voice_cell){.first_frame = when.first_frame}, error));
+        }
+        ws_embedding part = {.voice_s = STEP_FRAMES * WS_VOICE_HOP_S};
+        memcpy(part.values, ws_pass_output(embedder->pass, embedder->ports[EMBEDDING], i),
+               sizeof part.values);
+        ws_embedding_add(&print->items[print->count - 1].embedding, &part);
+        print->items[print->count - 1].end_frame = when.end_frame;
+    }
+    return 0;
+}
+
+static int run_waiting(ws_embedder *embedder, ws_error *error) {
+    const size_t count = embedder->frame_count / STEP_FRAMES - embedder->run;
+    ws_pass_run(embedder->pass, count);
+    return collect(embedder, count, error);
+}
+
+int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_error *error) {
+    if (!ws_frame_is_voiced(frame)) {
+        return 0;
+    }
+    const size_t turn = embedder->frame_count % STEP_FRAMES;
+    const size_t number = embedder->frame_count++ / STEP_FRAMES;
+    const size_t slot = number - embedder->run;
+    const size_t *ports = embedder->ports + turn * PORTS_PER_FRAME;
+    ws_timbre timbre;
+    ws_timbre_measure(&embedder->meter, frame, &timbre);
+    memcpy(ws_pass_input(embedder->pass, ports[SPECTRUM], slot), timbre.spectrum,
+           sizeof timbre.spectrum);
+    memcpy(ws_pass_input(embedder->pass, ports[LINE], slot), timbre.line, sizeof timbre.line);
+    step *when = &embedder->ring[number % embedder->ring_size];
+    if (turn == 0) {
+        *when = (step){(uint32_t)frame->index, (uint32_t)frame->index + 1};
+        return 0;
+    }
+    /* A step's second frame may come after a pause, which is no part of its time. */
+    when->end_frame += when->end_frame == frame->index;
+    return slot + 1 == WS_PASS_BLOCK ? run_waiting(embedder, error) : 0;
+}
+
+int ws_embedder_finish(ws_embedder *embedder, ws_error *error) {
+    WS_TRY(run_waiting(embedder, error));
+    for (size_t left = ws_pass_delay(embedder->pass); left;) {
+        const size_t count = WS_MIN(left, (size_t)WS_PASS_BLOCK);
+        ws_pass_drain(embedder->pass, count);
+        WS_TRY(collect(embedder, count, error));
+        left -= count;
+    }
+    ws_pass_reset(embedder->pass);
+    embedder->frame_count = embedder->run = 0;
+    return 0;
+}

@@ -1,0 +1,216 @@
+/* Chunks of a second or two are clustered, the cells are dealt among the clusters again by Viterbi,
+ * and clusters that then sound like one person are joined. */
+#include "singer/voices.h"
+
+#include "singer/linkage.h"
+
+#include <math.h>
+#include <string.h>
+
+static double T(const char *n, double v) {
+    return getenv(n) ? atof(getenv(n)) : v;
+}
+#define CHUNK_S T("CHUNK_S", 1.5)
+#define CHUNK_EVIDENCE T("CHUNK_EVIDENCE", 0.5)
+#define JOIN_EVIDENCE T("JOIN_EVIDENCE", 3)
+#define LEAST_VOICE_S T("LEAST_VOICE_S", 4)
+#define SWITCH_COST T("SWITCH_COST", 0.3)
+#define BREATH_SHARE T("BREATH_SHARE", 0.5)
+/* Bounds the clustering's time, which grows with its square. */
+static const double MAX_CHUNKS = 1500;
+enum {
+    PASS_COUNT = 3,
+    BREATH_FRAMES = 12
+};
+
+static const double LEAST_SEGMENT_S = 0.3; /* of voice */
+
+typedef WS_ARRAY(ws_embedding) embeddings;
+
+static int by_voice(const void *a, const void *b) {
+    const ws_embedding *first = a;
+    const ws_embedding *second = b;
+    return first->voice_s != second->voice_s ? (first->voice_s < second->voice_s ? 1 : -1)
+                                             : memcmp(a, b, sizeof *first);
+}
+
+/* Keeps the largest of `sums` that have enough voice, and at least one. */
+static void keep_largest(ws_embedding *sums, size_t count, size_t limit, ws_voices *voices) {
+    qsort(sums, count, sizeof *sums, by_voice);
+    voices->count = 1;
+    while (voices->count < WS_MIN(count, limit) && sums[voices->count].voice_s >= LEAST_VOICE_S) {
+        voices->count++;
+    }
+    memmove(voices->sums, sums, voices->count * sizeof *sums);
+}
+
+static int cut_chunks(const ws_voice_cell *cells, size_t count, double chunk_s, embeddings *chunks,
+                      ws_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!chunks->count || chunks->items[chunks->count - 1].voice_s >= chunk_s) {
+            WS_TRY(ws_array_append(chunks, NULL, 1, error));
+        }
+        ws_embedding_add(&chunks->items[chunks->count - 1], &cells[i].embedding);
+    }
+    return 0;
+}
+
+/* Sums the chunks of each cluster, in place, and keeps the largest. */
+static int cluster(embeddings *chunks, float least_cosine, size_t limit, ws_voices *voices,
+                   ws_error *error) {
+    size_t *groups = calloc(chunks->count + 1, sizeof *groups);
+    int status = groups ? ws_link_average(chunks->items, chunks->count, least_cosine, groups, error)
+                        : ws_fail_memory(error);
+    size_t group_count = 0;
+    for (size_t i = 0; i < chunks->count && !status; i++) {
+        if (groups[i] == group_count) {
+            chunks->items[group_count++] = chunks->items[i];
+        } else {
+            ws_embedding_add(&chunks->items[groups[i]], &chunks->items[i]);
+        }
+    }
+    if (group_count) {
+        keep_largest(chunks->items, group_count, limit, voices);
+    }
+    free(groups);
+    return status;
+}
+
+static size_t best_of(const double *totals, size_t count) {
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++) {
+        best = totals[i] > totals[best] ? i : best;
+    }
+    return best;
+}
+
+/* Labels the cells by Viterbi. A cell earns its length along its voice's direction. `cost` is that
+ * of a change of voice; `stays` takes, for each cell, a bit for each voice that did not change. */
+static void deal(const ws_scorer *scorer, const ws_voice_cell *cells, size_t count, double cost,
+                 uint64_t *stays, ws_voices *voices) {
+    unsigned char *labels = voices->labels.items;
+    double totals[WS_MAX_VOICES] = {0};
+    for (size_t v = 0; v < voices->count; v++) {
+        voices->sums[v] = ws_embedding_unit(&voices->sums[v]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const bool breathes = i && cells[i].first_frame >= cells[i - 1].end_frame + BREATH_FRAMES;
+        labels[i] = (unsigned char)best_of(totals, voices->count);
+        const double changed = totals[labels[i]] - (breathes ? BREATH_SHARE : 1) * cost;
+        stays[i] = 0;
+        for (size_t v = 0; v < voices->count; v++) {
+            stays[i] |= (uint64_t)(totals[v] >= changed) << v;
+            totals[v] =
+                fmax(totals[v], changed) + ws_cosine(scorer, &cells[i].embedding, &voices->sums[v]);
+        }
+    }
+    memset(voices->sums, 0, voices->count * sizeof *voices->sums);
+    for (size_t i = count, v = best_of(totals, voices->count); i--;) {
+        const size_t before = stays[i] >> v & 1 ? v : labels[i];
+        labels[i] = (unsigned char)v;
+        ws_embedding_add(&voices->sums[v], &cells[i].embedding);
+        v = before;
+    }
+}
+
+/* Joins the two voices that are likeliest to be one, if they are likely enough. */
+static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
+    double most = JOIN_EVIDENCE;
+    size_t pair[2] = {0};
+    for (size_t a = 0; a < voices->count; a++) {
+        const ws_embedding first = ws_embedding_unit(&voices->sums[a]);
+        for (size_t b = a + 1; b < voices->count; b++) {
+            const ws_embedding second = ws_embedding_unit(&voices->sums[b]);
+            const double evidence = ws_evidence(scorer, &first, &second);
+            if (evidence > most) {
+                most = evidence;
+                pair[0] = a;
+                pair[1] = b;
+            }
+        }
+    }
+    if (pair[1]) {
+        ws_embedding_add(&voices->sums[pair[0]], &voices->sums[pair[1]]);
+        voices->sums[pair[1]] = voices->sums[--voices->count];
+    }
+    return pair[1] > 0;
+}
+
+/* Puts the voices in order of size, and drops those that were dealt nothing. */
+static void sort_voices(const ws_voice_cell *cells, size_t count, ws_voices *voices) {
+    unsigned char ranks[WS_MAX_VOICES] = {0};
+    size_t kept = 0;
+    for (size_t v = 0; v < voices->count; v++) {
+        const float own_s = voices->sums[v].voice_s;
+        for (size_t other = 0; other < voices->count; other++) {
+            const float other_s = voices->sums[other].voice_s;
+            ranks[v] += other_s > own_s || (other_s == own_s && other < v);
+        }
+        kept += own_s > 0;
+    }
+    memset(voices->sums, 0, voices->count * sizeof *voices->sums);
+    voices->count = kept;
+    for (size_t i = 0; i < count; i++) {
+        voices->labels.items[i] = ranks[voices->labels.items[i]];
+        ws_embedding_add(&voices->sums[voices->labels.items[i]], &cells[i].embedding);
+    }
+}
+
+static int refine(const ws_scorer *scorer, const ws_voice_cell *cells, size_t count,
+                  ws_voices *voices, ws_error *error) {
+    uint64_t *stays = calloc(count, sizeof *stays);
+    if (!stays) {
+        return ws_fail_memory(error);
+    }
+    double length = 0;
+    double voice_s = 0;
+    for (size_t i = 0; i < count; i++) {
+        length += sqrtf(ws_cosine(scorer, &cells[i].embedding, &cells[i].embedding));
+        voice_s += cells[i].embedding.voice_s;
+    }
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        while (pass && join_nearest(scorer, voices)) {
+        }
+        keep_largest(voices->sums, voices->count, WS_MAX_VOICES, voices);
+        deal(scorer, cells, count, SWITCH_COST * length / voice_s, stays, voices);
+    }
+    sort_voices(cells, count, voices);
+    free(stays);
+    return 0;
+}
+
+int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
+                   size_t limit, ws_voices *voices, ws_error *error) {
+    voices->count = voices->labels.count = 0;
+    if (!cell_count) {
+        return 0;
+    }
+    WS_TRY(ws_array_append(&voices->labels, NULL, cell_count, error));
+    const double chunk_s = fmax(CHUNK_S, ws_cells_sum(cells, cell_count).voice_s / MAX_CHUNKS);
+    const float least_cosine = ws_cosine_for(scorer, CHUNK_EVIDENCE, chunk_s, chunk_s);
+    embeddings chunks = {0};
+    int status = cut_chunks(cells, cell_count, chunk_s, &chunks, error);
+    status = status ? status : cluster(&chunks, least_cosine, limit, voices, error);
+    free(chunks.items);
+    return status ? status : refine(scorer, cells, cell_count, voices, error);
+}
+
+int ws_segments_find(const ws_voice_cell *cells, const unsigned char *labels, size_t cell_count,
+                     ws_segments *segments, ws_error *error) {
+    for (size_t first = 0, end = 0; first < cell_count; first = end) {
+        double voice_s = cells[first].embedding.voice_s;
+        for (end = first + 1; end < cell_count && labels[end] == labels[first]; end++) {
+            if (ws_cell_start_s(&cells[end]) - ws_cell_end_s(&cells[end - 1]) >
+                WS_LONGEST_BREATH_S) {
+                break;
+            }
+            voice_s += cells[end].embedding.voice_s;
+        }
+        const ws_segment segment = {ws_cell_start_s(&cells[first]), ws_cell_end_s(&cells[end - 1]),
+                                    labels[first]};
+        if (voice_s >= LEAST_SEGMENT_S || end - first == cell_count) {
+            WS_TRY(ws_array_push(segments, segment, error));
+        }
+    }
+    return 0;
+}
