@@ -64,7 +64,7 @@ CREATE TABLE tracks (
     path TEXT NOT NULL UNIQUE, -- absolute, as the file system's bytes
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
-    fingerprint TEXT NOT NULL, -- of the file's size and a few of its blocks, to know it when moved
+    fingerprint TEXT NOT NULL, -- a hash of the file's bytes, to know it when moved
     weights_id TEXT NOT NULL,
     artist TEXT,
     title TEXT,

@@ -1,0 +1,73 @@
+#include "store/merge.h"
+#include "jobs/collection.h"
+
+#include <sys/stat.h>
+
+static bool is_one_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static int take_in(const ws_collection *collection, const char *path, ws_merged *merged,
+                   ws_error *error) {
+    if (ws_file_is_gone(path)) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s does not exist", path);
+    }
+    if (is_one_file(path, ws_store_path(collection->store))) {
+        return 0;
+    }
+    ws_store *other = NULL;
+    WS_TRY(ws_store_open(path, &collection->job->cancel, &other, error));
+    const int status =
+        ws_store_merge(collection->store, other, collection->weights_id, merged, error);
+    ws_store_close(other);
+    return status;
+}
+
+static int merge_one(const ws_collection *collection, const char *path, ws_error *error) {
+    ws_merged merged = {0};
+    const int status = take_in(collection, path, &merged, error);
+    if (status && status != WHOSINGS_ERROR_INPUT && status != WHOSINGS_ERROR_DATABASE) {
+        return status;
+    }
+    ws_record record;
+    const ws_object result = ws_record_start(&record, path);
+    ws_put_integer(result, "singers", merged.singers);
+    ws_put_integer(result, "recordings", merged.recordings);
+    ws_put_integer(result, "tracks", merged.tracks);
+    ws_put_integer(result, "tunes", merged.tunes);
+    if (status) {
+        ws_record_fail(&record, error->message);
+    }
+    return ws_job_emit(collection->job, &record, error);
+}
+
+static int run(ws_job *job, ws_error *error) {
+    ws_collection collection;
+    int status = ws_collection_open(&collection, job, error);
+    for (size_t i = 0; i < job->arguments.count && !status; i++) {
+        status = merge_one(&collection, job->arguments.items[i], error);
+    }
+    int64_t count = 0;
+    status = status ? status : ws_collection_count(&collection, &count, error);
+    ws_collection_close(&collection);
+    return status;
+}
+
+const ws_command ws_command_merge = {
+    .info = {.name = "merge",
+             .usage = "OTHER.db...",
+             .summary = "take in other databases' singers, tracks and tunes",
+             .details = "Prints how many of each were new. Merging again changes nothing.",
+             .arguments = WHOSINGS_TAKES_PATHS,
+             .writes_database = true},
+    .order = 72,
+    .min_argument_count = 1,
+    .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "singers"}, {.key = "recordings"},
+                                    {.key = "tracks"}, {.key = "tunes"})},
+    .csv = {.columns = WS_COLUMNS({.key = "singers"}, {.key = "recordings"}, {.key = "tracks"},
+                                  {.key = "tunes"})},
+    .run = run,
+};

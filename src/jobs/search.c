@@ -1,0 +1,99 @@
+#include "jobs/search.h"
+
+#include "singer/credits.h"
+#include "singer/tag_check.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Before listening, a singer is expected on about this many tracks, however large the collection.
+ * So the evidence that a match needs grows with the log of its size. */
+static const double EXPECTED_TRACKS = 5;
+
+void ws_hits_free(ws_hits *hits) {
+    ws_array_free(&hits->list);
+    ws_labels_free(&hits->artists);
+}
+
+typedef struct {
+    const ws_collection *collection;
+    ws_hits *hits;
+    const ws_embedding *voice;
+    double prior_log_odds;
+    WS_ARRAY(ws_tagged_voice) tagged;
+} search;
+
+static int score_track(void *context, const ws_track_row *track, ws_error *error) {
+    const search *own = context;
+    ws_track_voices voices;
+    WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
+    ws_hit hit = {.id = track->id};
+    hit.score = ws_track_evidence(own->collection->scorer, &voices, own->voice, &hit.voices);
+    hit.probability = ws_logistic(hit.score + own->prior_log_odds);
+    return ws_array_push(&own->hits->list, hit, error);
+}
+
+int ws_search_voice(const ws_collection *collection, const ws_embedding *voice, int64_t track_count,
+                    ws_hits *hits, ws_error *error) {
+    search own = {collection, hits, voice,
+                  .prior_log_odds = log(EXPECTED_TRACKS / (EXPECTED_TRACKS + (double)track_count))};
+    return ws_store_each_track_voices(collection->store, collection->weights_id, score_track, &own,
+                                      error);
+}
+
+static int add_tagged(search *own, const char *artist, const ws_embedding *voice, ws_error *error) {
+    ws_tagged_voice tagged = {.voice = *voice};
+    WS_TRY(ws_labels_add(&own->hits->artists, artist, &tagged.artist, error));
+    return ws_array_push(&own->tagged, tagged, error);
+}
+
+static int take_track(void *context, const ws_track_row *track, ws_error *error) {
+    search *own = context;
+    ws_credit credit = WS_CREDIT_NOBODY;
+    WS_TRY(ws_credit_read(track->artist, track->title, &credit, error));
+    if (credit != WS_CREDIT_ONE_ACT || !track->voices_size ||
+        strcmp(track->weights_id, own->collection->weights_id) != 0) {
+        return 0;
+    }
+    ws_track_voices voices;
+    WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
+    const ws_embedding lead = ws_track_lead(own->collection->scorer, &voices);
+    WS_TRY(add_tagged(own, track->artist, &lead, error));
+    return ws_array_push(&own->hits->list, ((ws_hit){track->id, .voices = UINT64_MAX}), error);
+}
+
+static int gather(search *own, const ws_enrolled *enrolled, ws_error *error) {
+    WS_TRY(ws_store_each_track(own->collection->store, take_track, own, error));
+    const ws_training_set *set = &enrolled->set;
+    for (size_t i = 0; i < set->example_count; i++) {
+        const ws_embedding sum = ws_features_sum(set->examples[i].features);
+        const ws_embedding unit = ws_embedding_unit(&sum);
+        WS_TRY(add_tagged(own, set->singer_names[set->examples[i].singer], &unit, error));
+    }
+    return 0;
+}
+
+static int check(search *own, ws_error *error) {
+    const ws_strings *names = &own->hits->artists.names;
+    ws_tag_doubt *doubts = calloc(own->tagged.count + 1, sizeof *doubts);
+    const int status = doubts ? ws_check_tags(own->collection->scorer, own->tagged.items,
+                                              own->tagged.count, names->count, doubts, error)
+                              : ws_fail_memory(error);
+    for (size_t i = 0; i < own->hits->list.count && !status; i++) {
+        ws_hit *hit = &own->hits->list.items[i];
+        hit->score = doubts[i].log_odds;
+        hit->probability = ws_logistic(doubts[i].log_odds);
+        hit->singer = doubts[i].likelier == SIZE_MAX ? NULL : names->items[doubts[i].likelier];
+    }
+    free(doubts);
+    return status;
+}
+
+int ws_search_mistagged(const ws_collection *collection, const ws_enrolled *enrolled, ws_hits *hits,
+                        ws_error *error) {
+    search own = {collection, .hits = hits};
+    int status = gather(&own, enrolled, error);
+    status = status ? status : check(&own, error);
+    free(own.tagged.items);
+    return status;
+}

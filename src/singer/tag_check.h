@@ -1,0 +1,22 @@
+/* Which tracks sound unlike the others that carry their artist's name. */
+#ifndef WS_SINGER_TAG_CHECK_H
+#define WS_SINGER_TAG_CHECK_H
+
+#include "singer/scorer.h"
+
+/* A track's lead voice, or an enrolled singer's, at unit length. */
+typedef struct {
+    ws_embedding voice;
+    size_t artist;
+} ws_tagged_voice;
+
+typedef struct {
+    double log_odds; /* that the tag is wrong */
+    size_t likelier; /* another artist, or SIZE_MAX where a stranger is likelier than any */
+} ws_tag_doubt;
+
+/* Fills a doubt for each voice.  */
+int ws_check_tags(const ws_scorer *scorer, const ws_tagged_voice *voices, size_t count,
+                  size_t artist_count, ws_tag_doubt *doubts, ws_error *error);
+
+#endif
