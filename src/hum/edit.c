@@ -14,7 +14,7 @@ enum {
     MIDI_COUNT = 128,
     MAX_MISS = 2 * MIDI_COUNT + KEY_COUNT
 };
-/* Chosen on the 2003 and 2004 pitch tracks of MIR-QBSH. */
+/* Two gaps cost more than one wrong note. */
 enum {
     WRONG_COST = 40,
     GAP_COST = 28,

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Chosen on the 2003 and 2004 pitch tracks of MIR-QBSH. */
+/* Chosen with the constants of contour.c. */
 static const double MAX_REST_S = 1.2;
 static const double MAX_NOTE_S = 3;
-static const double QUICKEST_PACE_S = 0.33;
-static const double SLOWEST_PACE_S = 0.5;
-static const float MAX_SLIDE_SEMITONES = 1.5F; /* further from its note, a frame is an error */
+static const double QUICKEST_PACE_S = 0.25;
+static const double SLOWEST_PACE_S = 0.65;
+static const float MAX_SLIDE_SEMITONES = 2; /* further from its two notes, a frame is an error */
 
 /* What to multiply times by, so that the typical time from note to note is a singable one. */
 static double pace_correction(const ws_notes *notes) {
@@ -50,28 +50,42 @@ int ws_line_from_notes(const ws_notes *notes, ws_line *line, ws_error *error) {
     return 0;
 }
 
+/* Adds the frames from one onset to the next. Returns the time on the line's clock. */
+static double add_sung_note(const ws_pitch_frames *pitch, const ws_note *note, const ws_note *next,
+                            double time_s, double step_s, ws_line *line) {
+    const float next_midi = next ? next->midi : note->midi;
+    const float low = fminf(note->midi, next_midi) - MAX_SLIDE_SEMITONES;
+    const float high = fmaxf(note->midi, next_midi) + MAX_SLIDE_SEMITONES;
+    const size_t first = ws_frame_at(pitch, note->onset_s);
+    const size_t offset = ws_frame_at(pitch, note->offset_s);
+    const size_t end = next ? ws_frame_at(pitch, next->onset_s) : offset;
+    double rest_s = 0;
+    for (size_t frame = first; frame < end; frame++) {
+        const bool is_sung = pitch->midi[frame] > fmaxf(low, 0) && pitch->midi[frame] < high;
+        rest_s = is_sung || frame < offset ? 0 : rest_s + step_s;
+        if (rest_s < MAX_REST_S) {
+            time_s += step_s;
+            line->steps[line->count++] =
+                make_step(time_s, ws_frame_time_s(pitch, frame),
+                          is_sung ? pitch->midi[frame] : note->midi, frame == first);
+        }
+    }
+    return time_s;
+}
+
 int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes, ws_line *line,
                        ws_error *error) {
-    *line = (ws_line){malloc((pitch->frame_count + notes->count) * sizeof *line->steps), 0};
+    *line = (ws_line){malloc((pitch->frame_count + 1) * sizeof *line->steps), 0};
     if (!line->steps) {
         return ws_fail_memory(error);
     }
-    const double scale = pace_correction(notes);
+    const double step_s = pace_correction(notes) * WS_PITCH_HOP_S;
+    const ws_note *last = &notes->items[notes->count - 1];
     double time_s = 0;
-    for (size_t i = 0; i < notes->count; i++) {
-        const ws_note *note = &notes->items[i];
-        const size_t end = ws_frame_at(pitch, note->offset_s);
-        const size_t first = ws_frame_at(pitch, note->onset_s);
-        for (size_t frame = first; frame < end; frame++) {
-            const float sung = pitch->midi[frame];
-            const float midi = fabsf(sung - note->midi) < MAX_SLIDE_SEMITONES ? sung : note->midi;
-            time_s += scale * WS_PITCH_HOP_S;
-            line->steps[line->count++] =
-                make_step(time_s, ws_frame_time_s(pitch, frame), midi, frame == first);
-        }
-        time_s += fmax(rest_after_s(notes, i, scale), 1e-3);
-        line->steps[line->count++] = make_step(time_s, note->offset_s, note->midi, false);
+    for (const ws_note *note = notes->items; note <= last; note++) {
+        time_s = add_sung_note(pitch, note, note < last ? note + 1 : NULL, time_s, step_s, line);
     }
+    line->steps[line->count++] = make_step(time_s + step_s, last->offset_s, last->midi, false);
     return 0;
 }
 

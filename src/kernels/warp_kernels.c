@@ -18,9 +18,10 @@ static inline void advance(ws_warp_row row, const int16_t *restrict tune, size_t
         const int16_t near_key = (int16_t)(stay < step ? stay_key : step_key);
         const int16_t path_key = (int16_t)(skip < near ? skip_key : near_key);
         const int16_t miss = (int16_t)(row.pitch - tune[j] - path_key);
-        const int16_t size = lesser((int16_t)(miss < 0 ? -miss : miss), row.max_miss);
+        const int16_t size = lesser((int16_t)__builtin_abs(miss), row.max_miss);
+        const int16_t excess = (int16_t)(size - lesser(size, row.free_miss));
         const int16_t attack = (int16_t)(((row.pitch ^ tune[j]) & 1) * row.attack_cost);
-        cost[j] = (int16_t)(lesser(skip, near) + (size >> 2) + attack);
+        cost[j] = (int16_t)(lesser(skip, near) + (excess >> 2) + attack);
         key[j] = (int16_t)(path_key + (int16_t)((((miss * row.follow) >> 14) + 1) >> 1));
     }
 }

@@ -21,6 +21,7 @@ enum {
 typedef struct {
     int16_t pitch;
     int16_t follow;      /* the share of a miss that corrects the key, over 32768 */
+    int16_t free_miss;   /* this much of a miss costs nothing */
     int16_t max_miss;    /* a miss costs no more than one of this size */
     int16_t stay_cost;   /* for not moving in the tune */
     int16_t skip_cost;   /* for moving two frames */

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* A perfect note gains 1. Chosen on the 2003 and 2004 pitch tracks of MIR-QBSH. */
+/* A perfect note gains 1. MIN_FIT parts right scores from wrong ones on MIR-QBSH. */
 static const float PITCH_COST = 0.75F; /* a semitone */
 static const float MAX_PITCH_COST = 1.5F;
 static const float OCTAVE_COST = 0.3F;

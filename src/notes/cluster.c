@@ -18,7 +18,7 @@ enum {
     REACH = 8 /* means to either side in time */,
     MIN_FRAMES = 3
 };
-/* What counts as far as a semitone. Chosen on the training part of SSVD. */
+/* What counts as far as a semitone. */
 static const double SEMITONE_S = 0.1;
 static const double SEMITONE_HALF_LENGTHS = 0.15;
 static const float MIN_INTENSITY = 0.2F;

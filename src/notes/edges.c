@@ -7,13 +7,13 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* Frame counts and thresholds were compared on SSVD and on synthetic singing. */
+/* Frame counts and thresholds were compared on SSVD and MIR-QBSH. */
 enum {
     PEAK_REACH = 3,
     MIN_FRAMES = 3,
     MIN_UNMARKED_FRAMES = 10
 };
-static const float ONSET_THRESHOLD = 0.45F;
+static const float ONSET_THRESHOLD = 0.33F;
 static const float SOUNDING_THRESHOLD = 0.5F;
 static const double MIN_STEP_NOTE_S = 0.3;
 static const float MIN_STEP_SEMITONES = 0.8F;

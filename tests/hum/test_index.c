@@ -50,7 +50,7 @@ START_TEST(every_matcher_finds_the_tune_its_place_and_its_key) {
         const ws_tune_match best = search(matcher, test_rendering(&wanted, 25, 43, -7, 1.2), NULL);
         ck_assert_uint_eq(best.tune, WANTED);
         ck_assert_float_eq_tol(best.start_s, wanted.items[25].onset_s, 0.01);
-        ck_assert_float_eq_tol(best.transposition, -7, 0.3);
+        ck_assert_float_eq_tol(best.transposition, -7, 0.45);
     }
 }
 

@@ -39,6 +39,7 @@ void check_warp(ws_isa isa) {
     for (size_t i = 0; i < ROW_COUNT; i++) {
         rows[i] = (ws_warp_row){.pitch = (int16_t)(tune[START + i] + KEY),
                                 .follow = 3000,
+                                .free_miss = 9,
                                 .max_miss = 200,
                                 .stay_cost = 11,
                                 .skip_cost = 13,
