@@ -1,5 +1,6 @@
 #include "jobs/enrolment.h"
 
+#include "store/note_errors.h"
 #include "store/recordings.h"
 #include "store/singers.h"
 
@@ -23,6 +24,7 @@ int ws_enrolment_listen(const ws_listener *listener, ws_enrolment *enrolment, ws
 
 void ws_enrolment_free(ws_enrolment *enrolment) {
     ws_pieces_free(&enrolment->excerpt.pieces);
+    ws_array_free(&enrolment->intonation.notes);
     free(enrolment->warning);
     enrolment->warning = NULL;
 }
@@ -61,6 +63,7 @@ static int store_all(ws_store *store, const char *singer, ws_enrolment *enrolmen
         if (next->excerpt.voice_s > 0) {
             WS_TRY(ws_store_add_recording(store, singer_id, next->input->name, next->input->song,
                                           &next->excerpt, &id, &next->is_new, error));
+            WS_TRY(ws_store_put_note_errors(store, id, &next->intonation, error));
         }
     }
     return ws_store_trim_audio(store, singer_id, error);

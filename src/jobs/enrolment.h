@@ -3,14 +3,16 @@
 #ifndef WS_JOBS_ENROLMENT_H
 #define WS_JOBS_ENROLMENT_H
 
+#include "notes/intonation.h"
 #include "singer/excerpt.h"
 #include "store/store.h"
 
 typedef struct {
     const ws_input *input;
     ws_excerpt excerpt;
-    char *warning; /* a sentence if the recording was damaged, or NULL */
-    bool is_new;   /* after the commit: the singer did not have it yet */
+    ws_intonation intonation; /* for the error model; empty without a score */
+    char *warning;            /* a sentence if the recording was damaged, or NULL */
+    bool is_new;              /* after the commit: the singer did not have it yet */
 } ws_enrolment;
 
 /* Fills an enrolment that has only its input set. Free it also after a failure. */

@@ -32,10 +32,34 @@ int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance 
     return ws_performance_judge(performance, judge->clustering, judge->options->own_tuning, error);
 }
 
-void ws_add_performance_warnings(ws_object result, const ws_input *input,
-                                 const ws_performance *performance, bool tells_mismatch) {
-    ws_add_warning(result, performance->heard.warning);
-    if (tells_mismatch && performance->alignment.is_mismatch) {
+int ws_judge_for_model(const ws_judge *judge, const ws_input *input, ws_intonation *intonation,
+                       ws_object result, ws_error *error) {
+    if (!judge->score.count && !input->score) {
+        return 0;
+    }
+    ws_performance performance = {0};
+    const int status =
+        input->kind == WS_INPUT_DESCRIPTOR
+            ? ws_fail(error, WHOSINGS_ERROR_INPUT,
+                      "the score was not used, because %s is a stream and not a file", input->name)
+            : ws_judge_input(judge, input, &performance, error);
+    if (!status) {
+        ws_warn_of_mismatch(result, input, &performance);
+        ws_put_integer(result, "scored_note_count", (long long)performance.intonation.sung_count);
+        *intonation = performance.intonation;
+        performance.intonation = (ws_intonation){0};
+    }
+    ws_performance_free(&performance);
+    if (ws_is_file_failure(status)) {
+        ws_add_warning(result, error->message);
+        return 0;
+    }
+    return status;
+}
+
+void ws_warn_of_mismatch(ws_object result, const ws_input *input,
+                         const ws_performance *performance) {
+    if (performance->alignment.is_mismatch) {
         char *sentence =
             ws_text_format("%s does not follow its score, so the score was not used", input->name);
         ws_add_warning(result, sentence);

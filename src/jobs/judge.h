@@ -23,9 +23,15 @@ void ws_judge_close(ws_judge *judge);
 int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
                    ws_error *error);
 
-/* Adds the recording's warning and, if `tells_mismatch`, one for a score that was not sung. */
-void ws_add_performance_warnings(ws_object result, const ws_input *input,
-                                 const ws_performance *performance, bool tells_mismatch);
+/* For enrolment: takes the input's intonation if it has a score, and says in `result` how many
+ * notes that gave. What stands in the way becomes a warning, so that the voice is still enrolled.
+ */
+int ws_judge_for_model(const ws_judge *judge, const ws_input *input, ws_intonation *intonation,
+                       ws_object result, ws_error *error);
+
+/* Does nothing unless the input failed to follow its score. */
+void ws_warn_of_mismatch(ws_object result, const ws_input *input,
+                         const ws_performance *performance);
 
 /* Writes `bytes`, unless `status` is a failure, to a file that ws_job_create_output names. Frees
  * them, and returns the first failure. */

@@ -3,6 +3,7 @@
 #include "base/labels.h"
 #include "jobs/advice.h"
 #include "jobs/enrolment.h"
+#include "jobs/judge.h"
 #include "jobs/tag_names.h"
 #include "store/singers.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     ws_job *job;
     ws_store *store;
     ws_listener listener;
+    ws_judge judge;
     ws_labels singers;
     ws_tag_names by_tag; /* empty without --singer-tag */
     /* In the order of work. */
@@ -100,7 +102,12 @@ static int listen_to(void *context, size_t index, ws_error *error) {
     run->enrolments.items[index].input = input;
     int status = 0;
     if (next->singer != NO_SINGER) {
-        status = ws_enrolment_listen(&run->listener, &run->enrolments.items[index], error);
+        ws_enrolment *enrolment = &run->enrolments.items[index];
+        status = ws_enrolment_listen(&run->listener, enrolment, error);
+        if (!status && enrolment->excerpt.voice_s > 0) {
+            status = ws_judge_for_model(&run->judge, input, &enrolment->intonation,
+                                        ws_record_top(record), error);
+        }
     } else if (run->by_tag.list.count) {
         pass_over(record, &run->by_tag.list.items[next->input]);
     } else {
@@ -193,6 +200,7 @@ static int enroll(enroll_run *run, ws_error *error) {
         WS_TRY(ws_name_by_tag(job, &run->by_tag, error));
     }
     WS_TRY(plan(run, error));
+    WS_TRY(ws_judge_open(&run->judge, job, error));
     WS_TRY(ws_listener_open(&run->listener, ws_method_at(job->options.method.items[0]),
                             ws_separation_at(job->options.separation.items[0]), job->options.models,
                             error));
@@ -216,6 +224,7 @@ static int run_command(ws_job *job, ws_error *error) {
     ws_labels_free(&run.singers);
     ws_tag_names_free(&run.by_tag);
     ws_listener_close(&run.listener);
+    ws_judge_close(&run.judge);
     return status;
 }
 
@@ -225,11 +234,13 @@ const ws_command ws_command_enroll = {
                  "DIR\n--singer NAME AUDIO...\n--singer-tag artist AUDIO...\n--manifest FILE.csv",
              .summary = "learn singers from their recordings",
              .details = "DIR/<singer>/ holds that singer's recordings. More recordings add to a "
-                        "singer, and one\nthat is enrolled again changes nothing.",
+                        "singer, and one\nthat is enrolled again changes nothing. With a score, it "
+                        "also learns how the singer\nmisses notes.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .writes_database = true},
     .order = 10,
-    .options = WS_WITH(SINGER) | WS_WITH(SINGER_TAG) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .options = WS_WITH(SINGER) | WS_WITH(SINGER_TAG) | WS_WITH(SCORE) | WS_WITH(TRACK) |
+               WS_WITH(METHOD) | WS_WITH(SEPARATION),
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 9},
                                     {.key = "voice_s", .decimals = 1}, {.key = "singer"})},
     .csv = {.columns = WS_COLUMNS({.key = "singer"}, {.key = "voice_s"}, {.key = "duration_s"},

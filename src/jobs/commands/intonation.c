@@ -17,7 +17,7 @@ static int work(ws_job *job, void *context, size_t index, ws_object result, ws_e
     int status = ws_judge_input(&run->judge, input, &performance, error);
     if (!status) {
         ws_put_intonation(result, &performance, job->renderer.format == WS_FORMAT_TABLE);
-        ws_add_performance_warnings(result, input, &performance, false);
+        ws_add_warning(result, performance.heard.warning);
     }
     if (!status && job->options.output) {
         status = ws_job_save_figures(job, index, &performance, error);

@@ -16,7 +16,8 @@ static int work(ws_job *job, void *judge, size_t index, ws_object result, ws_err
     int status = ws_judge_input(judge, input, &performance, error);
     if (!status) {
         ws_put_notes(result, &performance);
-        ws_add_performance_warnings(result, input, &performance, true);
+        ws_add_warning(result, performance.heard.warning);
+        ws_warn_of_mismatch(result, input, &performance);
     }
     if (!status && job->options.output && performance.notes.count) {
         status = save(job, index, &performance, error);

@@ -1,4 +1,6 @@
 #include "jobs/advice.h"
+#include "output/note_fields.h"
+#include "store/note_errors.h"
 #include "store/singers.h"
 
 static int add_recording(void *context, const ws_recording_row *recording, ws_error *error) {
@@ -31,17 +33,45 @@ static void put_nearest(const ws_gallery *gallery, const char *name, ws_object r
     ws_put_number(entry, "probability", nearest.score.probability, 4);
 }
 
+/* A view has one list, so people get the error model as a second table. */
+static int print_error_model(ws_job *job, const ws_error_model *model, ws_error *error) {
+    static const ws_column columns[] = {{.key = "note"},
+                                        {.key = "midi"},
+                                        {.key = "count"},
+                                        {.key = "variance", .decimals = 2},
+                                        {.key = "variance_in_key", .decimals = 2},
+                                        {0}};
+    static const ws_view view = {.rows = "error_model", .columns = columns};
+    WS_TRY(ws_job_flush(job, error));
+    ws_renderer renderer = {.format = WS_FORMAT_TABLE, .view = &view, .sink = job->renderer.sink};
+    ws_record record;
+    ws_put_error_model(ws_record_start(&record, ws_store_path(job->store)), model);
+    ws_sink_text(&renderer.sink, "error model, in squared semitones:\n");
+    int status = ws_render(&renderer, &record, error);
+    status = status ? status : ws_renderer_flush(&renderer, error);
+    ws_renderer_free(&renderer);
+    ws_record_free(&record);
+    return status;
+}
+
 static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
     const showing *own = context;
     ws_job *job = own->job;
+    ws_error_model model;
+    WS_TRY(ws_store_singer_errors(job->store, singer->name, &model, error));
     ws_record record;
     ws_object result = ws_record_start(&record, ws_store_path(job->store));
     ws_put_text(result, "singer", singer->name);
     ws_put_integer(result, "recording_count", singer->recording_count);
     ws_put_number(result, "voice_s", singer->voice_s, 2);
     put_nearest(&own->gallery, singer->name, result);
+    ws_put_error_model(result, &model);
     int status = ws_store_each_recording(job->store, singer->id, add_recording, &result, error);
     status = status ? status : ws_job_emit(job, &record, error);
+    if (!status && job->renderer.format == WS_FORMAT_TABLE &&
+        ws_error_model_tally(&model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE).count > 0) {
+        status = print_error_model(job, &model, error);
+    }
     ws_record_free(&record);
     return status;
 }
@@ -69,7 +99,7 @@ static int run(ws_job *job, ws_error *error) {
 const ws_command ws_command_singers_show = {
     .info = {.name = "singers show",
              .usage = "NAME...",
-             .summary = "show a singer's recordings, and who sounds nearest",
+             .summary = "show a singer's recordings and error model, and who sounds nearest",
              .arguments = WHOSINGS_TAKES_WORDS},
     .order = 61,
     .min_argument_count = 1,
