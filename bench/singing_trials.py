@@ -102,7 +102,7 @@ def resynthesise(path: str, notes: Array) -> Array:
     manipulation = call(sound, "To Manipulation", 0.01, 75, 900)
     tier = call("Create PitchTier", "detuned", 0, sound.duration)
     for onset_s, offset_s, midi in notes:
-        for time_s in onset_s, offset_s:
+        for time_s in onset_s + 0.005, offset_s - 0.005:  # Praat keeps one point at a time
             call(tier, "Add point", time_s, 440 * 2 ** ((midi - 69) / 12))
     call([tier, manipulation], "Replace pitch tier")
     return np.array(call(manipulation, "Get resynthesis (overlap-add)").values[0])
@@ -163,7 +163,9 @@ def scores(data: Path, work: Path, rng: Generator) -> None:
             row["score"] = write_midi(work / f"{i}.mid", retimed(reference(row), condition, rng))
         print(condition, flush=True)
         manifest = write_manifest(work / "trial.csv", table)
-        show("evaluate", "notes", manifest, "--clustering=plain,plain-chroma,aligned,aligned-chroma")
+        show(
+            "evaluate", "notes", manifest, "--clustering=plain,plain-chroma,aligned,aligned-chroma"
+        )
 
 
 def with_bands(table: list[Row], bands: list[str], rng: Generator) -> list[Row]:
@@ -195,7 +197,13 @@ def recordings(data: Path, work: Path, rng: Generator) -> None:
     queries = [row for row in table if row["singer"] != singer and row["song"] in songs]
     print(f"{singer}'s recordings are the tunes, beside any in the database", flush=True)
     tunes_option = f"--tunes={write_manifest(work / 'tunes.csv', tunes)}"
-    show("evaluate", "hum", write_manifest(work / "trial.csv", queries), tunes_option, "--enroll-sar=0")
+    show(
+        "evaluate",
+        "hum",
+        write_manifest(work / "trial.csv", queries),
+        tunes_option,
+        "--enroll-sar=0",
+    )
 
 
 def main() -> None:
