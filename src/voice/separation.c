@@ -2,6 +2,7 @@
 
 #include "voice/feed.h"
 #include "voice/hearing.h"
+#include "voice/sinusoidal.h"
 
 static int pass_block(void *context, const float *frames, size_t frame_count, const float *mono,
                       size_t mono_count, ws_error *error) {
@@ -22,6 +23,7 @@ static const ws_separation NONE = {.name = "none", .split = pass_through};
 
 static const ws_separation *const SEPARATIONS[] = {
     &ws_network_separation,
+    &ws_sinusoidal_separation,
     &NONE,
 };
 
