@@ -26,10 +26,11 @@ typedef struct {
      * a row of WS_GMM_TILE for each component. */
     void (*evaluate)(const ws_gmm_terms *terms, const float *tile, float *log_likelihoods,
                      float *shares);
-    /* Sums one component's row of shares into sums[0], and for each dimension d, share (x - centre)
-     * into sums[1 + 2 d] and share (x - centre)^2 into sums[2 + 2 d]. */
-    void (*accumulate)(const float *tile, const float *shares, const float *centre,
-                       size_t dimension, double *sums);
+    /* Sums one component's shares into sums[0], and for each dimension d, share (x - centre) into
+     * sums[1 + 2 d] and share (x - centre)^2 into sums[2 + 2 d]. Its rows of shares for the tiles
+     * are `share_stride` apart. */
+    void (*accumulate)(const float *tiles, size_t tile_count, const float *shares,
+                       size_t share_stride, const float *centre, size_t dimension, double *sums);
 } ws_gmm_kernels;
 
 WS_DECLARE_KERNELS(gmm)

@@ -17,7 +17,7 @@ enum {
 };
 /* In mean log-likelihood a frame; scikit-learn's default. */
 static const double TOLERANCE = 1e-3;
-/* As shares of each dimension's variance over all the frames. */
+/* As shares of the variance over all the frames: each dimension's own, and their mean. */
 static const double VARIANCE_FLOOR_SHARE = 0.01;
 static const double STARTING_VARIANCE_SHARE = 0.1;
 static const double MIN_VARIANCE = 1e-6;
@@ -83,23 +83,31 @@ void ws_gmm_free(ws_gmm *gmm) {
 
 /* Returns the log-likelihood. Unless `sums` is NULL, adds a row of sums for each component. */
 static double expect(const ws_gmm *gmm, const ws_frames *frames, double *sums) {
-    const ws_gmm_kernels *kernels = ws_gmm_kernels_for(ws_isa_best());
+    const ws_isa isa = ws_isa_best();
+    const ws_gmm_kernels *kernels = ws_gmm_kernels_for(isa);
+    const ws_dsp_kernels *dsp = ws_dsp_kernels_for(isa);
     const size_t dimension = gmm->dimension;
+    const size_t stride = gmm->component_count * TILE;
+    const size_t run = WS_GMM_MAX_COMPONENTS / gmm->component_count * TILE;
+    _Alignas(64) float shares[WS_GMM_MAX_COMPONENTS * TILE];
     double total = 0;
-    for (size_t first = 0; first < frames->count; first += TILE) {
-        const float *tile = frames->values.items + first * dimension;
-        const size_t count = WS_MIN(TILE, frames->count - first);
-        float log_likelihoods[TILE];
-        float shares[WS_GMM_MAX_COMPONENTS][TILE];
-        kernels->evaluate(&gmm->terms, tile, log_likelihoods, shares[0]);
-        for (size_t i = 0; i < count; i++) {
-            total += log_likelihoods[i];
+    for (size_t first = 0; first < frames->count; first += run) {
+        const float *tiles = frames->values.items + first * dimension;
+        const size_t count = WS_MIN(run, frames->count - first);
+        const size_t tile_count = (count + TILE - 1) / TILE;
+        for (size_t t = 0; t < tile_count; t++) {
+            float log_likelihoods[TILE];
+            kernels->evaluate(&gmm->terms, tiles + t * TILE * dimension, log_likelihoods,
+                              shares + t * stride);
+            total += dsp->sum(log_likelihoods, WS_MIN(TILE, count - t * TILE));
         }
         for (size_t k = 0; sums && k < gmm->component_count; k++) {
-            for (size_t i = count; i < TILE; i++) {
-                shares[k][i] = 0;
+            float *last_row = shares + (tile_count - 1) * stride + k * TILE;
+            for (size_t i = count - (tile_count - 1) * TILE; i < TILE; i++) {
+                last_row[i] = 0;
             }
-            kernels->accumulate(tile, shares[k], gmm->means + k * dimension, dimension,
+            kernels->accumulate(tiles, tile_count, shares + k * TILE, stride,
+                                gmm->means + k * dimension, dimension,
                                 sums + k * (2 * dimension + 1));
         }
     }
@@ -188,6 +196,10 @@ static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, f
     for (size_t frame = 0; frame < frames->count; frame++) {
         nearest[frame] = INFINITY;
     }
+    double starting_variance = 0;
+    for (size_t d = 0; d < gmm->dimension; d++) {
+        starting_variance += STARTING_VARIANCE_SHARE * spreads[d] / (double)gmm->dimension;
+    }
     double total = 0;
     for (size_t k = 0; k < gmm->component_count; k++) {
         const size_t chosen = k ? draw_centre(frames, nearest, total, &random)
@@ -196,7 +208,7 @@ static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, f
         gmm->weights[k] = 1.0F / (float)gmm->component_count;
         for (size_t d = 0; d < gmm->dimension; d++) {
             gmm->means[k * gmm->dimension + d] = frames->values.items[place_of(frames, chosen, d)];
-            gmm->variances[k * gmm->dimension + d] = (float)(STARTING_VARIANCE_SHARE * spreads[d]);
+            gmm->variances[k * gmm->dimension + d] = (float)starting_variance;
         }
     }
     ws_gmm_prepare(gmm);

@@ -20,7 +20,7 @@ static results run(ws_isa isa, const ws_gmm_terms *terms, const float *tile) {
     results result;
     double sums[SUM_COUNT] = {0};
     kernels->evaluate(terms, tile, result.log_likelihoods, result.shares);
-    kernels->accumulate(tile, result.shares, terms->shifts, DIMENSION, sums);
+    kernels->accumulate(tile, 1, result.shares, 0, terms->shifts, DIMENSION, sums);
     for (size_t i = 0; i < SUM_COUNT; i++) {
         result.sums[i] = (float)sums[i];
     }
