@@ -81,7 +81,7 @@ static int add_accompaniment(const ws_input *input, ws_floats *band, ws_floats *
     }
     const ws_input stem = {
         .name = mix->accompaniment, .part = mix->accompaniment_part, .cancel = input->cancel};
-    WS_TRY(ws_read_all(&stem, band, error));
+    WS_TRY(band->count ? 0 : ws_read_all(&stem, band, error));
     const size_t period = band->count;
     const size_t count = mixture->count;
     WS_TRY(ws_array_reserve(band, count, error));
@@ -99,20 +99,31 @@ static int add_accompaniment(const ws_input *input, ws_floats *band, ws_floats *
     return 0;
 }
 
-int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error) {
+int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture, ws_error *error) {
     ws_input plain = *input;
     plain.mix = (ws_mix){0};
-    WS_TRY(ws_read_all(&plain, mixture, error));
-    if (voice) {
-        WS_TRY(ws_array_append(voice, mixture->items, mixture->count, error));
-    }
+    WS_TRY(stems->voice.count ? 0 : ws_read_all(&plain, &stems->voice, error));
+    mixture->count = 0;
+    WS_TRY(ws_array_append(mixture, stems->voice.items, stems->voice.count, error));
     if (input->mix.adds_accompaniment) {
-        ws_floats band = {0};
-        const int status = add_accompaniment(input, &band, mixture, error);
-        free(band.items);
-        WS_TRY(status);
+        WS_TRY(add_accompaniment(input, &stems->band, mixture, error));
     }
     return input->mix.equaliser_seed && mixture->count
                ? equalise(input->mix.equaliser_seed, mixture, error)
                : 0;
+}
+
+void ws_stems_free(ws_stems *stems) {
+    ws_array_free(&stems->voice);
+    ws_array_free(&stems->band);
+}
+
+int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error) {
+    ws_stems stems = {0};
+    int status = ws_stems_mix(&stems, input, mixture, error);
+    if (voice && !status) {
+        status = ws_array_append(voice, stems.voice.items, stems.voice.count, error);
+    }
+    ws_stems_free(&stems);
+    return status;
 }

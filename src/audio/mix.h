@@ -11,4 +11,14 @@
  * repeated. The caller frees both, also after a failure. */
 int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error);
 
+/* One input's stems, kept so that they can be mixed in several ways. Starts zeroed. */
+typedef struct {
+    ws_floats voice;
+    ws_floats band;
+} ws_stems;
+
+/* Replaces `mixture` as ws_mix_read fills it, and decodes only the stems that are not there yet. */
+int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture, ws_error *error);
+void ws_stems_free(ws_stems *stems);
+
 #endif

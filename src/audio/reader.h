@@ -12,7 +12,8 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    int sample_rate; /* of what is read */
+    const char *score; /* the input's */
+    int sample_rate;   /* of what is read */
     int channel_count;
     bool is_live;
     double start_s;    /* where in the file the first sample lies: add it to times in results */

@@ -1,5 +1,6 @@
 #include "jobs/gallery.h"
 
+#include "jobs/error_sources.h"
 #include "singer/voices.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *metho
                     const ws_listener *listener, int thread_count, const ws_cancel *cancel,
                     ws_error *error) {
     gallery->method = method;
+    WS_TRY(ws_offer_stored_tunes(store, listener, error));
     WS_TRY(ws_enrolled_load(&gallery->enrolled, store, listener, thread_count, cancel, error));
     if (!gallery->enrolled.set.singer_count) {
         return ws_fail(error, WHOSINGS_ERROR_DATABASE,
@@ -23,6 +25,7 @@ int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *metho
                            : "nobody is enrolled in %s; add singers with `whosings enroll`",
                        ws_store_path(store));
     }
+    WS_TRY(ws_take_stored_errors(store, &gallery->enrolled, error));
     return method->fit(&gallery->enrolled.set, &gallery->model, error);
 }
 

@@ -184,9 +184,10 @@ static int check_accompaniments(const ws_job *job, ws_error *error) {
     for (size_t i = 0; i < job->inputs.count; i++) {
         is_needed &= !job->inputs.items[i].mix.accompaniment;
     }
-    return is_needed ? ws_fail(error, WHOSINGS_ERROR_INPUT,
-                               "the manifest names no accompaniment, so none can be mixed in")
-                     : 0;
+    return is_needed && !job->options.bands
+               ? ws_fail(error, WHOSINGS_ERROR_INPUT,
+                         "the manifest names no accompaniment, so none can be mixed in")
+               : 0;
 }
 
 static void start_rendering(ws_job *job) {

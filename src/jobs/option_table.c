@@ -128,5 +128,8 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_SAME_ACCOMPANIMENT] = {
         OPTION("same-accompaniment", NULL, "give every singer the same accompaniments", RESEARCH),
         INTO(FLAG, same_accompaniment)},
+    [WS_OPTION_BANDS] = {
+        OPTION("bands", "DIR", "take the accompaniments from this folder, in turn", PATH, RESEARCH),
+        INTO(TEXT, bands)},
 };
 /* clang-format on */

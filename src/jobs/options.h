@@ -46,6 +46,7 @@ typedef enum {
     WS_OPTION_ENROLL_SAR,
     WS_OPTION_CHANNEL_CHANGE,
     WS_OPTION_SAME_ACCOMPANIMENT,
+    WS_OPTION_BANDS,
     WS_OPTION_COUNT,
 } ws_option_id;
 
@@ -109,6 +110,7 @@ typedef struct {
     ws_decibels enroll_sar;
     bool channel_change;
     bool same_accompaniment;
+    const char *bands;
 } ws_options;
 
 typedef enum {

@@ -26,6 +26,15 @@ void ws_put_condition(ws_object result, const ws_job *job, const ws_condition *c
     ws_put_boolean(result, "same_accompaniment", job->options.same_accompaniment);
 }
 
+ws_trial_name ws_name_trial(const char *kind, const ws_method *method,
+                            const ws_condition *condition) {
+    ws_trial_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s_%s_%s_%s%s", kind, method->name,
+                   condition->separation->name, ws_format_short_number(condition->sar_db, 2).text,
+                   isfinite(condition->sar_db) ? "dB" : "solo");
+    return name;
+}
+
 int ws_trial_files_open(ws_trial_files *files, const ws_job *job, ws_error *error) {
     if (job->options.output) {
         WS_TRY(ws_job_create_named_output(job, "decisions.csv", &files->decisions, error));
@@ -109,9 +118,8 @@ int ws_trial_files_add(ws_trial_files *files, const ws_job *job, const ws_condit
     WS_TRY(write_decisions(files, job, condition, trial, false, error));
     WS_TRY(write_decisions(files, job, condition, trial, true, error));
     char name[128];
-    snprintf(name, sizeof name, "confusion_%s_%s_%s%s.csv", trial->method->name,
-             condition->separation->name, ws_format_short_number(condition->sar_db, 2).text,
-             isfinite(condition->sar_db) ? "dB" : "solo");
+    (void)snprintf(name, sizeof name, "%s.csv",
+                   ws_name_trial("confusion", trial->method, condition).text);
     ws_file file;
     WS_TRY(ws_job_create_named_output(job, name, &file, error));
     return ws_file_close(&file, write_confusion(trial, file.stream, error), error);

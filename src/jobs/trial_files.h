@@ -18,6 +18,14 @@ int ws_trial_files_add(ws_trial_files *files, const ws_job *job, const ws_condit
 /* As ws_file_close. */
 int ws_trial_files_close(ws_trial_files *files, int status, ws_error *error);
 
+typedef struct {
+    char text[96];
+} ws_trial_name;
+
+/* For a file about one trial, such as confusion_gmm-a_none_0dB. */
+ws_trial_name ws_name_trial(const char *kind, const ws_method *method,
+                            const ws_condition *condition);
+
 /* The fields that say which condition a record is about. A solo voice has a null ratio. */
 void ws_put_condition(ws_object result, const ws_job *job, const ws_condition *condition,
                       const ws_method *method);

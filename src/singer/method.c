@@ -1,14 +1,19 @@
 #include "singer/method.h"
 
+#include "singer/discriminants.h"
 #include "singer/embedding.h"
-#include "singer/gmm_artist.h"
+#include "singer/gaussian_methods.h"
+#include "singer/gmm_methods.h"
+#include "singer/svm.h"
+#include "singer/svm_error.h"
 #include "voice/presence.h"
 
 #include <math.h>
 
 static const ws_method *const METHODS[] = {
-    &ws_method_embedding,
-    &ws_method_gmm_a,
+    &ws_method_embedding, &ws_method_ldf,   &ws_method_qdf,          &ws_method_gmm_a,
+    &ws_method_gmm_kl_a,  &ws_method_gmm_s, &ws_method_gmm_kl_s_1nn, &ws_method_gmm_kl_s_3nn,
+    &ws_method_g_kl_a,    &ws_method_g_mah, &ws_method_svm,          &ws_method_svm_error,
 };
 
 const ws_method *ws_method_at(size_t index) {

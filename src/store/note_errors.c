@@ -40,3 +40,12 @@ int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *
                        " JOIN singers ON singers.id = singer_id WHERE folded_name = fold(?)",
                        WS_SQL_VALUES(WS_SQL_TEXT(singer)), read_note, model, error);
 }
+
+int ws_store_recording_errors(ws_store *store, int64_t recording_id, ws_error_model *model,
+                              ws_error *error) {
+    *model = (ws_error_model){0};
+    return ws_sql_each(
+        store,
+        "SELECT written_midi, sung_midi, miss_in_key FROM note_errors WHERE recording_id = ?",
+        WS_SQL_VALUES(WS_SQL_INTEGER(recording_id)), read_note, model, error);
+}

@@ -15,4 +15,8 @@ int ws_store_put_note_errors(ws_store *store, int64_t recording_id, const ws_int
 int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *model,
                            ws_error *error);
 
+/* The same for one recording. */
+int ws_store_recording_errors(ws_store *store, int64_t recording_id, ws_error_model *model,
+                              ws_error *error);
+
 #endif

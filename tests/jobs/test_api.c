@@ -1,6 +1,6 @@
 #include "audio/reader.h"
 #include "jobs/enrolled.h"
-#include "singer/gmm_artist.h"
+#include "singer/gmm_methods.h"
 #include "support/shell.h"
 
 #include <whosings/jobs.h>

@@ -1,11 +1,13 @@
 #include "eval/open_set.h"
+#include "jobs/paper_figures.h"
 #include "jobs/trial_files.h"
 
 typedef struct {
     ws_job *job;
     const char *manifest;
     ws_folds folds;
-    WS_ARRAY(bool) is_unreadable;
+    ws_hearing hearing;
+    ws_sar_tables tables;
     ws_trial_files files;
 } evaluation;
 
@@ -50,63 +52,43 @@ static int try_strangers(const ws_job *job, const ws_singer_trial *setup, ws_obj
     return 0;
 }
 
-/* A method that cannot be fitted gets an error record, and the others go on. */
-static int try_method(evaluation *run, const ws_condition *condition, const ws_method *method,
-                      const ws_hearing *hearing, ws_error *error) {
+static int put_results(evaluation *run, const ws_condition *condition, const ws_singer_trial *setup,
+                       const ws_singer_trial *trial, ws_object result, ws_error *error) {
+    ws_put_integer(result, "singer_count", (long long)run->folds.singers.names.count);
+    put_accuracy(result, "clip", &trial->clips);
+    put_accuracy(result, "song", &trial->songs);
+    WS_TRY(ws_trial_files_add(&run->files, run->job, condition, trial, error));
+    WS_TRY(ws_save_svm_figures(run->job, condition, setup, error));
+    return try_strangers(run->job, setup, result, error);
+}
+
+/* For these places in the options' lists. A method that cannot be fitted, to the enrolment or to a
+ * clip, gets an error record, and the others go on. */
+static int try_method(evaluation *run, size_t separation, size_t sar, size_t method_index,
+                      ws_error *error) {
     ws_job *job = run->job;
-    ws_singer_trial trial = {.folds = &run->folds,
-                             .method = method,
-                             .listener = &hearing->listener,
-                             .enrolled_features = hearing->enrolled,
-                             .tested_features = hearing->tested,
-                             .is_unreadable = run->is_unreadable.items,
-                             .thread_count = job->options.jobs,
-                             .cancel = &job->cancel};
+    const ws_condition condition = ws_condition_at(&job->options, separation, sar);
+    const ws_method *method = ws_method_at(job->options.method.items[method_index]);
+    const ws_singer_trial setup = ws_hearing_trial(&run->hearing, &condition, method);
+    ws_singer_trial trial = setup;
     ws_record record;
     ws_record_start(&record, run->manifest);
-    const ws_singer_trial setup = trial;
     int status = ws_singer_trial_run(&trial, error);
-    if (status == WHOSINGS_ERROR_MODEL) {
+    ws_sar_tables_put(&run->tables, separation, method_index, sar, &trial);
+    const bool is_unfit = status == WHOSINGS_ERROR_MODEL || status == WHOSINGS_ERROR_INPUT;
+    if (is_unfit) {
         ws_error_set(error, status, "%s: %s", method->name, error->message);
         ws_record_fail(&record, error->message);
     }
     const ws_object result = ws_record_top(&record);
-    ws_put_condition(result, job, condition, method);
-    if (!status) {
-        ws_put_integer(result, "singer_count", (long long)run->folds.singers.names.count);
-        put_accuracy(result, "clip", &trial.clips);
-        put_accuracy(result, "song", &trial.songs);
-        status = ws_trial_files_add(&run->files, job, condition, &trial, error);
-        status = status ? status : try_strangers(job, &setup, result, error);
-    }
-    if (!status || status == WHOSINGS_ERROR_MODEL) {
+    ws_put_condition(result, job, &condition, method);
+    status = status ? status : put_results(run, &condition, &setup, &trial, result, error);
+    if (!status || is_unfit) {
         status = ws_job_emit(job, &record, error);
     }
     ws_record_free(&record);
     ws_singer_trial_free(&trial);
     return status ? status : ws_job_flush(job, error);
-}
-
-static int try_condition(evaluation *run, const ws_condition *condition, ws_error *error) {
-    const ws_choices *methods = &run->job->options.method;
-    ws_hearing hearings[WS_MAX_LIST_LENGTH] = {0};
-    int status = 0;
-    for (size_t i = 0; i < methods->count && !status; i++) {
-        const ws_method *method = ws_method_at(methods->items[i]);
-        ws_hearing *hearing = hearings;
-        while (hearing->tested && hearing->listener.describer != method->describer) {
-            hearing++;
-        }
-        if (!hearing->tested) {
-            status = ws_hear_clips(run->job, &run->folds, condition, method,
-                                   run->is_unreadable.items, hearing, error);
-        }
-        status = status ? status : try_method(run, condition, method, hearing, error);
-    }
-    for (size_t i = 0; i < methods->count; i++) {
-        ws_hearing_free(&hearings[i]);
-    }
-    return status;
 }
 
 static void warn_of_rows(const evaluation *run, size_t count, const char *reason) {
@@ -122,25 +104,25 @@ static int evaluate(evaluation *run, ws_error *error) {
     warn_of_rows(run, run->folds.unlabelled_count, "for lack of a singer or a role");
     warn_of_rows(run, run->folds.overlap_count, "as tests of a song that is also enrolled");
     warn_of_rows(run, run->folds.stranger_count, "as tests of a singer who is not enrolled");
-    WS_TRY(ws_array_append(&run->is_unreadable, NULL, run->folds.clips.count, error));
     WS_TRY(ws_trial_files_open(&run->files, run->job, error));
-    for (size_t i = 0; i < options->separation.count; i++) {
-        for (size_t j = 0; j < options->sar.count; j++) {
-            const double sar_db = options->sar.items[j];
-            const ws_condition condition = {
-                ws_separation_at(options->separation.items[i]), sar_db,
-                options->given & WS_WITH(ENROLL_SAR) ? options->enroll_sar.items[0] : sar_db};
-            WS_TRY(try_condition(run, &condition, error));
+    WS_TRY(ws_sar_tables_start(&run->tables, run->job, error));
+    WS_TRY(ws_hear_clips(&run->hearing, error));
+    for (size_t separation = 0; separation < options->separation.count; separation++) {
+        for (size_t sar = 0; sar < options->sar.count; sar++) {
+            for (size_t method = 0; method < options->method.count; method++) {
+                WS_TRY(try_method(run, separation, sar, method, error));
+            }
         }
     }
-    return 0;
+    return ws_sar_tables_save(&run->tables, run->job, error);
 }
 
 static int run_command(ws_job *job, ws_error *error) {
-    evaluation run = {job, .manifest = job->arguments.items[0]};
+    evaluation run = {job, .manifest = job->arguments.items[0], .hearing = {job, &run.folds}};
     const int status = ws_trial_files_close(&run.files, evaluate(&run, error), error);
+    ws_hearing_free(&run.hearing);
     ws_folds_free(&run.folds);
-    free(run.is_unreadable.items);
+    free(run.tables.items);
     return status;
 }
 
@@ -151,15 +133,15 @@ const ws_command ws_command_evaluate_singers = {
              .details =
                  "Prints the share of clips and of songs that get the right singer, with 95% "
                  "confidence\nintervals. --method, --separation and --sar take lists. With "
-                 "-o DIR, also writes each\ndecision and the confusion matrices. `strangers` and "
-                 "`enrolled` are the shares of songs\nthat get a name when half the singers are "
-                 "left out.",
+                 "-o DIR, also writes each\ndecision, the confusion matrices, and the papers' "
+                 "tables and figures. `strangers` and\n`enrolled` are the shares of songs that get "
+                 "a name when half the singers are left out.",
              .arguments = WHOSINGS_TAKES_MANIFEST,
              .is_research = true},
     .order = 200,
     .options = WS_WITH(METHOD) | WS_WITH(SEPARATION) | WS_WITH(SAR) | WS_WITH(ENROLL_SAR) |
                WS_WITH(CHANNEL_CHANGE) | WS_WITH(SAME_ACCOMPANIMENT) | WS_WITH(OUTPUT) |
-               WS_WITH(THRESHOLD),
+               WS_WITH(BANDS) | WS_WITH(THRESHOLD),
     .takes_lists = true,
     .table = {.columns = WS_COLUMNS({.key = "method", .width = 12}, {.key = "separation"},
                                     {.key = "sar_db", .decimals = 1},

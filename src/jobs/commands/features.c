@@ -1,6 +1,6 @@
 #include "jobs/listening.h"
 #include "output/npy.h"
-#include "singer/gmm_artist.h"
+#include "singer/gmm_methods.h"
 
 /* The rows go to a file under --output, or else into the record. */
 static int put_rows(ws_job *job, size_t index, const float *values, size_t row_count, size_t width,

@@ -1,4 +1,5 @@
 #include "jobs/listening.h"
+#include "singer/svm_error.h"
 
 #include <string.h>
 
@@ -30,7 +31,9 @@ static void put_identity(ws_object result, const whosings_identity *identity) {
 
 static int identify(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
     whosings_identity *identity;
-    WS_TRY(ws_gallery_identify(gallery, &job->inputs.items[index], job->options.threshold,
+    ws_input input = job->inputs.items[index];
+    input.score = job->options.score.name ? job->options.score.name : input.score;
+    WS_TRY(ws_gallery_identify(gallery, &input, job->options.threshold,
                                job->options.top ? (size_t)job->options.top : DEFAULT_TOP, &identity,
                                error));
     put_identity(result, identity);
@@ -58,6 +61,12 @@ static const ws_view CANDIDATES_TABLE = {
                                    {0}}};
 
 static int run(ws_job *job, ws_error *error) {
+    const ws_input *score = &job->options.score;
+    if (score->name && (score->kind != WS_INPUT_PATH ||
+                        ws_method_at(job->options.method.items[0]) != &ws_method_svm_error)) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "identify takes --score only with --method svm-error, and only as a path");
+    }
     if (job->options.top && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &CANDIDATES_TABLE;
     }
@@ -70,7 +79,8 @@ const ws_command ws_command_identify = {
              .summary = "tell which enrolled singer sings",
              .arguments = WHOSINGS_TAKES_AUDIO},
     .order = 20,
-    .options = WS_WITH(TOP) | WS_WITH(THRESHOLD) | WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .options =
+        WS_WITH(TOP) | WS_WITH(THRESHOLD) | WS_WITH(METHOD) | WS_WITH(SEPARATION) | WS_WITH(SCORE),
     .table = {.columns = WS_COLUMNS(
                   {.key = "file"}, {.key = "status", .width = 10},
                   {.key = "voice_s", .decimals = 1},
