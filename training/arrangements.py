@@ -9,6 +9,7 @@ import subprocess
 import tarfile
 import tempfile
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import mido
@@ -96,7 +97,7 @@ def backing(tracks: list[list[Note]], beat_s: float, rng: np.random.Generator) -
 
 def lead(tracks: list[list[Note]], beat_s: float, rng: np.random.Generator) -> list[Event]:
     notes = sorted(tracks[0])
-    legato = [(n[0], min(m[0], n[1] + beat_s), n[2], n[3]) for n, m in zip(notes, notes[1:])]
+    legato = [(n[0], min(m[0], n[1] + beat_s), n[2], n[3]) for n, m in pairwise(notes)]
     events = play(legato, 0, int(rng.choice(LEAD_PROGRAMS)), int(rng.integers(-17, 4)), 110)
     time_s = np.arange(0, PASSAGE_S, 0.015)
     cents = rng.uniform(0, 45) * np.sin(2 * np.pi * rng.uniform(4.5, 7) * time_s)
@@ -105,7 +106,9 @@ def lead(tracks: list[list[Note]], beat_s: float, rng: np.random.Generator) -> l
             since_s = time_s - onset_s
             cents -= (since_s >= 0) * rng.uniform(40, 150) * np.exp(-np.abs(since_s) / 0.07)
     bends = np.clip(cents * 8192 / 200, -8192, 8191)
-    return events + [(t, mido.Message("pitchwheel", pitch=int(b))) for t, b in zip(time_s, bends)]
+    return events + [
+        (t, mido.Message("pitchwheel", pitch=int(b))) for t, b in zip(time_s, bends, strict=True)
+    ]
 
 
 def synthesise(passages: list[list[Event]], soundfont: Path, rate: int) -> NDArray[np.float32]:

@@ -10,6 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .adopt import adopt
+from .graph import Graph
+
 CHECKPOINT_STEPS = 200
 WARM_UP_STEPS = 60
 DECAY_SHARE = 0.6  # the rate holds, then falls in a line over this share of the steps
@@ -22,6 +25,7 @@ def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
     parser.add_argument("data", type=Path, help="the folder that holds */train.csv")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the weight file")
     parser.add_argument("--work", type=Path, default=Path("runs"), help="caches and checkpoints")
+    parser.add_argument("--start-from", type=Path, help="a weight file to train further")
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
@@ -83,6 +87,9 @@ def fit(
         done, *states = torch.load(checkpoint, map_location=options.device)
         for part, state in zip([model, *steppers], states, strict=True):
             part.load_state_dict(state)
+    elif options.start_from:
+        graph = next(module for module in model.modules() if isinstance(module, Graph))
+        adopt(graph, options.start_from.read_bytes(), lambda: losses(np.random.default_rng(0)))
     history: dict[str, list[float]] = defaultdict(list)
     for step in range(done + 1, options.steps + 1):
         left = (options.steps + 1 - step) / (DECAY_SHARE * options.steps)
