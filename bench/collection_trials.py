@@ -1,0 +1,131 @@
+"""Measure `index` and `find`.
+
+python bench/collection_trials.py $DATA WORK
+"""
+
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from mixes import RATE, Song, cpu_s, enrol_all_but_first, mir1k_songs, rows, run, write
+from sklearn.metrics import average_precision_score
+
+GUEST_S = 15
+
+
+def search(label: str, queries: list[str], singers: dict[str, str], database: Path) -> None:
+    precisions, false_matches, true_matches = [], [], []
+    for query in queries:
+        hits = run("find", "--like", query, "--top", len(singers), "--db", database)
+        found = {hit["file"]: hit for hit in hits}
+        others = [path for path in singers if path != query]
+        same = np.array([singers[path] == singers[query] for path in others])
+        scores = [found[path]["score"] if path in found else -1e9 for path in others]
+        matched = np.array([found.get(path, {}).get("status") == "match" for path in others])
+        precisions.append(average_precision_score(same, scores))
+        false_matches += list(matched[~same])
+        true_matches += list(matched[same])
+    print(
+        f"{label}: mean average precision {np.mean(precisions):.3f}; matches"
+        f" {np.mean(true_matches):.2f} of the singer's tracks, and"
+        f" {1000 * np.mean(false_matches):.1f} in 1,000 others"
+    )
+
+
+def guests(songs: list[Song], indexed: Path) -> None:
+    """Put 15 s of each singer's unenrolled song in the middle of two other singers' songs."""
+    database = indexed.with_name("guests.db")
+    enrol_all_but_first(songs, database)
+    run("merge", indexed, "--db", database)
+    firsts = [song for song in songs if song.number == 0]
+    found = 0
+    for i, guest in enumerate(firsts):
+        spot = np.concatenate([clip.samples() for clip in guest.clips[1:5]])[: GUEST_S * RATE]
+        starts_s = {}
+        for step in (1, 5):
+            parts = [clip.samples() for clip in firsts[(i + step) % len(firsts)].clips]
+            parts.insert(middle := len(parts) // 2, spot)
+            path = write(indexed.with_name(f"guest-{i}-{step}.wav"), np.concatenate(parts))
+            starts_s[str(path.resolve())] = sum(map(len, parts[:middle])) / RATE
+        run("index", *starts_s, "--db", database)
+        for hit in run("find", guest.singer, "--db", database):
+            if hit["file"] in starts_s:
+                times_s = np.array([(s["start_s"], s["end_s"]) for s in hit["segments"]])
+                inside_s = np.ptp(
+                    np.clip(times_s - starts_s[hit["file"]], 0, GUEST_S), axis=1
+                ).sum()
+                found += inside_s > max(GUEST_S, np.ptp(times_s, axis=1).sum()) / 2
+    print(f"guest spots: {found} of {2 * len(firsts)} found, with more than half of the time right")
+
+
+def swapped_tags(albums: dict[str, str], indexed: Path) -> None:
+    rng = np.random.default_rng(0)
+    database = shutil.copy(indexed, indexed.with_name("swapped.db"))
+    flagged, others = [], []
+    for _ in range(20):
+        tags = dict(albums)
+        swapped = set(rng.choice(list(albums), len(albums) // 10, replace=False))
+        for path in sorted(swapped):
+            tags[path] = str(rng.choice(sorted(set(albums.values()) - {albums[path]})))
+        with closing(sqlite3.connect(database)) as db, db:
+            db.execute("UPDATE tracks SET artist = NULL")
+            db.executemany("UPDATE tracks SET artist = ?2 WHERE path = ?1", tags.items())
+        doubted = {hit["file"] for hit in run("find", "--mistagged", "--db", database)}
+        flagged.append(len(doubted & swapped) / len(swapped))
+        others.append(len(doubted - swapped) / (len(albums) - len(swapped)))
+    print(f"swapped tags: {np.mean(flagged):.2f} flagged, and {np.mean(others):.3f} of the others")
+
+
+def at_scale(songs: list[Song], whole_songs: Path, indexed: Path) -> None:
+    """Copy the whole produced songs' rows to 100,000 tracks, and link one file 10,000 times."""
+    database = Path(shutil.copy(indexed, indexed.with_name("large.db")))
+    with closing(sqlite3.connect(database)) as db, db:
+        query = "SELECT * FROM tracks JOIN track_voices ON track_id = id WHERE path LIKE ? || '%'"
+        models = db.execute(query, (str(whole_songs),)).fetchall()
+        for i in range(1000, 101000):
+            row = models[i % len(models)]
+            db.execute(
+                f"INSERT INTO tracks VALUES (?{', ?' * 10})", (i, f"{row[1]}{i}", *row[2:11])
+            )
+            db.execute("INSERT INTO track_voices VALUES (?, ?, ?)", (i, *row[12:]))
+    print(f"size: {database.stat().st_size / 100000:.0f} bytes a track")
+    run("enroll", "--singer", "sought", songs[0].path, "--db", database)
+    print(f"find among 100,000 tracks: {cpu_s('find', 'sought', '--db', database):.2f} s")
+    folder = indexed.with_name("many")
+    if not folder.exists():
+        short = write(indexed.with_name("short.wav"), songs[0].clips[0].samples()[:RATE])
+        for i in range(10000):
+            (folder / str(i // 10)).mkdir(parents=True, exist_ok=True)
+            os.link(short, folder / str(i // 10) / f"{i}.wav")
+    run("index", folder, "--db", database)
+    print(f"index again over 10,000 files: {cpu_s('index', folder, '--db', database):.2f} s")
+
+
+def labelled(folder: Path) -> dict[str, str]:
+    table = rows(folder / "dev.csv")
+    return {str((folder / row["path"]).resolve()): row["singer"] or row["song"] for row in table}
+
+
+def main() -> None:
+    data, work = (Path(argument).resolve() for argument in sys.argv[1:3])
+    songs = mir1k_songs(data, work)
+    albums = labelled(data / "albums")
+    singers = {str(song.path): song.singer for song in songs} | albums | labelled(data / "songs")
+    indexed = work / "indexed.db"
+    indexed.unlink(missing_ok=True)
+    results = run("index", *singers, "--db", indexed)
+    voiced = {result["file"] for result in results if result["status"] == "indexed"}
+    print("no voice:", [Path(path).name for path in singers if path not in voiced])
+    search("mir1k", [str(song.path) for song in songs], singers, indexed)
+    search("albums", [path for path in albums if path in voiced], singers, indexed)
+    guests(songs, indexed)
+    swapped_tags(albums, indexed)
+    at_scale(songs, data / "songs", indexed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Measure what `evaluate singers` does not: produced songs, timeline, group, and many singers.
+
+python bench/singer_trials.py $DATA WORK
+"""
+
+import shutil
+import sqlite3
+import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from mixes import RATE, Song, cpu_s, enrol_all_but_first, mir1k_songs, rows, run, write
+from sklearn.metrics import adjusted_rand_score
+
+
+def produced_songs(data: Path, enrolled: Path) -> None:
+    """Enrol half of the most frequent singer's songs beside the others, and identify the rest."""
+    songs = [(data / "songs" / row["path"], row["singer"]) for row in rows(data / "songs/dev.csv")]
+    name = Counter(singer for _, singer in songs).most_common(1)[0][0]
+    own = [path for path, singer in songs if singer == name]
+    database = shutil.copy(enrolled, enrolled.with_name("produced.db"))
+    run("enroll", "--singer", name, *own[:3], "--db", database)
+    others = [path for path, singer in songs if singer != name]
+    results = run("identify", *own[3:], *others, "--db", database)
+    named = sum(result["singer"] == name for result in results[: len(own) - 3])
+    wrong = sum(result["status"] == "identified" for result in results[len(own) - 3 :])
+    print(f"songs: {named} of {len(own) - 3} named; {wrong} of {len(others)} other songs named")
+
+
+def timeline(songs: list[Song], enrolled: Path) -> None:
+    """Each singer takes turns, a clip each, with the next singer. Neither song is enrolled."""
+    firsts = [song for song in songs if song.number == 0]
+    right = total = both = 0
+    for pair in zip(firsts, firsts[1:] + firsts[:1], strict=True):
+        count = min(len(song.clips) for song in pair)
+        turns = [(song.singer, song.clips[i]) for i in range(count) for song in pair]
+        parts = [clip.samples() for _, clip in turns]
+        path = write(enrolled.with_name("turns.wav"), np.concatenate(parts))
+        segments = run("timeline", path, "--db", enrolled)[0]["segments"]
+        both += {s["singer"] for s in segments} - {None} == {song.singer for song in pair}
+        start_s = 0.0
+        for (singer, clip), part in zip(turns, parts, strict=True):
+            time_s = start_s + clip.sung_s
+            for segment in segments:
+                inside = (time_s >= segment["start_s"]) & (time_s <= segment["end_s"])
+                right += int(inside.sum()) * (segment["singer"] == singer)
+            total += len(time_s)
+            start_s += len(part) / RATE
+    print(f"timeline: {right / total:.3f} of sung time; just the two named in {both}/{len(firsts)}")
+
+
+def group(songs: list[Song]) -> None:
+    groups = [result["group"] for result in run("group", *(song.path for song in songs))]
+    index = adjusted_rand_score([song.singer for song in songs], groups)
+    print(f"group: adjusted Rand index {index:.3f}, in {max(groups)} groups")
+
+
+def many_singers(songs: list[Song], enrolled: Path) -> None:
+    """Time a clip against copies of the enrolled singers, each with its three recordings."""
+    for count in (10, 10000):
+        database = shutil.copy(enrolled, enrolled.with_name("many.db"))
+        with closing(sqlite3.connect(database)) as db, db:
+            cached = db.execute("SELECT weights_id, embedding FROM embeddings").fetchall()
+            db.executescript("PRAGMA foreign_keys = ON; DELETE FROM singers")
+            for i in range(count):
+                db.execute("INSERT INTO singers VALUES (?1, 's' || ?1, 's' || ?1)", (i,))
+                for j in range(3 * i, 3 * i + 3):
+                    db.execute(
+                        "INSERT INTO recordings VALUES (?1, ?2, ?1, NULL, '', 60, 40)", (j, i)
+                    )
+                    db.execute(
+                        "INSERT INTO embeddings VALUES (?, ?, ?)", (j, *cached[j % len(cached)])
+                    )
+        seconds = cpu_s("identify", songs[0].clips[0].path, "--db", database)
+        print(f"identify with {count} singers: {seconds:.3f} s")
+
+
+def main() -> None:
+    data, work = map(Path, sys.argv[1:3])
+    songs = mir1k_songs(data, work)
+    enrolled = work / "enrolled.db"
+    enrol_all_but_first(songs, enrolled)
+    produced_songs(data, enrolled)
+    timeline(songs, enrolled)
+    group(songs)
+    many_singers(songs, enrolled)
+
+
+if __name__ == "__main__":
+    main()

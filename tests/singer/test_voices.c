@@ -1,0 +1,156 @@
+/* Voices here are made-up directions with noise on them, so every answer is known. */
+#include "support/test.h"
+
+#include "base/random.h"
+#include "singer/linkage.h"
+#include "singer/naming.h"
+#include "singer/tag_check.h"
+#include "singer/track.h"
+
+#include <math.h>
+
+enum {
+    CELL_COUNT = 120,
+    TURN_CELLS = 20
+};
+
+static const float CALIBRATION[] = {20, 0, -10, 0};
+
+static ws_scorer scorer(void) {
+    return (ws_scorer){NULL, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
+}
+
+static ws_embedding voice(uint64_t person, double noise, ws_random *random, float voice_s) {
+    ws_random own = {1000 + person};
+    ws_embedding found = {.voice_s = voice_s};
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        found.values[i] = (float)(ws_random_normal(&own) + noise * ws_random_normal(random));
+    }
+    return ws_embedding_unit(&found);
+}
+
+/* Six turns of ten seconds, by these people. */
+static void take_turns(const uint64_t *people, ws_voice_cell *cells) {
+    ws_random random = {1};
+    for (uint32_t i = 0; i < CELL_COUNT; i++) {
+        cells[i] =
+            (ws_voice_cell){voice(people[i / TURN_CELLS], 1, &random, 0.5F), 25 * i, 25 * i + 25};
+    }
+}
+
+static ws_roster *roster_of(const ws_scorer *own, size_t count) {
+    ws_roster *roster = calloc(1, sizeof *roster + count * sizeof(ws_embedding));
+    *roster = (ws_roster){own, count};
+    ws_random random = {2};
+    for (size_t i = 0; i < count; i++) {
+        roster->singers[i] = voice(i, 0.3, &random, 60);
+    }
+    return roster;
+}
+
+START_TEST(linkage_finds_the_groups_in_order) {
+    static const size_t people[] = {0, 1, 0, 2, 1, 1, 0, 3, 2};
+    ws_random random = {3};
+    ws_embedding items[WS_COUNT(people)];
+    size_t groups[WS_COUNT(people)];
+    for (size_t i = 0; i < WS_COUNT(people); i++) {
+        items[i] = voice(people[i], i % 2 ? 0.5 : 0, &random, 1);
+    }
+    ASSERT_OK(ws_link_average(items, WS_COUNT(items), 0.5F, groups, &test_error));
+    ck_assert_mem_eq(groups, people, sizeof people);
+    ASSERT_OK(ws_link_average(items, WS_COUNT(items), -1, groups, &test_error));
+    ck_assert_mem_eq(groups, (size_t[WS_COUNT(people)]){0}, sizeof people);
+}
+END_TEST
+
+START_TEST(turns_get_their_names_and_a_stranger_none) {
+    static const uint64_t people[] = {1, 2, 1, 77777, 2, 1};
+    const ws_scorer own = scorer();
+    ws_roster *roster = roster_of(&own, 3);
+    ws_voice_cell cells[CELL_COUNT];
+    take_turns(people, cells);
+    ws_naming naming = {0};
+    ws_segments segments = {0};
+    ws_score scores[3];
+    ASSERT_OK(ws_name_voices(roster, cells, CELL_COUNT, &naming, scores, &test_error));
+    ASSERT_OK(ws_segments_find(cells, naming.voices.labels.items, CELL_COUNT, &segments, NULL));
+    ck_assert_uint_eq(segments.count, 6);
+    for (size_t i = 0; i < 6; i++) {
+        const ws_guess *guess = &naming.guesses[segments.items[i].label];
+        ck_assert_double_eq_tol(segments.items[i].start_s, 10.0 * i, 1e-6);
+        ck_assert(i == 3 ? guess->score.probability < 0.01
+                         : guess->score.probability > 0.99 && guess->singer == people[i]);
+    }
+    ck_assert(scores[0].probability < 0.01);
+    ck_assert(scores[1].voice_s == 30 && scores[2].voice_s == 20);
+    free(segments.items);
+    free(naming.voices.labels.items);
+    free(roster);
+}
+END_TEST
+
+START_TEST(a_name_needs_more_evidence_among_more_singers) {
+    const ws_scorer own = scorer();
+    ws_roster *roster = roster_of(&own, 10000);
+    ws_random random = {4};
+    const ws_embedding doubtful = voice(0, 0.95, &random, 10);
+    ck_assert_double_lt(ws_roster_guess(roster, &doubtful, 1, NULL).score.probability, 0.1);
+    ck_assert_uint_eq(ws_roster_guess(roster, &doubtful, 1, NULL).singer, 0);
+    roster->count = 1;
+    ck_assert_double_gt(ws_roster_guess(roster, &doubtful, 1, NULL).score.probability, 0.8);
+    free(roster);
+}
+END_TEST
+
+START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
+    const ws_scorer own = scorer();
+    ws_voice_cell cells[CELL_COUNT];
+    take_turns((uint64_t[]){5, 5, 5, 6, 5, 5}, cells);
+    ws_bytes packed = {0};
+    ws_bytes times = {0};
+    ws_track_voices voices;
+    ws_segments segments = {0};
+    ws_random random = {5};
+    uint64_t matching = 0;
+    ASSERT_OK(ws_track_encode(&own, cells, CELL_COUNT, &packed, &times, &test_error));
+    ck_assert(!ws_track_decode_voices(&own, packed.items, packed.count - 1, &voices));
+    ck_assert(ws_track_decode_voices(&own, packed.items, packed.count, &voices));
+    const ws_embedding absent = voice(7, 0, &random, 60);
+    const ws_embedding guest = voice(6, 0, &random, 60);
+    ck_assert_double_lt(ws_track_evidence(&own, &voices, &absent, &matching), -5);
+    ck_assert_double_gt(ws_track_evidence(&own, &voices, &guest, &matching), 5);
+    ASSERT_OK(ws_track_decode_segments(times.items, times.count, matching, &segments, NULL));
+    ck_assert_uint_eq(segments.count, 1);
+    ck_assert_double_eq_tol(segments.items[0].start_s, 30, 0.05);
+    ck_assert_double_eq_tol(segments.items[0].end_s, 40, 0.05);
+    const ws_embedding lead = ws_track_lead(&own, &voices);
+    const ws_embedding host = voice(5, 0, &random, 60);
+    ck_assert_float_gt(ws_cosine(&own, &lead, &host), 0.98);
+    free(packed.items);
+    free(times.items);
+    free(segments.items);
+}
+END_TEST
+
+/* Artist 2 is a band with two singers, and artist 3 has one track. */
+START_TEST(only_the_wrong_tag_is_doubted) {
+    static const size_t people[] = {0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4};
+    static const size_t artists[] = {0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 3};
+    const ws_scorer own = scorer();
+    ws_random random = {6};
+    ws_tagged_voice voices[WS_COUNT(people)];
+    ws_tag_doubt doubts[WS_COUNT(people)];
+    for (size_t i = 0; i < WS_COUNT(people); i++) {
+        voices[i] = (ws_tagged_voice){voice(people[i], 0.5, &random, 60), artists[i]};
+    }
+    ASSERT_OK(ws_check_tags(&own, voices, WS_COUNT(people), 4, doubts, &test_error));
+    for (size_t i = 0; i < WS_COUNT(people); i++) {
+        ck_assert(i == 3 ? doubts[i].log_odds > 3 : doubts[i].log_odds < -2);
+    }
+    ck_assert_uint_eq(doubts[3].likelier, 1);
+}
+END_TEST
+
+TEST_SUITE(linkage_finds_the_groups_in_order, turns_get_their_names_and_a_stranger_none,
+           a_name_needs_more_evidence_among_more_singers,
+           a_guest_is_found_in_a_stored_track_with_its_times, only_the_wrong_tag_is_doubted)
