@@ -51,7 +51,8 @@ typedef struct {
 
     ws_part part;
     ws_mix mix;
-    bool is_live; /* hand on sound as it comes, never seek, and allow any length */
+    bool is_live;     /* hand on sound as it comes, never seek, and allow any length */
+    int thread_count; /* that the analysis of this one input may use; 0 is the same as 1 */
     const ws_cancel *cancel;
 
     /* The path below the folder that the input was found in, or NULL if it was named itself. */

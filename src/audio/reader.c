@@ -157,6 +157,7 @@ int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **res
     reader->info = (ws_reader_info){.name = input->name,
                                     .score = input->score,
                                     .is_live = input->is_live,
+                                    .thread_count = input->thread_count,
                                     .start_s = input->part.start_s};
     reader->kernels = ws_dsp_kernels_for(ws_isa_best());
     const int status = start(reader, error);

@@ -16,6 +16,7 @@ typedef struct {
     int sample_rate;   /* of what is read */
     int channel_count;
     bool is_live;
+    int thread_count;  /* the input's */
     double start_s;    /* where in the file the first sample lies: add it to times in results */
     double duration_s; /* of what has been read so far */
 } ws_reader_info;

@@ -23,7 +23,10 @@ typedef struct {
     ws_error error;
 } runner;
 
-static int core_count(void) {
+int ws_thread_count(int wanted) {
+    if (wanted) {
+        return wanted;
+    }
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
 }
@@ -92,16 +95,17 @@ static int run_here(const ws_tasks *tasks, ws_error *error) {
 }
 
 int ws_run_tasks(const ws_tasks *tasks, ws_error *error) {
-    const size_t wanted = (size_t)(tasks->thread_count ? tasks->thread_count : core_count());
-    const size_t thread_count = WS_MIN(wanted, tasks->count);
+    const size_t thread_count = WS_MIN((size_t)ws_thread_count(tasks->thread_count), tasks->count);
     if (thread_count <= 1) {
         return run_here(tasks, error);
     }
+    const size_t ahead =
+        tasks->most_ahead ? tasks->most_ahead : TASKS_AHEAD_PER_THREAD * thread_count;
     runner run = {.tasks = tasks,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .changed = PTHREAD_COND_INITIALIZER,
                   .end_index = tasks->count,
-                  .window = tasks->finish ? TASKS_AHEAD_PER_THREAD * thread_count : tasks->count,
+                  .window = tasks->finish ? ahead : tasks->count,
                   .is_done = calloc(tasks->count, sizeof(bool))};
     pthread_t *threads = calloc(thread_count, sizeof *threads);
     size_t started = 0;

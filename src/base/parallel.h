@@ -18,7 +18,11 @@ typedef struct {
     /* Optional. Called after `work` for each index in order, on the calling thread. Work runs only
      * a few indices a thread ahead of it, which bounds the memory that results hold. */
     ws_task *finish;
+    size_t most_ahead; /* how many tasks may be started and not finished; 0 for those few */
 } ws_tasks;
+
+/* How many threads a `thread_count` stands for. */
+int ws_thread_count(int wanted);
 
 /* Stops at the failure with the lowest index, and returns it. Some later tasks may have had their
  * work done and not been finished, so the caller frees what `work` made. */

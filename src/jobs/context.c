@@ -95,7 +95,8 @@ int whosings_enroll(whosings *context, const char *singer, const whosings_audio 
     WS_TRY(ws_check_singer_name(singer ? singer : "", error));
     batch all = {&context->listener, recordings, calloc(count + 1, sizeof(ws_input)),
                  calloc(count + 1, sizeof(ws_enrolment))};
-    const ws_tasks tasks = {count, context->thread_count, NULL, &all, listen_to, thin};
+    const ws_tasks tasks = {count, context->thread_count, NULL,
+                            &all,  .work = listen_to,     .finish = thin};
     int status = all.inputs && all.enrolments ? ws_run_tasks(&tasks, error) : ws_fail_memory(error);
     if (!status) {
         ws_gallery_close(&context->gallery);
@@ -130,6 +131,7 @@ int whosings_identify(whosings *context, const whosings_audio *recording,
     *identity = NULL;
     ws_input input;
     WS_TRY(ws_input_from_audio(recording, &input, error));
+    input.thread_count = ws_thread_count(context->thread_count);
     WS_TRY(refresh_gallery(context, error));
     return ws_gallery_identify(&context->gallery, &input, context->threshold, SIZE_MAX, identity,
                                error);

@@ -2,6 +2,7 @@
 
 #include "voice/ear.h"
 #include "voice/feed.h"
+#include "voice/tiles.h"
 
 typedef struct {
     ws_ear *ear;
@@ -30,6 +31,11 @@ static int listen(const ws_network *network, ws_reader *reader, bool masks, ws_f
 
 int ws_hear(const ws_network *network, ws_reader *reader, bool masks, ws_frame_sink sink,
             ws_error *error) {
+    const ws_reader_info *info = ws_reader_about(reader);
+    const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
+    if (info->thread_count > 1 && is_narrow && !info->is_live) {
+        return ws_hear_in_tiles(network, reader, masks, info->thread_count, sink, error);
+    }
     return listen(network, reader, masks, sink, &(hearing){0}, error);
 }
 

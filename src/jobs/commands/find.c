@@ -20,7 +20,7 @@ static int take_voice_of_file(finding *own, ws_error *error) {
     ws_job *job = own->collection.job;
     ws_input input = job->options.like;
     input.part = job->options.part;
-    input.cancel = &job->cancel;
+    input.thread_count = ws_thread_count(job->options.jobs);
     ws_features features = {0};
     ws_error warning;
     int status = ws_listen(&own->collection.listener, &input, &features, &warning, error);
