@@ -51,14 +51,14 @@ int ws_line_from_notes(const ws_notes *notes, ws_line *line, ws_error *error) {
 }
 
 /* Adds the frames from one onset to the next. Returns the time on the line's clock. */
-static double add_sung_note(const ws_pitch_frames *pitch, const ws_note *note, const ws_note *next,
+static double add_sung_note(const ws_pitch_frames *pitch, const ws_note *note, bool is_last,
                             double time_s, double step_s, ws_line *line) {
-    const float next_midi = next ? next->midi : note->midi;
+    const float next_midi = is_last ? note->midi : note[1].midi;
     const float low = fminf(note->midi, next_midi) - MAX_SLIDE_SEMITONES;
     const float high = fmaxf(note->midi, next_midi) + MAX_SLIDE_SEMITONES;
     const size_t first = ws_frame_at(pitch, note->onset_s);
     const size_t offset = ws_frame_at(pitch, note->offset_s);
-    const size_t end = next ? ws_frame_at(pitch, next->onset_s) : offset;
+    const size_t end = is_last ? offset : ws_frame_at(pitch, note[1].onset_s);
     double rest_s = 0;
     for (size_t frame = first; frame < end; frame++) {
         const bool is_sung = pitch->midi[frame] > fmaxf(low, 0) && pitch->midi[frame] < high;
@@ -83,7 +83,7 @@ int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes, ws_l
     const ws_note *last = &notes->items[notes->count - 1];
     double time_s = 0;
     for (const ws_note *note = notes->items; note <= last; note++) {
-        time_s = add_sung_note(pitch, note, note < last ? note + 1 : NULL, time_s, step_s, line);
+        time_s = add_sung_note(pitch, note, note == last, time_s, step_s, line);
     }
     line->steps[line->count++] = make_step(time_s + step_s, last->offset_s, last->midi, false);
     return 0;

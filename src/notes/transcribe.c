@@ -136,8 +136,12 @@ static int find_notes(const scribe *s, ws_transcription *result, ws_error *error
                    : 0;
     }
     WS_TRY(ws_segment_pitch(&result->pitch, &result->notes, error));
-    /* One unchanging tone is a test signal or a machine. */
-    result->notes.count = has_voice || result->notes.count > 1 ? result->notes.count : 0;
+    /* A tone that never starts, changes or stops is a test signal or a machine. */
+    const ws_note *first = result->notes.items;
+    const double length_s = (double)result->pitch.frame_count * WS_PITCH_HOP_S;
+    if (!has_voice && first && first->offset_s - first->onset_s > length_s - 4 * WS_PITCH_HOP_S) {
+        result->notes.count = 0;
+    }
     return 0;
 }
 

@@ -37,6 +37,13 @@ typedef struct {
     ws_range y;
 } canvas;
 
+#ifdef __SANITIZE_ADDRESS__
+/* Fontconfig keeps its pointers as offsets, so LeakSanitizer takes its caches for leaks. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig\n";
+}
+#endif
+
 static void set_colour(cairo_t *cr, uint32_t rgb) {
     cairo_set_source_rgb(cr, (rgb >> 16) / 255.0, (rgb >> 8 & 255) / 255.0, (rgb & 255) / 255.0);
 }
