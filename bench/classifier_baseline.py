@@ -66,7 +66,9 @@ def by_mixtures(
         return GaussianMixture(COMPONENTS, covariance_type="diag", random_state=0).fit(rows)
 
     pools = [
-        np.concatenate([x[:, :COEFFICIENTS] for x, s in zip(enrolled, singers, strict=True) if s == singer])
+        np.concatenate(
+            [x[:, :COEFFICIENTS] for x, s in zip(enrolled, singers, strict=True) if s == singer]
+        )
         for singer in range(max(singers) + 1)
     ]
     mixtures = [fit(rows) for rows in pools]
