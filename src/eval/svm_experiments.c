@@ -79,7 +79,7 @@ int ws_accuracy_among_singers(const ws_singer_trial *setup, size_t singer_count,
     ws_singer_trial trial = *setup;
     trial.is_unreadable = is_left_out;
     ws_random random = {singer_count};
-    const size_t affordable = SETS_TIMES_SQUARED_SIZE / (singer_count * singer_count);
+    const size_t affordable = SETS_TIMES_SQUARED_SIZE / WS_MAX(singer_count * singer_count, 1);
     double sum = 0;
     double measured_count = 0;
     int status = is_left_out ? 0 : ws_fail_memory(error);

@@ -22,9 +22,9 @@ static const float BIN_HZ = (float)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
 static const float STEPS_PER_LOG = 12 * WS_STEPS_PER_NOTE / M_LN2;
 static const float LEAST_POWER = 1e-20F;
 
-/* A peak's amplitude is raised to the first power, and divided by that of its surroundings raised
- * to the second. The surroundings reach this many bins, and this share of the frequency. */
-static const float COMPRESSION = 1.6F;
+/* A peak counts as its amplitude to the power EMPHASIS, over that of its surroundings to the power
+ * WHITENING. The surroundings reach this many bins, and this share of the frequency. */
+static const float EMPHASIS = 1.6F;
 static const float WHITENING = 0.45F;
 static const float SURROUNDING_BINS = 6.0F;
 static const float SURROUNDING_SHARE = 0.025F;
@@ -144,7 +144,7 @@ static void lay_peaks(ws_salience *salience, const peaks *found, float *axis) {
         current.items[i] = (partial){step, wavering};
         const float square = found->hz[i] * found->hz[i];
         const float amplitude =
-            expf(0.5F * (COMPRESSION * found->power[i] - WHITENING * found->surrounding_power[i])) *
+            expf(0.5F * (EMPHASIS * found->power[i] - WHITENING * found->surrounding_power[i])) *
             square / (square + BASS_HZ * BASS_HZ) *
             (STEADY_WEIGHT + WS_MIN(wavering / FULL_WAVERING, 1));
         for (int at = (int)step - 2; at <= (int)step + 3; at++) {

@@ -61,6 +61,7 @@ static ws_floats separate(const ws_floats *samples, int rate, int channel_count)
     ASSERT_OK(ws_sinusoidal_separation.split(NULL, reader, &wanted, &test_error));
     ws_reader_close(reader);
     ck_assert_uint_eq(kept.mixture.count, samples->count);
+    ck_assert(kept.mixture.items && samples->items);
     ck_assert_mem_eq(kept.mixture.items, samples->items, samples->count * sizeof(float));
     free(kept.mixture.items);
     return kept.voice;

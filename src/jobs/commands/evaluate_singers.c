@@ -118,7 +118,8 @@ static int evaluate(evaluation *run, ws_error *error) {
 }
 
 static int run_command(ws_job *job, ws_error *error) {
-    evaluation run = {job, .manifest = job->arguments.items[0], .hearing = {job, &run.folds}};
+    evaluation run = {job, .manifest = job->arguments.items[0],
+                      .hearing = {.job = job, .folds = &run.folds}};
     const int status = ws_trial_files_close(&run.files, evaluate(&run, error), error);
     ws_hearing_free(&run.hearing);
     ws_folds_free(&run.folds);
