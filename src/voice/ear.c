@@ -145,7 +145,8 @@ static int emit(ws_ear *ear, size_t count, ws_error *error) {
         ws_voice_frame frame = {.index = first + i - delay};
         frame.spectrum = ear->ring[frame.index % ear->ring_size];
         frame.confidence = 1 / (1 + expf(-*ws_pass_output(pass, ear->ports[VOICING], i)));
-        frame.pitch_hz = ws_pitch_from_logits(ws_pass_output(pass, ear->ports[PITCH], i));
+        frame.pitch_hz =
+            ws_pitch_from_logits(ear->features.kernels, ws_pass_output(pass, ear->ports[PITCH], i));
         if (ws_frame_is_voiced(&frame)) {
             frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, frame.spectrum);
         }

@@ -13,25 +13,26 @@ enum {
 static const float TOLERANCE = 0.0175F;
 static const float BIN_HZ = (float)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
 
-float ws_pitch_from_logits(const float *logits) {
-    int peak = 0;
-    float highest = logits[0];
-    for (int bin = 1; bin < WS_VOICE_PITCH_BINS; bin++) {
-        if (logits[bin] > highest) {
-            highest = logits[bin];
-            peak = bin;
-        }
+float ws_pitch_from_logits(const ws_network_kernels *kernels, const float *logits) {
+    uint8_t padded[WS_VOICE_PITCH_BINS + 2 * PEAK_REACH] = {0};
+    const uint8_t *shares = padded + PEAK_REACH;
+    kernels->softmax(logits, WS_VOICE_PITCH_BINS, padded + PEAK_REACH);
+    /* A gliding pitch spreads over several bins, so the peak is the one with most round it. */
+    int most = 0;
+    for (int bin = 0; bin < WS_VOICE_PITCH_BINS; bin++) {
+        const uint8_t *at = shares + bin;
+        const int mass = at[-2] + 2 * (at[-1] + at[0] + at[1]) + at[2];
+        most = WS_MAX(most, mass * WS_VOICE_PITCH_BINS + bin);
     }
-    float total = 0;
-    float moment = 0;
-    for (int bin = peak - PEAK_REACH; bin <= peak + PEAK_REACH; bin++) {
-        if (bin >= 0 && bin < WS_VOICE_PITCH_BINS) {
-            float weight = expf(logits[bin] - highest);
-            total += weight;
-            moment += weight * (float)bin;
-        }
+    const int peak = most % WS_VOICE_PITCH_BINS;
+    int total = 0;
+    int moment = 0;
+    for (int offset = -PEAK_REACH; offset <= PEAK_REACH; offset++) {
+        total += shares[peak + offset];
+        moment += shares[peak + offset] * offset;
     }
-    float midi = WS_VOICE_LOWEST_MIDI + moment / total / WS_VOICE_STEPS_PER_SEMITONE;
+    const float centre = (float)peak + (float)moment / (float)WS_MAX(total, 1);
+    float midi = WS_VOICE_LOWEST_MIDI + centre / WS_VOICE_STEPS_PER_SEMITONE;
     return 440 * exp2f((midi - 69) / 12);
 }
 
