@@ -40,8 +40,7 @@ typedef struct {
     char letter;            /* or 0 */
     const char *value_name; /* NULL for a flag */
     const char *help;
-    bool
-        is_path; /* its value names a file or folder, so a server must not take it from a request */
+    bool is_path; /* its value names a file or folder, so a server never takes it from a request */
     bool is_research;
 } whosings_option;
 
@@ -96,6 +95,12 @@ WHOSINGS_API int whosings_job_run(whosings_job *job, const whosings_callbacks *c
 /* Makes the run end soon with CANCELLED. Safe from any thread and from a signal handler. */
 WHOSINGS_API void whosings_job_cancel(whosings_job *job);
 WHOSINGS_API void whosings_job_free(whosings_job *job);
+
+/* Gives the path of each recording that a job would find in a folder, in the same order: for
+ * dividing a collection among jobs. Fails with INPUT. */
+WHOSINGS_API int whosings_list_folder(const char *folder,
+                                      void (*take)(void *context, const char *path), void *context,
+                                      whosings_error *error);
 
 #ifdef __cplusplus
 }

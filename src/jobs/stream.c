@@ -1,0 +1,175 @@
+/* The stream of the public API: samples -> 16 kHz mono -> the voice network -> the follower. */
+#include <whosings/stream.h>
+
+#include "audio/downmix.h"
+#include "audio/resampler.h"
+#include "jobs/gallery.h"
+#include "singer/embedding.h"
+#include "singer/follower.h"
+#include "voice/ear.h"
+#include "voice/hearing.h"
+
+#include <libavutil/avstring.h>
+#include <math.h>
+
+struct whosings_stream {
+    whosings_stream_settings live;
+    double threshold;
+    ws_listener listener;
+    ws_gallery gallery;
+    ws_follower *follower; /* NULL unless segments are wanted */
+    ws_ear *ear;
+    ws_downmix downmix;
+    ws_resampler resampler;
+    ws_floats mixed, mono;
+    bool has_ended;
+};
+
+static int take_turn(void *context, double start_s, double end_s, const ws_guess *guess,
+                     ws_error *error) {
+    (void)error;
+    const whosings_stream *stream = context;
+    whosings_segment segment = {start_s, end_s, NULL, NAN};
+    if (guess->score.probability >= stream->threshold) {
+        segment.singer = stream->gallery.enrolled.set.singer_names[guess->singer];
+        segment.probability = guess->score.probability;
+    }
+    stream->live.segment(stream->live.context, &segment);
+    return 0;
+}
+
+static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+    const whosings_stream *stream = context;
+    if (stream->live.pitch) {
+        const whosings_pitch pitch = {(double)frame->index * WS_VOICE_HOP_S,
+                                      ws_frame_is_voiced(frame) ? frame->pitch_hz : 0,
+                                      frame->confidence};
+        stream->live.pitch(stream->live.context, &pitch);
+    }
+    if (!stream->follower) {
+        return 0;
+    }
+    const ws_frame_sink next = ws_follower_sink(stream->follower);
+    return next.take(next.context, frame, error);
+}
+
+static int open_follower(whosings_stream *stream, const whosings_settings *settings,
+                         ws_error *error) {
+    ws_store *store = NULL;
+    WS_TRY(ws_store_open(settings->database, NULL, &store, error));
+    const int status = ws_gallery_open(&stream->gallery, store, &ws_method_embedding,
+                                       &stream->listener, settings->thread_count, NULL, error);
+    ws_store_close(store);
+    WS_TRY(status);
+    stream->threshold = ws_gallery_threshold(&stream->gallery, settings->threshold);
+    return ws_follower_new(stream->gallery.model, (ws_turn_sink){take_turn, stream},
+                           &stream->follower, error);
+}
+
+static int check_settings(const whosings_settings *settings, const whosings_stream_settings *live,
+                          ws_error *error) {
+    if ((settings->method && av_strcasecmp(settings->method, ws_method_embedding.name)) ||
+        (settings->separation && av_strcasecmp(settings->separation, ws_network_separation.name))) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "a stream takes only the default method and separation");
+    }
+    if (!(settings->threshold <= 1) || settings->thread_count < 0) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "a stream's threshold must be at most 1, and its thread count at least 0");
+    }
+    if (live->sample_rate < WS_MIN_SAMPLE_RATE || live->sample_rate > WS_MAX_SAMPLE_RATE ||
+        live->channel_count < 1 || live->channel_count > WS_MAX_CHANNELS) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT,
+                       "a stream takes %d to %d Hz and 1 to %d channels, not %d Hz and %d",
+                       WS_MIN_SAMPLE_RATE, WS_MAX_SAMPLE_RATE, WS_MAX_CHANNELS, live->sample_rate,
+                       live->channel_count);
+    }
+    return 0;
+}
+
+static int open_parts(whosings_stream *stream, const whosings_settings *settings, ws_error *error) {
+    const bool wants_names = stream->live.segment;
+    WS_TRY(check_settings(settings, &stream->live, error));
+    WS_TRY(ws_embedding_listener_open(&stream->listener, settings->models, error));
+    WS_TRY(wants_names ? open_follower(stream, settings, error) : 0);
+    return ws_ear_new(stream->listener.separator.state, wants_names,
+                      (ws_frame_sink){take_frame, stream}, &stream->ear, error);
+}
+
+int whosings_stream_open(const whosings_settings *settings, const whosings_stream_settings *live,
+                         whosings_stream **result, whosings_error *error) {
+    *result = NULL;
+    whosings_stream *stream = calloc(1, sizeof *stream);
+    if (!stream) {
+        return ws_fail_memory(error);
+    }
+    stream->live = *live;
+    stream->resampler =
+        (ws_resampler){.target_rate = WS_SAMPLE_RATE, .channel_count = 1, .is_live = true};
+    const whosings_settings defaults = whosings_default_settings();
+    const int status = open_parts(stream, settings ? settings : &defaults, error);
+    if (status) {
+        whosings_stream_close(stream);
+        return status;
+    }
+    *result = stream;
+    return 0;
+}
+
+static int hear_all(whosings_stream *stream, ws_decoder *decoder, ws_error *error) {
+    const ws_dsp_kernels *dsp = ws_listener_scorer(&stream->listener)->dsp;
+    for (;;) {
+        ws_block block;
+        WS_TRY(ws_decoder_next(decoder, &block, error));
+        if (!block.frame_count) {
+            return 0;
+        }
+        WS_TRY(ws_array_reserve(&stream->mixed, block.frame_count, error));
+        ws_downmix_block(&stream->downmix, dsp, &block, stream->mixed.items);
+        stream->mono.count = 0;
+        WS_TRY(ws_resampler_push(&stream->resampler, stream->mixed.items, block.frame_count,
+                                 block.sample_rate, &stream->mono, error));
+        WS_TRY(ws_ear_feed(stream->ear, stream->mono.items, stream->mono.count, error));
+    }
+}
+
+static int check_is_running(const whosings_stream *stream, ws_error *error) {
+    return stream->has_ended ? ws_fail(error, WHOSINGS_ERROR_USAGE, "the stream has ended") : 0;
+}
+
+int whosings_stream_feed(whosings_stream *stream, const float *samples, size_t frame_count,
+                         whosings_error *error) {
+    WS_TRY(check_is_running(stream, error));
+    ws_input input = ws_input_from_samples("the stream", samples, frame_count);
+    input.sample_rate = stream->live.sample_rate;
+    input.channel_count = stream->live.channel_count;
+    ws_decoder *decoder = NULL;
+    int status = ws_decoder_open(&input, &decoder, error);
+    status = status || !frame_count ? status : hear_all(stream, decoder, error);
+    ws_decoder_close(decoder);
+    stream->has_ended = status != 0;
+    return status;
+}
+
+int whosings_stream_finish(whosings_stream *stream, whosings_error *error) {
+    WS_TRY(check_is_running(stream, error));
+    stream->has_ended = true;
+    stream->mono.count = 0;
+    WS_TRY(ws_resampler_flush(&stream->resampler, &stream->mono, error));
+    WS_TRY(ws_ear_feed(stream->ear, stream->mono.items, stream->mono.count, error));
+    WS_TRY(ws_ear_finish(stream->ear, error));
+    return stream->follower ? ws_follower_finish(stream->follower, error) : 0;
+}
+
+void whosings_stream_close(whosings_stream *stream) {
+    if (stream) {
+        ws_ear_free(stream->ear);
+        ws_follower_free(stream->follower);
+        ws_gallery_close(&stream->gallery);
+        ws_listener_close(&stream->listener);
+        ws_resampler_free(&stream->resampler);
+        free(stream->mixed.items);
+        free(stream->mono.items);
+        free(stream);
+    }
+}
