@@ -1,0 +1,116 @@
+// The headline and the cards, and the start of the page.
+
+const remark = (text) => element("p", { className: "muted" }, text);
+const figure = (text) => element("span", { className: "number" }, text);
+
+function table(headings, rows) {
+  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const lines = [line("th", headings), ...rows.map((cells) => line("td", cells))];
+  return element("div", { className: "wide" }, element("table", {}, ...lines));
+}
+
+function seekButton(timeS, text) {
+  const onclick = () => playFrom(timeS - facts.start_s);
+  return element("button", { className: "seek", onclick }, text);
+}
+
+function headline() {
+  if (facts.status === "no_voice" && !notes.length) return "Nobody sings";
+  if (identify?.status === "identified") return identify.singers.join(" and ");
+  return identify?.status === "unknown" ? "An unknown singer" : facts.file;
+}
+
+function showCandidates() {
+  const rows = (identify?.candidates ?? []).map(({ singer, probability }) => [
+    singer,
+    element(
+      "span",
+      { className: "bar" },
+      element("span", { style: `width:${100 * probability}%` }),
+    ),
+    figure(`${Math.round(100 * probability)}%`),
+  ]);
+  const absence = identify ? "There is no voice to name." : "Nobody was enrolled.";
+  byId("candidates").append(
+    rows.length ? table(["Singer", "Probability", ""], rows) : remark(absence),
+  );
+}
+
+function showSegments() {
+  const singers = [...new Set(segments.map(({ singer }) => singer).filter(Boolean))];
+  const rows = segments.map(({ start_s, end_s, singer }) => {
+    const colour = SINGER_COLOURS[singers.indexOf(singer) % SINGER_COLOURS.length];
+    const background = colour ?? STRANGER_COLOUR;
+    const name = singer ?? "Unknown";
+    const block = element("div", { className: "segment", title: name }, name);
+    const place = { left: percentOf(start_s - facts.start_s), width: percentOf(end_s - start_s) };
+    Object.assign(block.style, place, { background });
+    byId("overview").append(block);
+    return [
+      seekButton(start_s, `${clock(start_s)} – ${clock(end_s)}`),
+      element("span", { className: "key", style: `--key:${background}` }, name),
+    ];
+  });
+  byId("segments").append(table(["Time", "Singer"], rows));
+  byId("segments").hidden = !rows.length;
+}
+
+function intonationFigures() {
+  const cents = (value) => (value === null ? null : `${signed(value)} cents`);
+  const shown = [
+    ["Mean error", `${Math.round(intonation.mean_error_cents)} cents`],
+    ["Drift", cents(intonation.drift_cents)],
+    ["Tuning", cents(intonation.tuning_cents)],
+    ["Key shift", followsScore ? `${signed(intonation.key_shift_semitones)} semitones` : null],
+    ["Missed notes", followsScore ? String(intonation.missed_count) : null],
+  ].filter(([, value]) => value !== null);
+  const pair = ([name, value]) =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, value));
+  return element("dl", { className: "figures" }, ...shown.map(pair));
+}
+
+function showIntonation() {
+  for (const key of document.querySelectorAll(".scored")) key.hidden = !followsScore;
+  if (intonation.status !== "ok") {
+    const mismatch = `This does not follow ${facts.score}, so the notes are drawn as they were sung.`;
+    byId("intonation").append(remark(facts.notes ? mismatch : "No notes were sung."));
+    return;
+  }
+  const rows = notes.map((note) => [
+    seekButton(
+      note.onset_s,
+      note.bar ? `bar ${note.bar}, beat ${+note.beat.toFixed(2)}` : clock(note.onset_s),
+    ),
+    figure(note.note),
+    figure(note.sung_midi === null ? "missed" : signed(note.error_cents)),
+  ]);
+  byId("intonation").append(
+    intonationFigures(),
+    remark(followsScore ? `Against ${facts.score}.` : "Against the singer's own tuning."),
+    element(
+      "details",
+      {},
+      element("summary", {}, "Every note"),
+      table(["Place", "Note", "Cents"], rows),
+    ),
+  );
+}
+
+function start() {
+  document.title = `${facts.file} – whosings`;
+  byId("headline").textContent = headline();
+  const sung = identify ? `, ${clock(identify.voice_s)} of it sung` : "";
+  byId("source").textContent = `${facts.file} · ${clock(facts.duration_s)} long${sung}`;
+  byId("warnings").textContent = (facts.warnings ?? []).join(" ");
+  showCandidates();
+  showSegments();
+  showIntonation();
+  listen();
+  state.viewS = Math.min(OPENING_VIEW_S, scroller.clientWidth / 35 || Infinity, facts.duration_s);
+  chooseStem("mix");
+  const firstS = (segments[0]?.start_s ?? notes[0]?.onset_s ?? 0) - facts.start_s;
+  if (firstS > state.viewS / 2) scrollToTime(firstS - 1);
+  showTime();
+}
+
+start();
