@@ -32,6 +32,7 @@ if(WHOSINGS_SANITIZE)
 endif()
 
 enable_testing()
+include(GNUInstallDirs)
 include(cmake/generate.cmake)
 include(cmake/kernels.cmake)
 if(WHOSINGS_KERNELS_ONLY)
@@ -41,18 +42,19 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil soxr
-                  sqlite3 libutf8proc jansson cairo)
-pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
+                  sqlite3 libutf8proc jansson cairo libmicrohttpd>=0.9.74)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)
 set(dependencies PkgConfig::LIBRARIES ${CSV_LIBRARY} ${LINEAR_LIBRARY} ${LAPACKE_LIBRARY}
                  Threads::Threads m)
+# The same, for those who link the installed static library.
+set(dependency_names ${LIBRARIES_LIBRARIES} csv linear lapacke pthread m)
 
 # The library.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c web/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$")
-file(GLOB commands CONFIGURE_DEPENDS src/jobs/commands/*.c)
+file(GLOB commands CONFIGURE_DEPENDS src/jobs/commands/*.c web/serve.c)
 generate_name_list(command_list.h ${commands})
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} LIST_DIRECTORIES false
      models/*.weights web/* src/*/*.sql src/*/*.html src/*/*.css src/*/*.js)
@@ -61,6 +63,8 @@ generate_resources(resource_table.c ${resources})
 
 add_library(whosings_objects OBJECT ${sources} ${generated_dir}/resource_table.c)
 target_include_directories(whosings_objects PUBLIC include src PRIVATE ${generated_dir})
+file(GLOB web_sources web/*.c)
+set_source_files_properties(${web_sources} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 target_compile_definitions(whosings_objects PRIVATE WS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whosings_objects PUBLIC ${dependencies})
 set(objects $<TARGET_OBJECTS:whosings_objects> ${kernel_objects})
@@ -71,8 +75,10 @@ foreach(library whosings_shared whosings_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME whosings)
     target_include_directories(${library} INTERFACE
                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()
+target_link_libraries(whosings_shared PRIVATE ${dependencies})
+target_link_libraries(whosings_static INTERFACE "$<BUILD_INTERFACE:${dependencies}>"
+                      "$<INSTALL_INTERFACE:${dependency_names}>")
 set_target_properties(whosings_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -82,12 +88,16 @@ target_include_directories(whosings_internal INTERFACE src ${PROJECT_SOURCE_DIR}
 target_link_libraries(whosings_internal INTERFACE whosings_static ${dependencies})
 
 # The program sees the public header only.
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c web/*.c)
-if(program_sources)
-    add_executable(whosings ${program_sources})
-    target_include_directories(whosings PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(whosings PRIVATE whosings_static PkgConfig::HTTP)
-endif()
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(whosings ${program_sources})
+target_include_directories(whosings PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(whosings PRIVATE whosings_static)
+
+# Built here so that they are checked; tests/install runs them against what is installed.
+foreach(name identify live)
+    add_executable(example_${name} EXCLUDE_FROM_ALL examples/${name}.c)
+    target_link_libraries(example_${name} PRIVATE whosings_shared)
+endforeach()
 
 # What the training recipes load with ctypes.
 file(GLOB training_sources CONFIGURE_DEPENDS training/*.c)
@@ -107,3 +117,4 @@ foreach(source ${bench_sources})
 endforeach()
 
 include(cmake/tests.cmake)
+include(cmake/install.cmake)

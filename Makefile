@@ -2,16 +2,17 @@
 BUILD ?= build
 CMAKE_OPTIONS ?=
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 
 BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libavformat-dev libavcodec-dev \
 	libavutil-dev libsoxr-dev libsqlite3-dev libutf8proc-dev libjansson-dev libcsv-dev \
 	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev
 TEST_PACKAGES = check ffmpeg
 
-.PHONY: all demo test clean configure build-packages test-packages
+.PHONY: all demo test install deb wheel clean configure build-packages test-packages
 
 all: configure
-	cmake --build $(BUILD) -j $(JOBS) --target whosings whosings_shared
+	cmake --build $(BUILD) -j $(JOBS) --target whosings whosings_shared manuals
 
 demo: configure
 	cmake --build $(BUILD) -j $(JOBS) --target whosings demo_songs
@@ -21,6 +22,21 @@ test: test-packages
 	@$(MAKE) --no-print-directory configure
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+	if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
+
+deb: all
+	@cmake/install-packages dpkg-dev file
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/packages
+
+wheel: build-packages .venv/bin/pip
+	.venv/bin/pip wheel -q --no-deps -w $(BUILD)/packages .
+
+.venv/bin/pip:
+	@cmake/install-packages python3-venv
+	python3 -m venv .venv
 
 configure: build-packages
 	cmake -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) $(CMAKE_OPTIONS)

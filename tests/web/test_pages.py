@@ -1,0 +1,230 @@
+"""The report and the server's page, in headless Chromium. $WHOSINGS_SCREENSHOTS names a folder
+for pictures of them."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.support.ui import WebDriverWait
+
+SONG = "new/by-Alto.wav"
+ENROLLED_SONG = "singers/Bass/song-1.wav"
+DESKTOP, PHONE = (1200, 860), (375, 740)
+
+
+class Browser(webdriver.Chrome):
+    def select(self, selector):
+        return self.wait(lambda: self.find_elements("css selector", selector))[0]
+
+    def wait(self, condition):
+        return WebDriverWait(self, 120, 0.2).until(lambda _: condition())
+
+    def value(self, expression):
+        return self.execute_script(f"return {expression}")
+
+    def text(self, selector):
+        return self.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(n => n.textContent).join()",
+            selector,
+        )
+
+    def wait_for_text(self, selector, words):
+        self.wait(lambda: words in self.text(selector) or self.text("section .warning"))
+        assert words in self.text(selector), self.text("section .warning")
+
+    def resize(self, width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
+
+    def check_fits(self, name):
+        for size in PHONE, DESKTOP:
+            self.resize(*size)
+            if folder := os.environ.get("WHOSINGS_SCREENSHOTS"):
+                self.save_screenshot(f"{folder}/{name}-{size[0]}.png")
+            assert self.value("document.documentElement.scrollWidth") <= size[0]
+
+    def go_to(self, page):
+        self.select(f'nav [href="#{page}"]').click()
+        self.select(f'[data-page="{page}"]:not([hidden])')
+
+    def give(self, path, selector="section:not([hidden]) .source input"):
+        self.select(selector).send_keys(os.path.abspath(path))
+
+
+@pytest.fixture(scope="module")
+def chromium(songs):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for argument in [
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--no-proxy-server",
+        "--mute-audio",
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={songs / ENROLLED_SONG}",
+    ]:
+        options.add_argument(argument)
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    with Browser(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+        browser.resize(*DESKTOP)
+        yield browser
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    assert chromium.value("window.ran") is None
+    chromium.get("about:blank")
+    assert [entry for entry in chromium.get_log("browser") if entry["source"] != "network"] == []
+
+
+def open_report(browser, program, *words):
+    program.output("report", *words, "-o", "report.html", "--force")
+    browser.get(Path("report.html").absolute().as_uri())
+
+
+def test_the_report_shows_what_the_commands_say(browser, program):
+    open_report(browser, program, SONG, "--score", "by-Alto.mid", "--threshold", 0)
+    [identity] = program.json("identify", SONG, "--threshold", 0)
+    [intonation] = program.json("intonation", SONG, "--score", "by-Alto.mid")
+    assert browser.text("h1") == " and ".join(identity["singers"])
+    assert browser.text("#candidates td:first-child").split(",") == [
+        candidate["singer"] for candidate in identity["candidates"]
+    ]
+    assert browser.value("facts.intonation.notes") == intonation["notes"]
+    assert browser.value("facts.hz") == pytest.approx(
+        program.json("melody", SONG)[0]["hz"], abs=0.06
+    )
+    assert "Against by-Alto.mid" in browser.text("#intonation")
+    assert browser.value("performance.getEntriesByType('resource')") == []
+    browser.check_fits("report")
+
+
+def test_the_report_plays_from_a_click_and_switches_stems(browser, program):
+    open_report(browser, program, SONG, "--start", 2, "--end", 12)
+    browser.execute_script("player.defaultPlaybackRate = player.playbackRate = 0.1")
+    ActionChains(browser).click(browser.select("#spectrogram")).perform()
+    browser.wait(lambda: browser.value("player.played.length"))
+    assert browser.value("player.played.start(0)") == pytest.approx(5, abs=0.1)
+    browser.select("#play").click()
+    paused_s = browser.value("player.currentTime")
+    assert browser.text("#clock").endswith("/ 0:12")
+    pictures, sounds = set(), set()
+    for stem in "voice", "band", "mix":
+        browser.select(f"#stems [value={stem}]").click()
+        browser.wait(lambda: browser.value("player.readyState") >= 2)
+        assert browser.value("player.duration") == pytest.approx(10, abs=0.2)
+        assert browser.value("player.currentTime") == pytest.approx(paused_s, abs=0.1)
+        pictures.add(browser.value("byId('spectrogram').toDataURL()"))
+        sounds.add(browser.value("player.src"))
+    assert len(pictures) == len(sounds) == 3
+
+
+def test_the_report_keeps_text_as_text(browser, program, awkward_name):
+    file_name = awkward_name.replace("/", "") + "<!--<script>.wav"
+    shutil.copy(ENROLLED_SONG, file_name)
+    program.output("singers", "rename", "Bass", awkward_name)
+    open_report(browser, program, Path(file_name).absolute(), "--end", 6, "--threshold", 0)
+    assert awkward_name in browser.text("#candidates")
+    assert browser.text("#source").startswith(file_name)
+    assert browser.value("document.images.length") == 0
+    assert os.getcwd() not in Path("report.html").read_text()
+    browser.check_fits("report-text")
+
+
+def test_the_report_needs_no_singers_and_no_voice(browser, program):
+    sound = Path(SONG).read_bytes()
+    Path("silence.wav").write_bytes(sound[:100] + bytes(len(sound) - 100))
+    open_report(browser, program, "silence.wav", "--end", 2, "--db", "none.db")
+    assert browser.text("h1") == "Nobody sings"
+    assert "Nobody was enrolled" in browser.text("#candidates")
+
+
+def test_enrol_identify_and_open_the_report(browser, serve, program):
+    browser.get(serve("--db", "new.db").url)
+    browser.select("#nobody:not([hidden]) a").click()
+    browser.select("[data-page=enroll]:not([hidden]) #enroll-name").send_keys("Ada")
+    browser.give(ENROLLED_SONG)
+    browser.wait_for_text("article", "seconds of voice to Ada")
+    browser.check_fits("enrol")
+    assert [row["singer"] for row in program.json("singers", "list", "--db", "new.db")] == ["Ada"]
+
+    browser.go_to("identify")
+    browser.give(ENROLLED_SONG)
+    browser.wait_for_text(".answer", "Ada")
+    browser.check_fits("identify")
+    browser.select("[data-page=identify] article button").click()
+    browser.switch_to.frame(browser.select("iframe"))
+    browser.wait_for_text("h1", "Ada")
+    browser.wait(lambda: browser.value("document.querySelector('audio').readyState"))
+    browser.switch_to.default_content()
+
+
+def test_the_microphone(browser, serve):
+    browser.get(serve().url)
+    record = browser.select("[data-page=identify] .record")
+    record.click()
+    browser.wait(lambda: "Stop" in record.text and int(record.text.split("(")[1].split()[0]) >= 8)
+    record.click()
+    browser.wait_for_text("article", "seconds of voice")
+    assert browser.text("article td:first-child") == "Bass,Alto"
+    assert "cut short" not in browser.text("article")
+
+
+def test_hum_and_intonation(browser, serve):
+    browser.get(serve().url + "#hum")
+    browser.give("by-Alto.mid", "#add-tunes")
+    browser.wait_for_text("#tunes", "by-Alto")
+    browser.give(SONG)
+    browser.wait_for_text(".answer", "by-Alto")
+    browser.check_fits("hum")
+
+    browser.go_to("intonation")
+    browser.give("by-Alto.mid", "#score")
+    browser.give(SONG)
+    browser.wait_for_text("[data-page=intonation] th", "Bar, beat")
+    browser.check_fits("intonation")
+
+
+def test_a_dropped_file_that_is_not_sound(browser, serve):
+    browser.get(serve().url)
+    browser.execute_script("""
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["words"], "<b>notes.wav"));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));""")
+    assert browser.select("article .warning").text.startswith("<b>notes.wav")
+
+
+def test_singers_and_the_collection_keep_text_as_text(browser, serve, program, awkward_name):
+    program.output("singers", "rename", "Bass", awkward_name)
+    track = shutil.copy(ENROLLED_SONG, "<img src=x onerror=window.ran=1>.wav")
+    program.output("index", track)
+    browser.get(serve("--token", "sesame").url + "#singers")
+    browser.select("#unlock:not([hidden]) input").send_keys("sesame\n")
+    browser.select("details summary").click()
+    browser.wait_for_text("details", "song-1.wav")
+    assert browser.text("summary strong") == f"{awkward_name},Alto"
+    browser.check_fits("singers")
+    browser.select("details button").click()
+    browser.wait_for_text("[data-page=collection] td", track)
+    browser.check_fits("collection")
+    assert browser.value("document.images.length") == 1
+
+    browser.go_to("singers")
+    browser.select("[data-page=singers] .results > details:not([open]) summary").click()
+    browser.select("details[open] button:last-child").click()
+    browser.switch_to.alert.accept()
+    browser.wait_for_text("[data-page=singers]", "1 of 1 singer")
+    assert [row["singer"] for row in program.json("singers", "list")] == ["Alto"]

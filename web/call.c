@@ -1,0 +1,199 @@
+#include "web/call.h"
+
+#include "base/text.h"
+
+#include <jansson.h>
+#include <libavutil/avstring.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Clients and proxies limit the size of headers, and escapes can make text three times longer. */
+enum {
+    MAX_MESSAGES_SIZE = 1200
+};
+
+static unsigned http_status(int status) {
+    switch (status) {
+    case WHOSINGS_OK:
+        return MHD_HTTP_OK;
+    case WHOSINGS_ERROR_USAGE:
+        return MHD_HTTP_BAD_REQUEST;
+    case WHOSINGS_ERROR_INPUT:
+    case WHOSINGS_ERROR_SOME_FILES:
+        return MHD_HTTP_UNPROCESSABLE_CONTENT;
+    case WHOSINGS_ERROR_DATABASE:
+        return MHD_HTTP_CONFLICT;
+    case WHOSINGS_ERROR_CANCELLED:
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    default:
+        return MHD_HTTP_INTERNAL_SERVER_ERROR;
+    }
+}
+
+/* For a function that was given the refusal's cause to fill. */
+static bool succeeds(ws_call *call, int status) {
+    call->refusal.status = status ? http_status(status) : 0;
+    return !status;
+}
+
+static bool set_own(ws_call *call, const char *option, const char *value) {
+    return succeeds(call, whosings_job_set(call->job, option, value, &call->refusal.cause));
+}
+
+static bool is_report(const ws_call *call) {
+    return strcmp(call->command->name, "report") == 0;
+}
+
+static bool is_served(const whosings_command *command) {
+    return command->arguments != WHOSINGS_TAKES_PATHS &&
+           command->arguments != WHOSINGS_TAKES_MANIFEST &&
+           !av_match_name(command->name, "index,separate,serve");
+}
+
+static const whosings_option *option_named(const whosings_command *command, const char *name) {
+    const whosings_option *option;
+    for (size_t i = 0; (option = whosings_option_at(command, i)); i++) {
+        if (strcmp(option->name, name) == 0) {
+            break;
+        }
+    }
+    return option;
+}
+
+static bool take_text(ws_call *call, const char *name, const char *value, size_t size) {
+    const whosings_option *option = option_named(call->command, name);
+    if (strlen(value) != size) {
+        return ws_refuse(&call->refusal, MHD_HTTP_BAD_REQUEST, "%s holds a zero byte", name);
+    }
+    if (strcmp(name, "argument") == 0 && call->command->arguments == WHOSINGS_TAKES_WORDS) {
+        return succeeds(call, whosings_job_add_argument(call->job, value, &call->refusal.cause));
+    }
+    if (av_match_name(name, "argument,audio") || (option && option->is_path)) {
+        return ws_refuse(&call->refusal, MHD_HTTP_BAD_REQUEST,
+                         "%s: a request cannot name a path; upload the file itself", name);
+    }
+    if (strcmp(name, "jobs") == 0) {
+        return ws_refuse(&call->refusal, MHD_HTTP_BAD_REQUEST, "only the server sets jobs");
+    }
+    const bool is_flag = option && !option->value_name;
+    const bool is_on = !*value || av_match_name(value, "true,1");
+    call->wants_csv |= strcmp(name, "csv") == 0;
+    return set_own(call, name, is_flag && is_on ? NULL : value);
+}
+
+static enum MHD_Result take_query(void *call, enum MHD_ValueKind kind, const char *name,
+                                  size_t name_size, const char *value, size_t size) {
+    (void)kind;
+    const bool is_option = name_size && strcmp(name, "file") != 0;
+    return !is_option || take_text(call, name, value ? value : "", size) ? MHD_YES : MHD_NO;
+}
+
+static bool take_part(ws_call *call, const ws_upload_part *part) {
+    if (!part->file_name) {
+        return take_text(call, part->field, (const char *)part->bytes.items, part->bytes.count);
+    }
+    /* With `bytes` set, even to none, the path is only what to call the file. */
+    const whosings_audio file = {.path = *part->file_name ? part->file_name : "upload",
+                                 .bytes = part->bytes.items,
+                                 .size = part->bytes.count};
+    whosings_error *cause = &call->refusal.cause;
+    return succeeds(call, av_match_name(part->field, "audio,file")
+                              ? whosings_job_add_audio(call->job, &file, cause)
+                              : whosings_job_set_file(call->job, part->field, &file, cause));
+}
+
+static bool make_job(ws_call *call, const char *route, const char *method) {
+    char name[64];
+    av_strlcpy(name, route, sizeof name);
+    for (char *slash = name; (slash = strchr(slash, '/'));) {
+        *slash = ' ';
+    }
+    const whosings_command *command = call->command = whosings_command_named(name);
+    if (!command || !is_served(command)) {
+        return ws_refuse(&call->refusal, MHD_HTTP_NOT_FOUND,
+                         command ? "%s works on the server's own files, so it is not served"
+                                 : "there is no command \"%s\"",
+                         name);
+    }
+    if (strcmp(method, "POST") != 0 && (strcmp(method, "GET") != 0 || command->writes_database)) {
+        return ws_refuse(&call->refusal, MHD_HTTP_METHOD_NOT_ALLOWED, "%s takes POST", name);
+    }
+    return succeeds(call, whosings_job_new(name, &call->job, &call->refusal.cause));
+}
+
+static bool apply_settings(ws_call *call, const ws_server_settings *settings) {
+    return set_own(call, "db", settings->database) &&
+           (!settings->models || set_own(call, "models", settings->models)) &&
+           (!settings->thread_count ||
+            set_own(call, "jobs", ws_format_number(settings->thread_count, 0).text)) &&
+           (!is_report(call) || set_own(call, "output", "-"));
+}
+
+void ws_call_begin(ws_call *call, const ws_server_settings *settings,
+                   struct MHD_Connection *connection, const char *route, const char *method) {
+    if (make_job(call, route, method) && apply_settings(call, settings) &&
+        ws_upload_begin(&call->upload, connection, &call->refusal)) {
+        MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_query, call);
+    }
+}
+
+void ws_call_take(ws_call *call, const char *bytes, size_t size) {
+    /* No reply can be sent during an upload, so the rest of a refused one is dropped. */
+    if (!call->refusal.status) {
+        ws_upload_take(&call->upload, bytes, size);
+    }
+}
+
+static int keep_output(void *context, const char *bytes, size_t size) {
+    ws_call *call = context;
+    return ws_array_append(&call->output, bytes, size, NULL);
+}
+
+static void keep_message(void *context, whosings_severity severity, const char *sentence) {
+    ws_call *call = context;
+    if (severity != WHOSINGS_FILE_ERROR &&
+        call->messages_size + strlen(sentence) <= MAX_MESSAGES_SIZE) {
+        call->messages_size += strlen(sentence);
+        call->messages = call->messages ? call->messages : json_array();
+        json_array_append_new(call->messages, json_string(sentence));
+    }
+}
+
+static bool complete_job(ws_call *call) {
+    bool is_sound = !call->refusal.status && ws_upload_finish(&call->upload);
+    for (size_t i = 0; is_sound && i < call->upload.parts.count; i++) {
+        is_sound = take_part(call, &call->upload.parts.items[i]);
+    }
+    return is_sound && (call->wants_csv || set_own(call, "json", NULL));
+}
+
+static const char *output_type(const ws_call *call, int status) {
+    if (is_report(call) && !status) {
+        return "text/html; charset=utf-8";
+    }
+    return call->wants_csv ? "text/csv; charset=utf-8" : "application/x-ndjson";
+}
+
+enum MHD_Result ws_call_answer(ws_call *call, struct MHD_Connection *connection) {
+    if (!complete_job(call)) {
+        return ws_reply_refusal(connection, &call->refusal);
+    }
+    const whosings_callbacks callbacks = {call, keep_output, keep_message, NULL};
+    const int status = whosings_job_run(call->job, &callbacks, &call->refusal.cause);
+    if (!succeeds(call, status) && status != WHOSINGS_ERROR_SOME_FILES) {
+        return ws_reply_refusal(connection, &call->refusal);
+    }
+    char *messages = json_dumps(call->messages, JSON_COMPACT | JSON_ENSURE_ASCII);
+    const ws_reply reply = {http_status(status), output_type(call, status), call->output.items,
+                            call->output.count, .messages = messages};
+    const enum MHD_Result result = ws_reply_send(connection, &reply);
+    free(messages);
+    return result;
+}
+
+void ws_call_free(ws_call *call) {
+    whosings_job_free(call->job);
+    ws_upload_free(&call->upload);
+    free(call->output.items);
+    json_decref(call->messages);
+}

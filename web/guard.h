@@ -1,0 +1,11 @@
+/* Who may use the server. */
+#ifndef WS_WEB_GUARD_H
+#define WS_WEB_GUARD_H
+
+#include "web/reply.h"
+
+/* `token` may be NULL. The page's own files hold no data, and need no token. */
+bool ws_guard_admits(struct MHD_Connection *connection, const char *token, bool is_api,
+                     ws_refusal *refusal);
+
+#endif

@@ -1,0 +1,33 @@
+/* A request's body, gathered in memory: the fields of a form, or else one recording. */
+#ifndef WS_WEB_UPLOAD_H
+#define WS_WEB_UPLOAD_H
+
+#include "web/reply.h"
+
+enum {
+    WS_MAX_UPLOAD_MIB = 256,
+    WS_UPLOAD_BUFFER_SIZE = 1 << 18
+};
+
+typedef struct {
+    char *field;
+    char *file_name; /* NULL for a field of text */
+    ws_bytes bytes;  /* never NULL, and followed by a zero */
+} ws_upload_part;
+
+/* Starts zeroed, and stays where it is. */
+typedef struct {
+    WS_ARRAY(ws_upload_part) parts;
+    struct MHD_PostProcessor *form;
+    const char *file_name; /* of a body that is not a form */
+    size_t size;
+    ws_refusal *refusal;
+} ws_upload;
+
+/* These three give false once they have filled `refusal`. */
+bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection, ws_refusal *refusal);
+bool ws_upload_take(ws_upload *upload, const char *bytes, size_t size);
+bool ws_upload_finish(ws_upload *upload);
+void ws_upload_free(ws_upload *upload);
+
+#endif
