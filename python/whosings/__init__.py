@@ -1,0 +1,91 @@
+"""whosings tells who is singing.
+
+>>> import whosings
+>>> db = whosings.Database("singers.db")
+>>> db.enroll("ada.mp3", singer="Ada")
+>>> db.identify("new-song.m4a").singer
+'Ada'
+
+Every call runs a job of the C library, without the GIL, and gives what the program would print.
+"""
+
+from whosings._analysis import (
+    embedding,
+    group,
+    intonation,
+    melody,
+    mfcc,
+    notes,
+    separate,
+)
+from whosings._audio import Audio, Samples
+from whosings._database import Database
+from whosings._errors import (
+    DatabaseError,
+    Error,
+    InputError,
+    ModelError,
+    OutputError,
+    SomeFilesFailed,
+    UsageError,
+    WhosingsWarning,
+)
+from whosings._jobs import list_folder, run
+from whosings._native import version
+from whosings._results import (
+    Candidate,
+    Enrolment,
+    Identity,
+    Indexed,
+    Intonation,
+    Match,
+    Melody,
+    Note,
+    NoteError,
+    Segment,
+    Singer,
+    Stems,
+    TuneMatch,
+    Verification,
+)
+from whosings._stream import Heard, Stream
+
+__version__ = version()
+__all__ = [
+    "Audio",
+    "Candidate",
+    "Database",
+    "DatabaseError",
+    "Enrolment",
+    "Error",
+    "Heard",
+    "Identity",
+    "Indexed",
+    "InputError",
+    "Intonation",
+    "Match",
+    "Melody",
+    "ModelError",
+    "Note",
+    "NoteError",
+    "OutputError",
+    "Samples",
+    "Segment",
+    "Singer",
+    "SomeFilesFailed",
+    "Stems",
+    "Stream",
+    "TuneMatch",
+    "UsageError",
+    "Verification",
+    "WhosingsWarning",
+    "embedding",
+    "group",
+    "intonation",
+    "list_folder",
+    "melody",
+    "mfcc",
+    "notes",
+    "run",
+    "separate",
+]

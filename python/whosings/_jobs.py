@@ -1,0 +1,114 @@
+"""Runs any command of the program."""
+
+import ctypes
+import json
+import logging
+import os
+import warnings
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from whosings import _native
+from whosings._audio import Audio, PathLike, Samples, to_native
+from whosings._errors import SomeFilesFailed, UsageError, WhosingsWarning
+
+Record = dict[str, Any]
+
+
+class _Job:
+    """Lasts, with the sound that it points to, as long as any thread uses it."""
+
+    def __init__(self, command: str) -> None:
+        self._as_parameter_ = ctypes.c_void_p()
+        self.keep: list[object] = []
+        _native.call("job_new", _native.encode(command), self._as_parameter_)
+        weakref.finalize(
+            self, _native.library.whosings_job_free, self._as_parameter_
+        ).atexit = False
+
+
+def _set_option(job: _Job, keyword: str, value: Any) -> None:
+    name = _native.encode(keyword.replace("_", "-"))
+    if value is None or value is False:
+        return
+    if isinstance(value, Samples | bytes):
+        _native.call("job_set_file", job, name, to_native(value, job.keep))
+    elif value is True:
+        _native.call("job_set", job, name, None)
+    elif isinstance(value, list | tuple):
+        _native.call("job_set", job, name, _native.encode(",".join(map(str, value))))
+    else:
+        text = value if isinstance(value, os.PathLike) else str(value)
+        _native.call("job_set", job, name, _native.encode(text))
+
+
+def _finish(job: _Job, callbacks: _native.Callbacks) -> _native.Failure:
+    """Runs the job on another thread, so that this one can take Ctrl-C and cancel it."""
+    failure = _native.Failure()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(_native.library.whosings_job_run, job, callbacks, failure).result()
+        finally:
+            _native.library.whosings_job_cancel(job)
+    return failure
+
+
+def _collect(job: _Job) -> list[Record]:
+    pieces: list[bytes] = []
+    messages: list[tuple[int, str]] = []
+
+    def write(_: object, piece: int, size: int) -> int:
+        pieces.append(ctypes.string_at(piece, size))
+        return 0
+
+    def say(_: object, severity: int, sentence: bytes) -> None:
+        messages.append((severity, sentence.decode()))
+
+    failure = _finish(job, _native.Callbacks(None, _native.Write(write), _native.Message(say)))
+    for severity, sentence in messages:
+        if severity == _native.WARNING:
+            warnings.warn(sentence, WhosingsWarning, stacklevel=3)
+        elif severity != _native.FILE_ERROR:
+            logging.getLogger("whosings").info(sentence)
+    if failure.code not in (0, _native.SOME_FILES):
+        raise failure.exception()
+    records = [json.loads(line) for line in b"".join(pieces).splitlines()]
+    if failure.code:
+        failures = [sentence for severity, sentence in messages if severity == _native.FILE_ERROR]
+        raise SomeFilesFailed(failures, records)
+    return records
+
+
+def run(command: str, /, *arguments: Audio, **options: Any) -> list[Record]:
+    """Runs a command, and returns the objects that it prints with --json.
+
+    `run("evaluate singers", "dev.csv", sar=[0, 5], channel_change=True)`. An option that is None
+    or False is left out.
+    """
+    if command == "report" and options.get("output") == "-":
+        raise UsageError("the report's output must be a file")
+    job = _Job(command)
+    for keyword, value in {**options, "json": True}.items():
+        _set_option(job, keyword, value)
+    for argument in arguments:
+        if isinstance(argument, str | os.PathLike):
+            _native.call("job_add_argument", job, _native.encode(argument))
+        else:
+            _native.call("job_add_audio", job, to_native(argument, job.keep))
+    return _collect(job)
+
+
+def run_one(command: str, audio: Audio, /, **options: Any) -> Record:
+    """`run`, for a call that answers about one recording."""
+    if isinstance(audio, str | os.PathLike) and os.path.isdir(audio):
+        raise UsageError(f"{audio} is a folder, and this call takes one recording")
+    return run(command, audio, **options)[0]
+
+
+def list_folder(folder: PathLike) -> list[str]:
+    """The recordings that a command would find in a folder, in its order."""
+    paths: list[str] = []
+    take = _native.TakePath(lambda _, path: paths.append(os.fsdecode(path)))
+    _native.call("list_folder", _native.encode(folder), take, None)
+    return paths

@@ -1,0 +1,151 @@
+"""Results, with the fields of the program's JSON. docs/reference.md describes them."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Literal, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whosings._audio import Floats
+
+T = TypeVar("T")
+
+
+def build(kind: type[T], record: dict[str, Any]) -> T:
+    """Fills one of these classes from a JSON object. A field that the object lacks is None."""
+    values = {}
+    for field in fields(kind):  # type: ignore[arg-type]
+        value = record.get(field.name)
+        item_kind = next(iter(get_args(field.type)), None)
+        if isinstance(value, list) and isinstance(item_kind, type) and is_dataclass(item_kind):
+            value = [build(item_kind, item) for item in value]
+        values[field.name] = value
+    return kind(**values)
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    file: str
+    status: Literal["enrolled", "unchanged", "no_voice"]
+    singer: str
+    voice_s: float
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    singer: str
+    score: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Identity:
+    file: str
+    status: Literal["identified", "unknown", "no_voice"]
+    singer: str | None
+    singers: list[str]
+    voice_s: float
+    duration_s: float
+    candidates: list[Candidate]
+
+
+@dataclass(frozen=True)
+class Verification:
+    file: str
+    status: Literal["match", "no_match", "no_voice"]
+    singer: str
+    score: float | None
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class Segment:
+    start_s: float
+    end_s: float
+    singer: str | None
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class Singer:
+    singer: str
+    recording_count: int
+    voice_s: float
+
+
+@dataclass(frozen=True)
+class Indexed:
+    file: str
+    status: Literal["indexed", "unchanged", "no_voice"]
+    voice_s: float
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class Match:
+    file: str
+    status: Literal["match", "no_match"]
+    score: float
+    probability: float
+    artist: str | None
+    title: str | None
+    singer: str | None
+    segments: list[Segment]
+
+
+@dataclass(frozen=True)
+class TuneMatch:
+    tune: str
+    score: float
+    start_s: float
+    transposition: int
+
+
+@dataclass(frozen=True)
+class Note:
+    onset_s: float
+    offset_s: float
+    midi: float
+    note: str
+
+
+@dataclass(frozen=True)
+class NoteError:
+    bar: int | None
+    beat: float | None
+    written_midi: int
+    sung_midi: float | None
+    onset_s: float | None
+    offset_s: float | None
+    error_cents: float | None
+    timing_error_s: float | None
+
+
+@dataclass(frozen=True)
+class Intonation:
+    file: str
+    status: Literal["ok", "no_voice", "score_mismatch"]
+    key_shift_semitones: int | None
+    tuning_cents: float | None
+    drift_cents: float | None
+    mean_error_cents: float | None
+    notes: list[NoteError]
+
+
+@dataclass(frozen=True, eq=False)
+class Melody:
+    """A value every 20 ms. `hz` is 0 where nobody sings."""
+
+    time_s: NDArray[np.float64]
+    hz: NDArray[np.float64]
+    confidence: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Stems:
+    """Each has the shape (frames, channels). They add up to the input."""
+
+    voice: Floats
+    accompaniment: Floats
+    sample_rate: int
