@@ -46,6 +46,10 @@ static const float LEAP_COST = 1.6F;
 static const float LEAP_COST_PER_STEP = 0.02F;
 static const float ONSET_COST = 1.0F;
 static const float FORGETTING_COST = 1.0F;
+/* The path decides what is voiced, so its confidences stay well to each side of the limit in
+ * ws_frame_is_voiced. Beyond that they follow the evidence, and are not calibrated. */
+static const float LEAST_NOTE_CONFIDENCE = 0.6F;
+static const float MOST_REST_CONFIDENCE = 0.25F;
 static const float CONFIDENCE_SLOPE = 6.0F;
 
 /* The scores of the best paths that end in each state of one frame. */
@@ -220,8 +224,9 @@ static int give_frame(ws_tracker *own, state at, ws_error *error) {
     const float confidence = 1 / (1 + expf(-CONFIDENCE_SLOPE * evidence[step]));
     const ws_voice_frame frame = {.index = own->settled_count++,
                                   .pitch_hz = ws_step_hz(fine_step(evidence, step)),
-                                  .confidence = at.is_sounding ? fmaxf(confidence, 0.51F)
-                                                               : fminf(confidence, 0.49F)};
+                                  .confidence = at.is_sounding
+                                                    ? fmaxf(confidence, LEAST_NOTE_CONFIDENCE)
+                                                    : fminf(confidence, MOST_REST_CONFIDENCE)};
     if (at.is_sounding) {
         mean_add(&own->range, RANGE_MEMORY, (float)step);
     }
