@@ -16,6 +16,7 @@ from typing import IO
 
 BYTES_PER_S = 2 * 48000
 BLOCK_SIZE = BYTES_PER_S // 50
+START_UP_S = 1
 
 
 def play(wav: bytes, pipe: IO[bytes], started_s: float) -> None:
@@ -42,11 +43,9 @@ def main(program: str, command: str, song: str, seconds: str = "60") -> None:
             result = json.loads(line)
             sound_s = result["time_s" if command == "melody" else "start_s"]
             delays_s.append((time.monotonic() - started_s - sound_s, sound_s))
-    longest_s, at_s = max(delays_s)
-    median_s = statistics.median(delay_s for delay_s, _ in delays_s)
-    print(
-        f"{len(delays_s)} results: median {median_s:.3f} s, longest {longest_s:.3f} s at {at_s} s"
-    )
+    later_s = [delay_s for delay_s, sound_s in delays_s if sound_s >= START_UP_S]
+    print(f"first result {delays_s[0][0]:.3f} s; {len(later_s)} after start-up:", end=" ")
+    print(f"median {statistics.median(later_s):.3f} s, longest {max(later_s):.3f} s")
 
 
 if __name__ == "__main__":

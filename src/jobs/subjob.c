@@ -22,7 +22,8 @@ int ws_run_subjob(const char *command, const ws_options *options, const ws_input
     WS_TRY(whosings_job_new(command, &job, error));
     ws_bytes text = {0};
     job->options = *options;
-    job->renderer = (ws_renderer){.format = WS_FORMAT_JSON, .sink = {collect, &text}};
+    job->renderer =
+        (ws_renderer){.format = WS_FORMAT_JSON, .sink = {.write = collect, .context = &text}};
     int status = ws_array_push(&job->inputs, *input, error);
     status = status ? status : job->command->run(job, error);
     status = status ? status : parse(&text, answer, error);

@@ -223,7 +223,8 @@ def test_singers_and_the_collection_keep_text_as_text(browser, serve, program, a
     assert browser.value("document.images.length") == 1
 
     browser.go_to("singers")
-    browser.select("[data-page=singers] .results > details:not([open]) summary").click()
+    browser.refresh()
+    browser.select("details summary").click()
     browser.select("details[open] button:last-child").click()
     browser.switch_to.alert.accept()
     browser.wait_for_text("[data-page=singers]", "1 of 1 singer")
