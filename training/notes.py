@@ -23,7 +23,7 @@ GROUPS = native.MEL_BANDS // 4
 COURSE_SIZE = 8
 BATCH = 24
 CROP_FRAMES = 128
-RENDITIONS = 6  # of each recording
+RENDITIONS = 4  # of each recording
 SYNTHETIC_SHARE = 0.2
 SYNTHETIC_S = 8
 ONSET_SPREAD_S = 0.025
@@ -103,7 +103,7 @@ def masked(cues: Tensor, rng: Generator) -> Tensor:
 
 
 def main() -> None:
-    parser = fit.arguments(__doc__, steps=1600)
+    parser = fit.arguments(__doc__, steps=1200)
     parser.add_argument("--models", type=Path, default=Path("models"))
     options = parser.parse_args()
     cache = options.work / "notes.pickle"
