@@ -191,8 +191,9 @@ def mismatch(data: Path, work: Path, rng: Generator) -> None:
 
 def recordings(data: Path, work: Path, rng: Generator) -> None:
     table = [row | {"score": ""} for row in rows(data / "qbsh" / "dev.csv")]
+    table = with_bands(table, unheard_bands(data), rng)  # only the tunes' are mixed in
     singer = Counter(row["singer"] for row in table).most_common(1)[0][0]
-    tunes = with_bands([row for row in table if row["singer"] == singer], unheard_bands(data), rng)
+    tunes = [row for row in table if row["singer"] == singer]
     songs = {row["song"] for row in tunes}
     queries = [row for row in table if row["singer"] != singer and row["song"] in songs]
     print(f"{singer}'s recordings are the tunes, beside any in the database", flush=True)

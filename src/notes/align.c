@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A perfect note gains 1. MIN_FIT parts right scores from wrong ones on MIR-QBSH. */
-static const float PITCH_COST = 0.75F; /* a semitone */
+static const float PITCH_COST = 0.5F; /* a semitone */
 static const float MAX_PITCH_COST = 1.5F;
 static const float OCTAVE_COST = 0.3F;
 static const float RHYTHM_COST = 0.6F; /* a factor of e, which is also the most that counts */
@@ -20,7 +20,7 @@ static const float SCORE_END_GAIN = 1.2F; /* for reaching either end of the scor
 static const float SUNG_END_GAIN = 0.6F;
 static const float KEY_FOLLOW = 0.2F;
 static const float TEMPO_FOLLOW = 0.2F;
-static const float MIN_FIT = 0.22F;
+static const float MIN_FIT = 0.29F;
 static const double MIN_SHARE_S = 0.08; /* of a sung note, for each written note that it covers */
 
 enum {

@@ -16,6 +16,10 @@ enum {
 static const float ONSET_THRESHOLD = 0.33F;
 static const float SOUNDING_THRESHOLD = 0.5F;
 static const double MIN_STEP_NOTE_S = 0.3;
+static const double MIN_FLAT_NOTE_S = 0.14;
+static const double MAX_SLIDE_S = 0.2;
+static const float MIN_SLIDE_SEMITONES = 2;
+static const float FLAT_SEMITONES = 0.1F;
 static const float MIN_STEP_SEMITONES = 0.8F;
 
 static bool is_onset(const ws_edge *edges, size_t count, size_t at) {
@@ -40,7 +44,18 @@ static double peak_shift(const ws_edge *edges, size_t count, size_t at) {
     return (after - before) / (2 * (2 * edges[at].onset - before - after));
 }
 
-/* Frames first..end-1 as one note, or as several if they hold long levels a step apart. */
+/* Too long, or too flat, to be a scoop or an ornament. */
+static bool is_held(const ws_pitch_frames *pitch, const ws_note *level) {
+    double flat_s = 0;
+    const size_t end = ws_frame_at(pitch, level->offset_s);
+    for (size_t i = ws_frame_at(pitch, level->onset_s); i < end; i++) {
+        flat_s += fabsf(pitch->midi[i] - level->midi) < FLAT_SEMITONES ? WS_PITCH_HOP_S : 0;
+    }
+    return level->offset_s - level->onset_s >= MIN_STEP_NOTE_S ||
+           flat_s > MIN_FLAT_NOTE_S - WS_PITCH_HOP_S / 2;
+}
+
+/* Frames first..end-1 as one note, or as several if they hold levels a step apart. */
 static int add_notes(const ws_pitch_frames *pitch, size_t first, size_t end, ws_note note,
                      ws_notes *notes, ws_error *error) {
     const ws_pitch_frames part = {pitch->midi + first, end - first, ws_frame_time_s(pitch, first)};
@@ -49,7 +64,7 @@ static int add_notes(const ws_pitch_frames *pitch, size_t first, size_t end, ws_
     const ws_note *held = NULL;
     for (size_t i = 0; !status && i < levels.count; i++) {
         const ws_note *level = &levels.items[i];
-        if (level->offset_s - level->onset_s < MIN_STEP_NOTE_S) {
+        if (!is_held(pitch, level)) {
             continue;
         }
         if (held && fabsf(level->midi - held->midi) > MIN_STEP_SEMITONES) {
@@ -66,6 +81,29 @@ static int add_notes(const ws_pitch_frames *pitch, size_t first, size_t end, ws_
     ws_array_free(&levels);
     note.midi = ws_note_pitch(pitch, first, end);
     return status || note.midi == 0 ? status : ws_array_push(notes, note, error);
+}
+
+/* A long slide can be marked at both its ends. It belongs to the note that it reaches. */
+static void join_slides(const ws_pitch_frames *pitch, ws_notes *notes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        ws_note *note = &notes->items[i];
+        const size_t first = ws_frame_at(pitch, note->onset_s);
+        const size_t end = ws_frame_at(pitch, note->offset_s);
+        bool is_slide =
+            i + 1 < notes->count && note[1].onset_s - note->onset_s < MAX_SLIDE_S && end > first;
+        for (size_t at = first; is_slide && at < end; at++) {
+            const float rise =
+                at + 1 < end ? pitch->midi[at + 1] - pitch->midi[at] : note[1].midi - note->midi;
+            is_slide = pitch->midi[at] > 0 && rise * (note[1].midi - note->midi) > 0;
+        }
+        if (is_slide && fabsf(pitch->midi[end - 1] - pitch->midi[first]) > MIN_SLIDE_SEMITONES) {
+            note[1].onset_s = note->onset_s;
+        } else {
+            notes->items[kept++] = *note;
+        }
+    }
+    notes->count = kept;
 }
 
 int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_notes *notes,
@@ -91,5 +129,6 @@ int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_n
             free_from_s = note.offset_s;
         }
     }
+    join_slides(pitch, notes);
     return 0;
 }

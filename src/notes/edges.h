@@ -10,7 +10,7 @@ typedef struct {
     float sounding;
 } ws_edge;
 
-/* `edges` has one for each frame. Appends the notes. */
+/* `edges` has one for each frame. Fills the empty `notes`. */
 int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_notes *notes,
                         ws_error *error);
 

@@ -157,7 +157,7 @@ START_TEST(the_error_model_counts_the_octave) {
     const ws_error_tally all = ws_error_model_tally(&model, 0, 127);
     ck_assert(all.count == COUNT && all.squares_in_key < 0.01);
 
-    model = (ws_error_model){.notes = {[59] = {2, 8}, [60] = {1, 1}, [67] = {3, 11}}};
+    model = (ws_error_model){.notes = {[59] = {2, 8, 0}, [60] = {1, 1, 0}, [67] = {3, 11, 0}}};
     double ranges[WS_RANGE_COUNT];
     ws_error_model_ranges(&model, ranges);
     ck_assert(ranges[0] == 4 && ranges[1] == 3 && isnan(ranges[2]));

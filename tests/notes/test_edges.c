@@ -1,0 +1,52 @@
+#include "notes/edges.h"
+#include "support/test.h"
+
+enum {
+    COUNT = 60
+};
+
+static float midi[COUNT];
+static ws_edge edges[COUNT];
+
+/* One sounding stretch at MIDI 60, marked at frame 5. */
+static void hold(void) {
+    for (size_t i = 5; i < COUNT; i++) {
+        midi[i] = 60;
+        edges[i] = (ws_edge){.onset = i == 5, .sounding = 1};
+    }
+}
+
+static void assert_second_note(size_t count, double onset_s, float pitch) {
+    ws_notes notes = {0};
+    ASSERT_OK(ws_notes_from_edges(&(ws_pitch_frames){midi, COUNT, 10}, edges, &notes, &test_error));
+    ck_assert_uint_eq(notes.count, count);
+    ck_assert_double_eq_tol(notes.items[1].onset_s, 10 + onset_s, 1e-3);
+    ck_assert_float_eq_tol(notes.items[1].midi, pitch, 0.01);
+    ws_array_free(&notes);
+}
+
+START_TEST(a_mark_splits_one_pitch_between_frames) {
+    hold();
+    edges[30].onset = edges[31].onset = 0.8F;
+    assert_second_note(2, 0.61, 60);
+}
+
+START_TEST(an_unmarked_step_splits_a_note) {
+    hold();
+    for (size_t i = 48; i < COUNT; i++) {
+        midi[i] = 61;
+    }
+    assert_second_note(2, 0.96, 61);
+}
+
+START_TEST(a_slide_that_is_marked_twice_is_no_note) {
+    hold();
+    for (size_t i = 30; i < COUNT; i++) {
+        midi[i] = 60 + WS_MIN(i - 30, 7);
+    }
+    edges[30].onset = edges[37].onset = 1;
+    assert_second_note(2, 0.6, 67);
+}
+
+TEST_SUITE(a_mark_splits_one_pitch_between_frames, an_unmarked_step_splits_a_note,
+           a_slide_that_is_marked_twice_is_no_note)
