@@ -1,6 +1,6 @@
 """Finish a trained embedding: fit its last layer, and turn its cosines into evidence."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -20,6 +20,9 @@ PASSAGE_S = 6
 PASSAGES_A_SONG = 5
 SONGS_A_SINGER = 4
 SHIFTS = (-1.6, 0.0, 1.6)
+MANY_VOICES = 20  # a set of more has enough held-out ones to be each other's impostors
+ACT_SETS = {"stems"}  # labelled by act, and so no proof that two songs have one singer
+COSINE_LIMIT = 0.99
 TRIALS = 20000
 STEP_S = 2 * HOP / RATE
 
@@ -54,14 +57,25 @@ class Song:
 
 
 def sung(clips: list[Clip], shift: float, sounds: Corpus, rng: Generator) -> studio.Floats:
-    """Some passages of one song: produced, over a band, or as they were recorded."""
+    """Some passages of one song. Each shift has its own treatment, so a trial's sides share one."""
     chosen = [clips[i] for i in rng.permutation(len(clips))[:PASSAGES_A_SONG]]
     speed = 2 ** (shift / 12)
     voice = np.concatenate([studio.excerpt(c, PASSAGE_S * RATE, speed, rng)[0] for c in chosen])
-    kind = rng.integers(3)
-    if kind == 0:
+    if shift > 0:
         return takes.produce(sounds, voice, 2, rng)
-    return voice + studio.band(sounds, len(voice), rng) if kind == 1 else voice
+    return voice + studio.band(sounds, len(voice), rng) if shift == 0 else voice
+
+
+def parts_of(clips: list[Clip]) -> list[list[Clip]]:
+    """A singer's songs or, where there is only one, a few parts of it."""
+    by_song = defaultdict(list)
+    for clip in clips:
+        if not clip.song.startswith("speech"):
+            by_song[clip.song].append(clip)
+    if len(by_song) > 1:
+        return list(by_song.values())
+    count = min(len(clips), 3)
+    return [clips[len(clips) * i // count : len(clips) * (i + 1) // count] for i in range(count)]
 
 
 def songs(sounds: Corpus, ear: native.Ear, rng: Generator) -> list[Song]:
@@ -71,11 +85,10 @@ def songs(sounds: Corpus, ear: native.Ear, rng: Generator) -> list[Song]:
     for source in held_out:
         for singer, clips in (learned[source] | held_out[source]).items():
             is_held = singer in held_out[source]
-            by_song = defaultdict(list)
-            for clip in clips:
-                by_song[clip.song].append(clip)
+            if not is_held and len(learned[source]) > MANY_VOICES:
+                continue
             for shift in SHIFTS:
-                for parts in list(by_song.values())[: SONGS_A_SINGER if is_held else 1]:
+                for parts in parts_of(clips)[: SONGS_A_SINGER if is_held else 2]:
                     timbres, pitch_hz = ear.hear(sung(parts, shift, sounds, rng))
                     if (pitch_hz > 0).sum() >= 2 * takes.LEAST_VOICED_FRAMES:
                         found.append(Song(source, singer, shift, is_held, timbres[pitch_hz > 0]))
@@ -95,9 +108,11 @@ def trials(all_songs: list[Song], vectors: Vectors, rng: Generator) -> Tensor:
         first = int(rng.integers(len(sums[index]) - steps))
         return sums[index][first + steps] - sums[index][first], steps * STEP_S
 
+    counts = Counter(song.source for song in all_songs)
+    chances = np.array([1 / counts[song.source] for song in all_songs])
     rows: list[tuple[float, float, bool]] = []
     while len(rows) < TRIALS:
-        tested = int(rng.integers(len(all_songs)))
+        tested = int(rng.choice(len(all_songs), p=chances / chances.sum()))
         song, same = all_songs[tested], len(rows) % 2 == 0
         others = [
             i
@@ -105,7 +120,7 @@ def trials(all_songs: list[Song], vectors: Vectors, rng: Generator) -> Tensor:
             if i != tested and other.held_out and (other.singer == song.singer) == same
             if (other.source, other.shift) == (song.source, song.shift)
         ]
-        if others:
+        if others and not (same and song.source in ACT_SETS):
             singer = all_songs[rng.choice(others)].singer
             own = rng.permutation([i for i in others if all_songs[i].singer == singer])
             parts = [stretch(i) for i in own[: rng.integers(1, SONGS_A_SINGER)]]
@@ -122,7 +137,8 @@ def trials(all_songs: list[Song], vectors: Vectors, rng: Generator) -> Tensor:
 def evidence_terms(rows: Tensor) -> Tensor:
     """Fit, by logistic regression, the four numbers that src/singer/scorer.c takes."""
     cosine, shortness, truth = rows.double().T
-    terms = torch.stack([cosine, cosine * shortness, torch.ones_like(cosine), shortness], 1)
+    likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
+    terms = torch.stack([likeness, likeness * shortness, torch.ones_like(cosine), shortness], 1)
     weights = terms.new_zeros(4)
     for _ in range(30):
         chance = (terms @ weights).sigmoid()

@@ -177,7 +177,8 @@ static int gather_inputs(ws_job *job, ws_error *error) {
 
 /* One sentence, in place of one for every row. */
 static int check_accompaniments(const ws_job *job, ws_error *error) {
-    bool is_needed = isfinite(job->options.enroll_sar.items[0]);
+    /* With --tunes, --enroll-sar is for the tunes' own manifest. */
+    bool is_needed = isfinite(job->options.enroll_sar.items[0]) && !job->options.tunes;
     for (size_t i = 0; i < job->options.sar.count; i++) {
         is_needed |= isfinite(job->options.sar.items[i]) != 0;
     }

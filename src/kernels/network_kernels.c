@@ -32,10 +32,11 @@ static inline ws_vint add_products(ws_vint sum, ws_vint x0, ws_vint w0, ws_vint 
     high = vmlal_high_s8(high, (int8x16_t)x1, (int8x16_t)w1);
     return (ws_vint)vpadalq_s16((int32x4_t)sum, vpaddq_s16(low, high));
 #else
-    const ws_vint x[] = {x0, x1};
-    const ws_vint w[] = {w0, w1};
-    for (size_t i = 0; i < sizeof x; i++) {
-        sum[0] += ((const int8_t *)x)[i] * ((const int8_t *)w)[i];
+    const int32_t fours[] = {x0[0], x1[0], w0[0], w1[0]};
+    int8_t bytes[2 * WS_TILE_DEPTH];
+    memcpy(bytes, fours, sizeof bytes);
+    for (size_t i = 0; i < WS_TILE_DEPTH; i++) {
+        sum[0] += bytes[i] * bytes[WS_TILE_DEPTH + i];
     }
     return sum;
 #endif

@@ -191,7 +191,7 @@ static void convolve(const ws_pass *pass, size_t index, ptrdiff_t frame, size_t 
     }
     if (layer->kind == WS_LAYER_RESIDUAL) {
         product.residual = aligned(own, &pass->stages[layer->sources[0]], frame);
-        product.residual_stride = terms[0].stride;
+        product.residual_stride = flat ? pass->stages[layer->sources[0]].stride : layer->channels;
     } else if (layer->kind == WS_LAYER_OUTPUT) {
         product.floats = pass->padded;
         product.stride = layer->padded_channels;

@@ -8,7 +8,7 @@ int ws_group_recordings(const ws_scorer *scorer, const ws_embedding *recordings,
                         double least_evidence, size_t *groups, ws_error *error) {
     double log_sum = 0;
     for (size_t i = 0; i < count; i++) {
-        log_sum += log1p(recordings[i].voice_s);
+        log_sum += log1pf(recordings[i].voice_s);
     }
     const double usual_s = count ? expm1(log_sum / (double)count) : 0;
     const float least_cosine = ws_cosine_for(scorer, least_evidence, usual_s, usual_s);

@@ -8,7 +8,7 @@
 ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
                          ws_score *scores) {
     const ws_embedding unit = ws_embedding_unit(voice);
-    const double handicap = log(share);
+    const double handicap = ws_part_handicap(share);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
     double total = (double)roster->count;
     for (size_t i = 0; i < roster->count; i++) {

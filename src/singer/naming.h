@@ -18,8 +18,7 @@ typedef struct {
     ws_score score;
 } ws_guess;
 
-/* `share` is the voice's part of its recording: trying a recording in parts gives a stranger more
- * chances to pass for someone, so each part starts from lower odds. With `scores`, it raises each
+/* `share` is the voice's part of its recording. With `scores`, it raises each
  * singer's to what this voice gives them, if that is higher. */
 ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
                          ws_score *scores);

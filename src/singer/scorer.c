@@ -1,5 +1,5 @@
-/* Evidence is a line in the cosine, whose slope and offset depend on how much voice each side has.
- * training/calibration.py fits them, on voices that the network did not learn from. */
+/* Evidence is a line in the cosine's atanh, whose slope and offset depend on how much voice each
+ * side has. training/calibration.py fits them, on voices that the network did not learn from. */
 #include "singer/scorer.h"
 
 #include <math.h>
@@ -10,6 +10,8 @@ enum {
     OFFSETS = TERM_COUNT,
     CALIBRATION_SIZE = 2 * TERM_COUNT
 };
+
+static const float COSINE_LIMIT = 0.99F;
 
 int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error) {
     *scorer = (ws_scorer){.dsp = ws_dsp_kernels_for(ws_isa_best())};
@@ -39,13 +41,15 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
 
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
     const double how_short = shortness(a->voice_s, b->voice_s);
-    return term(scorer, SLOPES, how_short) * ws_cosine(scorer, a, b) +
-           term(scorer, OFFSETS, how_short);
+    const float cosine = fminf(fmaxf(ws_cosine(scorer, a, b), -COSINE_LIMIT), COSINE_LIMIT);
+    const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
+    return term(scorer, SLOPES, how_short) * likeness + term(scorer, OFFSETS, how_short);
 }
 
 float ws_cosine_for(const ws_scorer *scorer, double evidence, double a_s, double b_s) {
     const double how_short = shortness(a_s, b_s);
-    return (float)((evidence - term(scorer, OFFSETS, how_short)) / term(scorer, SLOPES, how_short));
+    return (float)tanh((evidence - term(scorer, OFFSETS, how_short)) /
+                       term(scorer, SLOPES, how_short));
 }
 
 double ws_logistic(double log_odds) {

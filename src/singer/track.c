@@ -106,17 +106,18 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
     }
     double best = -INFINITY;
     uint64_t possible = 0;
-    /* As in singer/naming.h, a part of a track starts from lower odds. */
+
     for (size_t v = 0; v < voices->count; v++) {
         const double evidence = ws_evidence(scorer, singer, &voices->items[v]);
-        const double score = evidence + log(voices->items[v].voice_s / total_s);
+        const double score = evidence + ws_part_handicap(voices->items[v].voice_s / total_s);
         possible |= (uint64_t)(evidence > WS_CONTRARY_EVIDENCE) << v;
         *matching = score > best ? (uint64_t)1 << v : *matching;
         best = fmax(best, score);
     }
     if (possible & (possible - 1)) {
         const ws_embedding pool = pooled(scorer, voices, possible);
-        const double score = ws_evidence(scorer, singer, &pool) + log(pool.voice_s / total_s);
+        const double score =
+            ws_evidence(scorer, singer, &pool) + ws_part_handicap(pool.voice_s / total_s);
         *matching = score > best ? possible : *matching;
         best = fmax(best, score);
     }

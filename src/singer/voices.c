@@ -7,15 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-static double T(const char *n, double v) {
-    return getenv(n) ? atof(getenv(n)) : v;
-}
-#define CHUNK_S T("CHUNK_S", 1.5)
-#define CHUNK_EVIDENCE T("CHUNK_EVIDENCE", 0.5)
-#define JOIN_EVIDENCE T("JOIN_EVIDENCE", 3)
-#define LEAST_VOICE_S T("LEAST_VOICE_S", 4)
-#define SWITCH_COST T("SWITCH_COST", 0.3)
-#define BREATH_SHARE T("BREATH_SHARE", 0.5)
+/* Chosen on singers who take turns over a band. The results change little round these. */
+static const double CHUNK_S = 2;
+static const double CHUNK_EVIDENCE = 1.5;
+static const double JOIN_EVIDENCE = 4;
+static const double SWITCH_COST = 0.3;  /* in seconds of voice */
+static const double BREATH_SHARE = 0.5; /* of that, after a breath */
+static const double LEAST_VOICE_S = 4;
 /* Bounds the clustering's time, which grows with its square. */
 static const double MAX_CHUNKS = 1500;
 enum {
@@ -26,6 +24,10 @@ enum {
 static const double LEAST_SEGMENT_S = 0.3; /* of voice */
 
 typedef WS_ARRAY(ws_embedding) embeddings;
+
+double ws_part_handicap(double share) {
+    return log(share) / 2;
+}
 
 static int by_voice(const void *a, const void *b) {
     const ws_embedding *first = a;

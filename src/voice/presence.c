@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+/* With these, all of the produced songs in docs/measurements.md have a voice, and the instrumental,
+ * whose lead guitar fools a tenth of the frames, has none. */
 static const float SURE_CONFIDENCE = 0.9F;
 enum {
     LEAST_SURE_FRAMES = 10,

@@ -1,5 +1,5 @@
 /* Whether a recording has a voice at all, and how much. Over minutes of instruments a few frames
- * are always taken for one, so it takes a run of sure frames close together. */
+ * are always taken for one, so it takes many sure frames close together. */
 #ifndef WS_VOICE_PRESENCE_H
 #define WS_VOICE_PRESENCE_H
 

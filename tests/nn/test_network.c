@@ -35,7 +35,7 @@ START_TEST(a_folder_replaces_the_built_in_weights) {
     ck_assert_str_eq(network->label, "own/voice.weights");
     ws_network_free(network);
 
-    memcpy(memmem(bytes, size, "voicing", 7), "other!!", 7);
+    *(char *)memmem(bytes, size, "voicing", 7) = 'x';
     seal(bytes, size);
     test_write_file("own/voice.weights", bytes, size);
     ASSERT_FAILS(ws_voice_network_load("own", &network, &test_error), "another kind of network");
