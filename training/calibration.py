@@ -135,11 +135,11 @@ def trials(all_songs: list[Song], vectors: Vectors, rng: Generator) -> Tensor:
 
 
 def evidence_terms(rows: Tensor) -> Tensor:
-    """Fit, by logistic regression, the four numbers that src/singer/scorer.c takes."""
+    """Fit, by logistic regression, the three numbers that src/singer/scorer.c takes."""
     cosine, shortness, truth = rows.double().T
     likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
-    terms = torch.stack([likeness, likeness * shortness, torch.ones_like(cosine), shortness], 1)
-    weights = terms.new_zeros(4)
+    terms = torch.stack([likeness, torch.ones_like(cosine), shortness], 1)
+    weights = terms.new_zeros(3)
     for _ in range(30):
         chance = (terms @ weights).sigmoid()
         curvature = terms.T @ (terms * (chance * (1 - chance))[:, None])

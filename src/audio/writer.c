@@ -86,6 +86,9 @@ static int open_codec(ws_writer *writer, ws_error *error) {
         /* Fixed predictors: several times faster than the default, and a little larger. */
         codec->compression_level = 0;
         codec->frame_size = PACKET_FRAMES;
+    } else if (settings->format == WS_AUDIO_MP3) {
+        /* LAME's fast setting takes half the time. */
+        codec->compression_level = 7;
     }
     WS_TRY(check(writer, avcodec_open2(codec, encoder, NULL), error));
     frame->nb_samples = codec->frame_size ? codec->frame_size : PACKET_FRAMES;

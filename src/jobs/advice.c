@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const double ADVISED_VOICE_S = 15;
-static const double ODD_RECORDING_EVIDENCE = -4;
+static const double ODD_RECORDING_EVIDENCE = -1;
 /* Beyond the log of the number of other singers. */
 static const double TWIN_EVIDENCE = 3;
 

@@ -8,7 +8,7 @@
 
 /* Before listening, a singer is expected on about this many tracks, however large the collection.
  * So the evidence that a match needs grows with the log of its size. */
-static const double EXPECTED_TRACKS = 5;
+static const double EXPECTED_TRACKS = 6;
 
 void ws_hits_free(ws_hits *hits) {
     ws_array_free(&hits->list);

@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-/* Tracks of one act are taken for one voice unless the evidence against is this strong. */
-static const double SAME_ACT_EVIDENCE = -2.5;
+/* Tracks of one act are taken for one voice unless the evidence is against it. */
+static const double SAME_ACT_EVIDENCE = -0.3;
 /* Less voice than this may be a sample, or an instrument that was taken for one. */
 static const double LEAST_VOICE_SHARE = 0.08;
 

@@ -177,7 +177,7 @@ static const ws_describer DESCRIBER = {.load = load,
 const ws_method ws_method_embedding = {
     .name = "embedding",
     .describer = &DESCRIBER,
-    .default_threshold = 0.7,
+    .default_threshold = 0.8,
     .fit = fit,
     .score = score,
     .free = free,

@@ -38,7 +38,7 @@ static size_t owner_of(const ws_roster *roster, const ws_embedding *voice, size_
     if (own.score.probability > 0.5) {
         return own.singer;
     }
-    return ws_evidence(roster->scorer, &unit, &roster->singers[usual]) > WS_CONTRARY_EVIDENCE
+    return ws_evidence(roster->scorer, &unit, &roster->singers[usual]) > WS_POOLING_EVIDENCE
                ? usual
                : SIZE_MAX;
 }

@@ -1,14 +1,14 @@
-/* Evidence is a line in the cosine's atanh, whose slope and offset depend on how much voice each
- * side has. training/calibration.py fits them, on voices that the network did not learn from. */
+/* Evidence is a line in the cosine's atanh, whose offset depends on how much voice each
+ * side has. training/calibration.py fits it, on voices that the network did not learn from. */
 #include "singer/scorer.h"
 
 #include <math.h>
 
 enum {
-    TERM_COUNT = 2,
-    SLOPES = 0,
-    OFFSETS = TERM_COUNT,
-    CALIBRATION_SIZE = 2 * TERM_COUNT
+    SLOPE,
+    OFFSET,
+    OFFSET_PER_SHORTNESS,
+    CALIBRATION_SIZE
 };
 
 static const float COSINE_LIMIT = 0.99F;
@@ -26,13 +26,10 @@ void ws_scorer_close(ws_scorer *scorer) {
     *scorer = (ws_scorer){0};
 }
 
-/* From 1, for two sides with no voice, to 0 for two with plenty. */
-static double shortness(double a_s, double b_s) {
-    return (1 / sqrt(1 + a_s) + 1 / sqrt(1 + b_s)) / 2;
-}
-
-static double term(const ws_scorer *scorer, size_t first, double how_short) {
-    return scorer->calibration[first] + scorer->calibration[first + 1] * how_short;
+static double offset(const ws_scorer *scorer, double a_s, double b_s) {
+    /* From 1, for two sides with no voice, to 0 for two with plenty. */
+    const double shortness = (1 / sqrt(1 + a_s) + 1 / sqrt(1 + b_s)) / 2;
+    return scorer->calibration[OFFSET] + scorer->calibration[OFFSET_PER_SHORTNESS] * shortness;
 }
 
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
@@ -40,16 +37,13 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
 }
 
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
-    const double how_short = shortness(a->voice_s, b->voice_s);
     const float cosine = fminf(fmaxf(ws_cosine(scorer, a, b), -COSINE_LIMIT), COSINE_LIMIT);
     const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
-    return term(scorer, SLOPES, how_short) * likeness + term(scorer, OFFSETS, how_short);
+    return scorer->calibration[SLOPE] * likeness + offset(scorer, a->voice_s, b->voice_s);
 }
 
 float ws_cosine_for(const ws_scorer *scorer, double evidence, double a_s, double b_s) {
-    const double how_short = shortness(a_s, b_s);
-    return (float)tanh((evidence - term(scorer, OFFSETS, how_short)) /
-                       term(scorer, SLOPES, how_short));
+    return (float)tanh((evidence - offset(scorer, a_s, b_s)) / scorer->calibration[SLOPE]);
 }
 
 double ws_logistic(double log_odds) {

@@ -110,7 +110,7 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
     for (size_t v = 0; v < voices->count; v++) {
         const double evidence = ws_evidence(scorer, singer, &voices->items[v]);
         const double score = evidence + ws_part_handicap(voices->items[v].voice_s / total_s);
-        possible |= (uint64_t)(evidence > WS_CONTRARY_EVIDENCE) << v;
+        possible |= (uint64_t)(evidence > WS_POOLING_EVIDENCE) << v;
         *matching = score > best ? (uint64_t)1 << v : *matching;
         best = fmax(best, score);
     }

@@ -8,8 +8,8 @@ enum {
     WS_MAX_VOICES = 48
 };
 
-/* A voice is pooled with a singer's others unless the evidence against is this strong. */
-#define WS_CONTRARY_EVIDENCE (-2.0)
+/* A voice is pooled with a singer's others only above this, or a stranger would get the name. */
+#define WS_POOLING_EVIDENCE 0.0
 #define WS_LONGEST_BREATH_S 1.5
 
 /* What to add to the evidence of a voice that has this share of its recording. Trying a recording

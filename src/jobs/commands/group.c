@@ -2,7 +2,7 @@
 #include "jobs/listening.h"
 #include "singer/grouping.h"
 
-static const double DEFAULT_THRESHOLD = 0.75;
+static const double DEFAULT_THRESHOLD = 0.9;
 
 typedef struct {
     ws_job *job;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A claim starts at even odds, so it needs more than a name among many does. */
-static const double DEFAULT_THRESHOLD = 0.8;
+static const double DEFAULT_THRESHOLD = 0.9;
 
 typedef struct {
     ws_listener listener;
