@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static const double WRONG_TAG_ODDS = 0.05;
+static const double WRONG_TAG_ODDS = 0.1;
 /* Of an act's tracks, the share that only one other track may sound like. */
 static const double SECOND_SINGER_SHARE = 0.2;
 /* A tag with this much support is not held against every other artist, which would take time in

@@ -37,7 +37,7 @@ static int finish(void *context, size_t index, ws_error *error) {
 }
 
 static int run_all(state *run) {
-    return ws_run_tasks(&(ws_tasks){COUNT, THREAD_COUNT, &run->cancel, run, work, finish},
+    return ws_run_tasks(&(ws_tasks){COUNT, THREAD_COUNT, &run->cancel, run, work, finish, 0},
                         &test_error);
 }
 
