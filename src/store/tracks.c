@@ -57,8 +57,8 @@ int ws_store_track_at(ws_store *store, const char *path, ws_track_visit *visit, 
 
 int ws_store_tracks_like(ws_store *store, const char *fingerprint, ws_track_visit *visit,
                          void *context, ws_error *error) {
-    return visit_where(store, SELECT_TRACKS " WHERE fingerprint = ?", WS_SQL_TEXT(fingerprint),
-                       visit, context, error);
+    return visit_where(store, SELECT_TRACKS " WHERE fingerprint = ? LIMIT 16",
+                       WS_SQL_TEXT(fingerprint), visit, context, error);
 }
 
 int ws_store_each_track_voices(ws_store *store, const char *weights_id, ws_track_visit *visit,

@@ -27,6 +27,7 @@ int ws_store_track_with_id(ws_store *store, int64_t id, ws_track_visit *visit, v
                            ws_error *error);
 int ws_store_track_at(ws_store *store, const char *path, ws_track_visit *visit, void *context,
                       ws_error *error);
+/* Only the first few, so that many copies of one file do not take time in their square. */
 int ws_store_tracks_like(ws_store *store, const char *fingerprint, ws_track_visit *visit,
                          void *context, ws_error *error);
 

@@ -3,6 +3,7 @@
 #include "store/singers.h"
 
 static const double DEFAULT_THRESHOLD = 0.5;
+static const double DEFAULT_TAG_THRESHOLD = 0.7;
 
 typedef struct {
     ws_collection collection;
@@ -125,7 +126,8 @@ static int find(ws_job *job, finding *own, ws_error *error) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
                        "find takes one of a singer's name, --like FILE and --mistagged");
     }
-    own->threshold = options->threshold < 0 ? DEFAULT_THRESHOLD : options->threshold;
+    const double usual = options->mistagged ? DEFAULT_TAG_THRESHOLD : DEFAULT_THRESHOLD;
+    own->threshold = options->threshold < 0 ? usual : options->threshold;
     WS_TRY(ws_collection_open(&own->collection, job, error));
     ws_store *store = own->collection.store;
     if (options->m3u) {
