@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "singer/frame_groups.h"
+#include "singer/mfcc_describer.h"
 
 #include <math.h>
 
@@ -45,9 +46,13 @@ double ws_empirical_divergence(const ws_fitted_mixture *p, const ws_fitted_mixtu
 
 static int fit_group(void *context, size_t index, ws_error *error) {
     const mixture_model *model = context;
-    const ws_frame_group *group = &model->groups.items[index];
-    return ws_fit_mixture(&group->frames, WS_PAPER_COMPONENT_COUNT, group->name,
-                          &model->mixtures.items[index], error);
+    ws_frame_group *group = &model->groups.items[index];
+    WS_TRY(ws_fit_mixture(&group->frames, WS_PAPER_COMPONENT_COUNT, group->name,
+                          &model->mixtures.items[index], error));
+    if (!model->kind->uses_divergence) {
+        ws_array_free(&group->frames.values);
+    }
+    return 0;
 }
 
 static int fit(const ws_training_set *set, const variant *kind, void **result, ws_error *error) {
@@ -84,41 +89,77 @@ static void vote(const mixture_model *model, double *nearness, ws_score *scores)
     }
 }
 
-static void compare(const mixture_model *model, const ws_fitted_mixture *tested, double *nearness,
-                    ws_score *scores) {
+/* A long recording is tiled a part at a time, which keeps it in the cache and out of memory. */
+static int add_likelihoods(const mixture_model *model, const ws_features *features, double weight,
+                           double *nearness, ws_error *error) {
+    enum {
+        PART_ROWS = 2048
+    };
+    ws_frames frames = {.dimension = WS_PAPER_MFCC_COUNT};
+    int status = 0;
+    for (size_t first = 0; first < features->row_count && !status; first += PART_ROWS) {
+        frames.count = 0;
+        status =
+            ws_frames_add(&frames, features->values.items + first * features->width,
+                          WS_MIN(PART_ROWS, features->row_count - first), features->width, error);
+        for (size_t i = 0; i < model->groups.count && !status; i++) {
+            nearness[i] += weight * ws_gmm_log_likelihood(&model->mixtures.items[i].gmm, &frames);
+        }
+    }
+    free(frames.values.items);
+    return status;
+}
+
+static int find_divergences(const mixture_model *model, const ws_features *const *recordings,
+                            size_t count, double *nearness, ws_error *error) {
+    ws_frames frames = {0};
+    ws_fitted_mixture tested = {0};
+    int status = ws_pool_frames(recordings, count, &frames, error);
+    if (!status) {
+        status = ws_fit_mixture(&frames, WS_PAPER_COMPONENT_COUNT, WS_TESTED_NAME, &tested, error);
+    }
+    for (size_t i = 0; i < model->groups.count && !status; i++) {
+        nearness[i] = -ws_empirical_divergence(&model->mixtures.items[i], &tested);
+    }
+    ws_gmm_free(&tested.gmm);
+    free(frames.values.items);
+    return status;
+}
+
+static void score_singers(const mixture_model *model, double *nearness, size_t frame_count,
+                          ws_score *scores) {
     for (size_t singer = 0; singer < model->singer_count; singer++) {
         scores[singer].score = -INFINITY;
     }
     for (size_t i = 0; i < model->groups.count; i++) {
-        const ws_fitted_mixture *mixture = &model->mixtures.items[i];
-        nearness[i] = model->kind->uses_divergence
-                          ? -ws_empirical_divergence(mixture, tested)
-                          : mean_log_likelihood(&mixture->gmm, tested->frames);
         ws_score *singer = &scores[model->groups.items[i].singer];
         singer->score = fmax(singer->score, nearness[i]);
     }
     if (model->kind->voter_count) {
         vote(model, nearness, scores);
     }
-    ws_weigh_scores(scores, model->singer_count, model->kind->scale, tested->frames->count);
+    ws_weigh_scores(scores, model->singer_count, model->kind->scale, frame_count);
 }
 
 static int score(const void *fitted, const ws_features *const *recordings, size_t count,
                  ws_score *scores, ws_error *error) {
     const mixture_model *model = fitted;
-    ws_frames frames = {0};
-    ws_fitted_mixture tested = {.frames = &frames};
     double *nearness = calloc(model->groups.count, sizeof *nearness);
-    int status =
-        nearness ? ws_pool_frames(recordings, count, &frames, error) : ws_fail_memory(error);
-    if (!status && model->kind->uses_divergence) {
-        status = ws_fit_mixture(&frames, WS_PAPER_COMPONENT_COUNT, WS_TESTED_NAME, &tested, error);
+    if (!nearness) {
+        return ws_fail_memory(error);
+    }
+    size_t frame_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        frame_count += recordings[i]->row_count;
+    }
+    const bool diverges = model->kind->uses_divergence;
+    int status = diverges ? find_divergences(model, recordings, count, nearness, error) : 0;
+    for (size_t i = 0; i < count && !diverges && !status; i++) {
+        status = add_likelihoods(model, recordings[i], 1 / (double)frame_count, nearness, error);
     }
     if (!status) {
-        compare(model, &tested, nearness, scores);
+        score_singers(model, nearness, frame_count, scores);
     }
-    ws_gmm_free(&tested.gmm);
-    free(frames.values.items);
     free(nearness);
     return status;
 }
