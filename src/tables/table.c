@@ -21,6 +21,18 @@ typedef struct {
     bool is_out_of_memory;
 } parse_state;
 
+/* "Start S" and "start (s)" are headings of start_s. */
+static bool is_heading(const char *cell, const char *name) {
+    static const char gaps[] = " _-()";
+    for (;; cell++, name++) {
+        cell += strspn(cell, gaps);
+        name += strspn(name, gaps);
+        if (av_tolower(*cell) != *name || !*name) {
+            return !*cell && !*name;
+        }
+    }
+}
+
 static const char *cell_of(const ws_table *table, const ws_table_row *row, int column) {
     return column >= 0 && (size_t)column < row->cell_count
                ? table->text.items + table->cell_offsets.items[row->first_cell + (size_t)column]
@@ -47,7 +59,7 @@ static void end_cell(void *bytes, size_t size, void *context) {
     state->cells_seen++;
     if (size) {
         state->row.cell_count = state->cells_seen;
-        state->has_key |= av_strcasecmp(table->text.items + offset, state->key_column) == 0;
+        state->has_key |= is_heading(table->text.items + offset, state->key_column);
     }
 }
 
@@ -170,7 +182,7 @@ int ws_table_column(const ws_table *table, const char *name, bool is_required, i
                     ws_error *error) {
     *column = -1;
     for (int i = 0; (size_t)i < table->header.cell_count; i++) {
-        if (av_strcasecmp(cell_of(table, &table->header, i), name) != 0) {
+        if (!is_heading(cell_of(table, &table->header, i), name)) {
             continue;
         }
         if (*column >= 0) {

@@ -11,6 +11,7 @@ START_TEST(a_manifest_reads_alike_however_it_was_saved) {
         "path,singer,start_s,channel\na/b.wav,\"Ada, Jr\",1.5,right\n",
         "\xEF\xBB\xBFPath;SINGER;Start_S;channel;x\r\n\r\na\\b.wav ; Ada, Jr ;1,5;2\r\n;;\r\n",
         "My singers, 2026\n\nsinger\tpath\tchannel\tstart_s\nAda, Jr\ta/b.wav\tRight\t1,5",
+        "Path,Singer,Start (s),Channel\na/b.wav,\"Ada, Jr\",1.5,2\n",
         "sep=,\rpath,singer,start_s,channel,\r\"a/b.wav\",\"Ada, Jr\",\"1,5\",2,,\r",
     };
     for (size_t i = 0; i < WS_COUNT(forms); i++) {
