@@ -151,12 +151,13 @@ size_t ws_pass_memory(const ws_pass *pass) {
 }
 
 uint8_t *ws_pass_input(ws_pass *pass, size_t layer, size_t frame) {
-    return frame_at(&pass->stages[layer], (ptrdiff_t)frame);
+    return frame_at(&pass->stages[layer], (ptrdiff_t)frame - pass->end);
 }
 
 const float *ws_pass_output(const ws_pass *pass, size_t layer, size_t frame) {
     const stage *own = &pass->stages[layer];
-    return (const float *)frame_at(own, (ptrdiff_t)frame - (ptrdiff_t)(pass->delay - own->delay));
+    const int64_t block_start = pass->position - (int64_t)pass->block_count;
+    return (const float *)frame_at(own, (int64_t)(frame + own->delay) - block_start);
 }
 
 /* The frame of `source` that is at the same time as `frame` of `own`. */
@@ -227,7 +228,12 @@ static void keep_history(const stage *own, size_t frame_count) {
     memmove(oldest, oldest + frame_count * own->stride, own->history * own->stride);
 }
 
-void ws_pass_drain(ws_pass *pass, size_t frame_count) {
+static size_t ready_count(const ws_pass *pass) {
+    return (size_t)WS_MAX(0, pass->position - (int64_t)pass->delay);
+}
+
+static ws_pass_span advance(ws_pass *pass, size_t frame_count) {
+    const size_t first = ready_count(pass);
     const ws_network *network = pass->network;
     for (size_t index = 0; index < network->layer_count; index++) {
         const stage *own = &pass->stages[index];
@@ -253,9 +259,23 @@ void ws_pass_drain(ws_pass *pass, size_t frame_count) {
     }
     pass->position += (int64_t)frame_count;
     pass->block_count = frame_count;
+    return (ws_pass_span){first, ready_count(pass)};
 }
 
-void ws_pass_run(ws_pass *pass, size_t frame_count) {
-    pass->end += (int64_t)frame_count;
-    ws_pass_drain(pass, frame_count);
+bool ws_pass_is_full(const ws_pass *pass, size_t end) {
+    return end - (size_t)pass->end == WS_PASS_BLOCK;
+}
+
+ws_pass_span ws_pass_run(ws_pass *pass, size_t end) {
+    const size_t frame_count = end - (size_t)pass->end;
+    pass->end = (int64_t)end;
+    return frame_count ? advance(pass, frame_count) : (ws_pass_span){0};
+}
+
+bool ws_pass_drain(ws_pass *pass, ws_pass_span *ready) {
+    const size_t left = (size_t)(pass->end - pass->position) + pass->delay;
+    if (left) {
+        *ready = advance(pass, WS_MIN(left, (size_t)WS_PASS_BLOCK));
+    }
+    return left > 0;
 }

@@ -1,12 +1,10 @@
 /* One stream of frames through a network, a block at a time.
  *
- *     fill ws_pass_input(pass, input, i) for each i < count;
- *     ws_pass_run(pass, count);
- *     read ws_pass_output(pass, output, i), which belongs to the frame that came in
- *         ws_pass_delay(pass) frames before input i.
- *
- * After the last frame, ws_pass_drain brings out the rest. The results equal PyTorch's with zero
- * padding, to within rounding, and do not depend on how the frames are cut into blocks. */
+ * Frames are numbered from the start of the stream. Fill ws_pass_input for each in turn, and call
+ * ws_pass_run when ws_pass_is_full or sooner. It returns the frames whose ws_pass_output is ready,
+ * which lag behind the input. After the last run, ws_pass_drain brings out the rest. The results
+ * equal PyTorch's with zero padding, to within rounding, and do not depend on how the frames are
+ * cut into blocks. */
 #ifndef WS_NN_PASS_H
 #define WS_NN_PASS_H
 
@@ -17,6 +15,10 @@ enum {
 }; /* the most frames in one call */
 
 typedef struct ws_pass ws_pass;
+
+typedef struct {
+    size_t first, end;
+} ws_pass_span;
 
 /* Runs only the layers that `outputs` depend on. The network must outlast the pass. */
 int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_count,
@@ -30,8 +32,11 @@ size_t ws_pass_delay(const ws_pass *pass);
 size_t ws_pass_memory(const ws_pass *pass);
 
 uint8_t *ws_pass_input(ws_pass *pass, size_t layer, size_t frame);
-void ws_pass_run(ws_pass *pass, size_t frame_count);
-void ws_pass_drain(ws_pass *pass, size_t frame_count);
+/* `end` is the number of frames that have been filled since the start. */
+bool ws_pass_is_full(const ws_pass *pass, size_t end);
+ws_pass_span ws_pass_run(ws_pass *pass, size_t end);
+/* False once every frame has come out. */
+bool ws_pass_drain(ws_pass *pass, ws_pass_span *ready);
 /* Lasts until the next run. */
 const float *ws_pass_output(const ws_pass *pass, size_t layer, size_t frame);
 

@@ -41,8 +41,6 @@ typedef struct {
     ws_presence presence;
     ws_pass *pass;
     size_t layers[PORT_COUNT];
-    size_t waiting; /* frames in the block that has not run yet */
-    size_t to_skip; /* outputs that come before the first frame's */
     ws_floats midi;
     ws_solo solo;
     WS_ARRAY(ws_edge) edges;
@@ -52,14 +50,11 @@ typedef struct {
 static int open_scribe(scribe *s, const ws_network *network, ws_error *error) {
     WS_TRY(ws_network_ports(network, PORTS, PORT_COUNT, s->layers, error));
     WS_TRY(ws_pass_new(network, &s->layers[EDGES], 1, &s->pass, error));
-    s->to_skip = ws_pass_delay(s->pass);
     return ws_timbre_meter_open(&s->meter.timbre, error);
 }
 
-static int keep_edges(scribe *s, size_t count, ws_error *error) {
-    const size_t skipped = WS_MIN(count, s->to_skip);
-    s->to_skip -= skipped;
-    for (size_t i = skipped; i < count; i++) {
+static int keep_edges(scribe *s, ws_pass_span ready, ws_error *error) {
+    for (size_t i = ready.first; i < ready.end; i++) {
         const float *logits = ws_pass_output(s->pass, s->layers[EDGES], i);
         const ws_edge edge = {1 / (1 + expf(-logits[0])), 1 / (1 + expf(-logits[1]))};
         WS_TRY(ws_array_push(&s->edges, edge, error));
@@ -68,10 +63,7 @@ static int keep_edges(scribe *s, size_t count, ws_error *error) {
 }
 
 static int run_block(scribe *s, ws_error *error) {
-    const size_t count = s->waiting;
-    s->waiting = 0;
-    ws_pass_run(s->pass, count);
-    return keep_edges(s, count, error);
+    return keep_edges(s, ws_pass_run(s->pass, s->midi.count), error);
 }
 
 /* Each peak of the separated voice adds its magnitude to its pitch class. */
@@ -103,26 +95,26 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     ws_cues cues;
     ws_presence_add(&s->presence, frame);
     ws_cues_measure(&s->meter, frame, &cues);
-    memcpy(ws_pass_input(s->pass, s->layers[SPECTRUM], s->waiting), cues.timbre.spectrum,
+    memcpy(ws_pass_input(s->pass, s->layers[SPECTRUM], frame->index), cues.timbre.spectrum,
            sizeof cues.timbre.spectrum);
-    memcpy(ws_pass_input(s->pass, s->layers[LINE], s->waiting), cues.timbre.line,
+    memcpy(ws_pass_input(s->pass, s->layers[LINE], frame->index), cues.timbre.line,
            sizeof cues.timbre.line);
-    memcpy(ws_pass_input(s->pass, s->layers[COURSE], s->waiting), cues.course, sizeof cues.course);
+    memcpy(ws_pass_input(s->pass, s->layers[COURSE], frame->index), cues.course,
+           sizeof cues.course);
     const float midi = ws_frame_is_voiced(frame) ? ws_hz_to_midi(frame->pitch_hz) : 0;
     WS_TRY(ws_array_push(&s->midi, midi, error));
     WS_TRY(ws_solo_add(&s->solo, frame->spectrum, error));
     WS_TRY(s->chroma ? add_chroma(s->chroma, frame, error) : 0);
-    return ++s->waiting == WS_PASS_BLOCK ? run_block(s, error) : 0;
+    return ws_pass_is_full(s->pass, s->midi.count) ? run_block(s, error) : 0;
 }
 
 static int listen(scribe *s, const ws_transcriber *transcriber, ws_reader *reader,
                   ws_error *error) {
     WS_TRY(open_scribe(s, transcriber->notes, error));
     WS_TRY(ws_hear(transcriber->voice, reader, true, (ws_frame_sink){take_frame, s}, error));
-    WS_TRY(s->waiting ? run_block(s, error) : 0);
-    while (s->edges.count < s->midi.count) {
-        ws_pass_drain(s->pass, WS_PASS_BLOCK);
-        WS_TRY(keep_edges(s, WS_PASS_BLOCK, error));
+    WS_TRY(run_block(s, error));
+    for (ws_pass_span ready; ws_pass_drain(s->pass, &ready);) {
+        WS_TRY(keep_edges(s, ready, error));
     }
     return 0;
 }

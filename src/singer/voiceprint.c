@@ -30,7 +30,6 @@ struct ws_embedder {
     ws_timbre_meter meter;
 
     size_t frame_count; /* voiced frames taken */
-    size_t run;         /* steps run, draining included */
     size_t ring_size;
     step *ring; /* the times of the steps that are still in the network */
 };
@@ -114,14 +113,10 @@ void ws_embedder_free(ws_embedder *embedder) {
     }
 }
 
-/* Adds to the cells what came out of the latest `count` steps that the network ran. */
-static int collect(ws_embedder *embedder, size_t count, ws_error *error) {
+static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *error) {
     ws_voiceprint *print = embedder->print;
-    const size_t delay = ws_pass_delay(embedder->pass);
-    const size_t first = embedder->run;
-    embedder->run += count;
-    for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
-        const step when = embedder->ring[(first + i - delay) % embedder->ring_size];
+    for (size_t i = ready.first; i < ready.end; i++) {
+        const step when = embedder->ring[i % embedder->ring_size];
         if (!print->count || print->items[print->count - 1].first_frame / CELL_FRAMES !=
                                  when.first_frame / CELL_FRAMES) {
             WS_TRY(ws_array_push(print, (ws_voice_cell){.first_frame = when.first_frame}, error));
@@ -136,9 +131,8 @@ static int collect(ws_embedder *embedder, size_t count, ws_error *error) {
 }
 
 static int run_waiting(ws_embedder *embedder, ws_error *error) {
-    const size_t count = embedder->frame_count / STEP_FRAMES - embedder->run;
-    ws_pass_run(embedder->pass, count);
-    return collect(embedder, count, error);
+    const size_t step_count = embedder->frame_count / STEP_FRAMES;
+    return add_to_cells(embedder, ws_pass_run(embedder->pass, step_count), error);
 }
 
 int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_error *error) {
@@ -147,13 +141,12 @@ int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_erro
     }
     const size_t turn = embedder->frame_count % STEP_FRAMES;
     const size_t number = embedder->frame_count++ / STEP_FRAMES;
-    const size_t slot = number - embedder->run;
     const size_t *ports = embedder->ports + turn * PORTS_PER_FRAME;
     ws_timbre timbre;
     ws_timbre_measure(&embedder->meter, frame, &timbre);
-    memcpy(ws_pass_input(embedder->pass, ports[SPECTRUM], slot), timbre.spectrum,
+    memcpy(ws_pass_input(embedder->pass, ports[SPECTRUM], number), timbre.spectrum,
            sizeof timbre.spectrum);
-    memcpy(ws_pass_input(embedder->pass, ports[LINE], slot), timbre.line, sizeof timbre.line);
+    memcpy(ws_pass_input(embedder->pass, ports[LINE], number), timbre.line, sizeof timbre.line);
     step *when = &embedder->ring[number % embedder->ring_size];
     if (turn == 0) {
         *when = (step){(uint32_t)frame->index, (uint32_t)frame->index + 1};
@@ -161,18 +154,15 @@ int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_erro
     }
     /* A step's second frame may come after a pause, which is no part of its time. */
     when->end_frame += when->end_frame == frame->index;
-    return slot + 1 == WS_PASS_BLOCK ? run_waiting(embedder, error) : 0;
+    return ws_pass_is_full(embedder->pass, number + 1) ? run_waiting(embedder, error) : 0;
 }
 
 int ws_embedder_finish(ws_embedder *embedder, ws_error *error) {
     WS_TRY(run_waiting(embedder, error));
-    for (size_t left = ws_pass_delay(embedder->pass); left;) {
-        const size_t count = WS_MIN(left, (size_t)WS_PASS_BLOCK);
-        ws_pass_drain(embedder->pass, count);
-        WS_TRY(collect(embedder, count, error));
-        left -= count;
+    for (ws_pass_span ready; ws_pass_drain(embedder->pass, &ready);) {
+        WS_TRY(add_to_cells(embedder, ready, error));
     }
     ws_pass_reset(embedder->pass);
-    embedder->frame_count = embedder->run = 0;
+    embedder->frame_count = 0;
     return 0;
 }

@@ -30,7 +30,6 @@ struct ws_ear {
     ws_fft *fft;
     ws_voice_features features;
     size_t analysed; /* frames whose features are made */
-    size_t run;      /* frames run through the network, draining included */
     size_t ring_size;
     spectrum *ring; /* the spectra of frames that are still in the network */
     size_t held;    /* samples in `pending`, which starts where the next frame's window does */
@@ -63,7 +62,7 @@ int ws_voice_network_load(const char *folder, ws_network **network, ws_error *er
 static void restart(ws_ear *ear) {
     ws_pass_reset(ear->pass);
     ws_voice_features_start(&ear->features);
-    ear->analysed = ear->run = 0;
+    ear->analysed = 0;
     ear->held = WS_VOICE_WINDOW / 2;
     memset(ear->pending, 0, sizeof ear->pending);
 }
@@ -134,15 +133,11 @@ static void spread_mask(const ws_ear *ear, const float *logits, float *mask) {
     memset(mask, 0, WS_VOICE_RUMBLE_BINS * sizeof *mask);
 }
 
-/* Hands on the frames that came out of the latest `count` that the network ran. */
-static int emit(ws_ear *ear, size_t count, ws_error *error) {
+static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
     const ws_pass *pass = ear->pass;
-    const size_t delay = ws_pass_delay(pass);
-    const size_t first = ear->run;
-    ear->run += count;
-    for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
+    for (size_t i = ready.first; i < ready.end; i++) {
         float mask[WS_VOICE_BINS];
-        ws_voice_frame frame = {.index = first + i - delay};
+        ws_voice_frame frame = {.index = i};
         frame.spectrum = ear->ring[frame.index % ear->ring_size];
         frame.confidence = 1 / (1 + expf(-*ws_pass_output(pass, ear->ports[VOICING], i)));
         frame.pitch_hz =
@@ -160,24 +155,19 @@ static int emit(ws_ear *ear, size_t count, ws_error *error) {
 }
 
 static int run_waiting(ws_ear *ear, ws_error *error) {
-    const size_t count = ear->analysed - ear->run;
-    if (!count) {
-        return 0;
-    }
-    ws_pass_run(ear->pass, count);
-    return emit(ear, count, error);
+    return emit(ear, ws_pass_run(ear->pass, ear->analysed), error);
 }
 
 static int analyse(ws_ear *ear, ws_error *error) {
     ws_complex *kept = ear->ring[ear->analysed % ear->ring_size];
     memcpy(kept, ws_fft_forward(ear->fft, ear->pending, ear->window, WS_VOICE_WINDOW),
            sizeof(spectrum));
-    const size_t slot = ear->analysed++ - ear->run;
-    ws_voice_features_next(&ear->features, kept, ws_pass_input(ear->pass, ear->ports[BANDS], slot),
-                           ws_pass_input(ear->pass, ear->ports[HARMONICS], slot));
+    const size_t index = ear->analysed++;
+    ws_voice_features_next(&ear->features, kept, ws_pass_input(ear->pass, ear->ports[BANDS], index),
+                           ws_pass_input(ear->pass, ear->ports[HARMONICS], index));
     ear->held -= WS_VOICE_HOP;
     memmove(ear->pending, ear->pending + WS_VOICE_HOP, ear->held * sizeof(float));
-    return slot + 1 == WS_PASS_BLOCK ? run_waiting(ear, error) : 0;
+    return ws_pass_is_full(ear->pass, ear->analysed) ? run_waiting(ear, error) : 0;
 }
 
 int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error) {
@@ -197,11 +187,8 @@ int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error
 int ws_ear_finish(ws_ear *ear, ws_error *error) {
     static const float silence[WS_VOICE_WINDOW / 2] = {0};
     int status = ws_ear_feed(ear, silence, WS_COUNT(silence), error);
-    for (size_t left = ws_pass_delay(ear->pass); left && !status;) {
-        const size_t count = WS_MIN(left, (size_t)WS_PASS_BLOCK);
-        ws_pass_drain(ear->pass, count);
-        status = emit(ear, count, error);
-        left -= count;
+    for (ws_pass_span ready; !status && ws_pass_drain(ear->pass, &ready);) {
+        status = emit(ear, ready, error);
     }
     restart(ear);
     return status;

@@ -50,29 +50,33 @@ static void unload(vectors *own) {
     ws_network_free(own->network);
 }
 
+static void keep(const ws_pass *pass, size_t output, size_t size, ws_pass_span ready,
+                 float *result) {
+    for (size_t i = ready.first; i < ready.end; i++) {
+        memcpy(result + i * size, ws_pass_output(pass, output, i), size * sizeof *result);
+    }
+}
+
 /* Returns the frames of one output. */
 static float *run(const vectors *own, size_t output, size_t block) {
     const size_t size = own->network->layers[output].size;
     float *result = calloc(FRAMES * size, sizeof *result);
     ws_pass *pass = NULL;
     ASSERT_OK(ws_pass_new(own->network, own->outputs, own->output_count, &pass, &test_error));
-    const size_t delay = ws_pass_delay(pass);
-    for (size_t first = 0, count = 0; first < FRAMES + delay; first += count) {
-        count = WS_MIN(block, (first < FRAMES ? FRAMES : FRAMES + delay) - first);
-        for (size_t i = 0; first < FRAMES && i < own->count * count; i++) {
-            const size_t port = i / count;
+    for (size_t frame = 0; frame < FRAMES; frame++) {
+        for (size_t port = 0; port < own->count; port++) {
             const ws_layer *layer = &own->network->layers[own->layers[port]];
             if (layer->kind == WS_LAYER_INPUT) {
-                memcpy(ws_pass_input(pass, own->layers[port], i % count),
-                       (uint8_t *)own->stored[port] + (first + i % count) * layer->size,
-                       layer->size);
+                memcpy(ws_pass_input(pass, own->layers[port], frame),
+                       (uint8_t *)own->stored[port] + frame * layer->size, layer->size);
             }
         }
-        (first < FRAMES ? ws_pass_run : ws_pass_drain)(pass, count);
-        for (size_t i = first < delay ? delay - first : 0; i < count; i++) {
-            memcpy(result + (first + i - delay) * size, ws_pass_output(pass, output, i),
-                   size * sizeof *result);
+        if ((frame + 1) % block == 0 || frame + 1 == FRAMES) {
+            keep(pass, output, size, ws_pass_run(pass, frame + 1), result);
         }
+    }
+    for (ws_pass_span ready; ws_pass_drain(pass, &ready);) {
+        keep(pass, output, size, ready, result);
     }
     ws_pass_free(pass);
     return result;
