@@ -79,16 +79,8 @@ const float *ws_fft_inverse(ws_fft *fft, const ws_complex *spectrum) {
     return fft->samples;
 }
 
-static void raised_cosine(float *window, size_t count, double mean) {
-    for (size_t i = 0; i < count; i++) {
-        window[i] = (float)(mean - (1 - mean) * cos(2 * M_PI * (double)i / (double)count));
-    }
-}
-
 void ws_hann_window(float *window, size_t count) {
-    raised_cosine(window, count, 0.5);
-}
-
-void ws_hamming_window(float *window, size_t count) {
-    raised_cosine(window, count, 0.54);
+    for (size_t i = 0; i < count; i++) {
+        window[i] = (float)(0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)count));
+    }
 }

@@ -30,8 +30,13 @@ void ws_fft_power(ws_fft *fft, const float *samples, const float *window, size_t
  * call. */
 const float *ws_fft_inverse(ws_fft *fft, const ws_complex *spectrum);
 
-/* Periodic windows, as in scipy.signal.get_window. */
+/* Periodic, as in scipy.signal.get_window. */
 void ws_hann_window(float *window, size_t count);
-void ws_hamming_window(float *window, size_t count);
+
+/* How many bins above the middle of three magnitudes a peak lies. Exact for a steady sinusoid under
+ * a Hann window. */
+static inline float ws_hann_peak_shift(float below, float centre, float above) {
+    return 2 * (above - below) / (below + 2 * centre + above);
+}
 
 #endif

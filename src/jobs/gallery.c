@@ -1,6 +1,7 @@
 #include "jobs/gallery.h"
 
 #include "jobs/error_sources.h"
+#include "jobs/options.h"
 #include "singer/voices.h"
 
 #include <string.h>
@@ -69,7 +70,7 @@ static int rank_candidates(const ws_gallery *gallery, const ws_features *feature
 }
 
 double ws_gallery_threshold(const ws_gallery *gallery, double given) {
-    return given < 0 ? gallery->method->default_threshold : given;
+    return ws_threshold_or(given, gallery->method->default_threshold);
 }
 
 /* The best candidate, and any other who has a voice of their own, if they are likely enough. */

@@ -170,10 +170,8 @@ static int report(void *context, size_t index, ws_error *error) {
     const ws_hearing *hearing = run->hearing;
     const char *sentence = run->sentences[index];
     if (sentence && hearing->is_unreadable[index]) {
-        ws_record record;
-        ws_record_start(&record, hearing->folds->clips.items[index].input->name);
-        ws_record_fail(&record, sentence);
-        return ws_job_emit(hearing->job, &record, error);
+        const char *file = hearing->folds->clips.items[index].input->name;
+        return ws_job_emit_failure(hearing->job, file, sentence, error);
     }
     if (sentence) {
         ws_job_say(hearing->job, WHOSINGS_WARNING, "%s", sentence);

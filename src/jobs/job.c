@@ -48,6 +48,13 @@ int ws_job_emit(ws_job *job, ws_record *record, ws_error *error) {
     return job->renderer.format == WS_FORMAT_TABLE ? 0 : ws_job_flush(job, error);
 }
 
+int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence, ws_error *error) {
+    ws_record record;
+    ws_record_start(&record, file);
+    ws_record_fail(&record, sentence);
+    return ws_job_emit(job, &record, error);
+}
+
 int ws_job_flush(ws_job *job, ws_error *error) {
     return ws_renderer_flush(&job->renderer, error);
 }
@@ -91,6 +98,14 @@ bool ws_is_file_failure(int status) {
     return status == WHOSINGS_ERROR_INPUT || status == WHOSINGS_ERROR_OUTPUT;
 }
 
+int ws_record_file_failure(ws_record *record, int status, const ws_error *error) {
+    if (!ws_is_file_failure(status)) {
+        return status;
+    }
+    ws_record_fail(record, error->message);
+    return 0;
+}
+
 typedef struct {
     ws_job *job;
     ws_input_step *work;
@@ -103,11 +118,9 @@ static int take_step(input_run *run, ws_input_step *step, size_t index, ws_error
     ws_record *record = &run->records[index];
     ws_error cause = {0};
     const int status = step(run->job, run->context, index, ws_record_top(record), &cause);
-    if (ws_is_file_failure(status)) {
-        ws_record_fail(record, cause.message);
-        return 0;
-    }
-    return status ? ws_fail(error, status, "%s", cause.message) : 0;
+    return ws_record_file_failure(record, status, &cause)
+               ? ws_fail(error, status, "%s", cause.message)
+               : 0;
 }
 
 static int work_on_input(void *context, size_t index, ws_error *error) {

@@ -67,6 +67,8 @@ int ws_job_store(ws_job *job, ws_store **store, ws_error *error);
  * ws_job_flush or the end of the job. */
 int ws_job_emit(ws_job *job, ws_record *record, ws_error *error);
 int ws_job_flush(ws_job *job, ws_error *error);
+/* Emits the record of a file that failed. */
+int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence, ws_error *error);
 /* A sentence for standard error. A WHOSINGS_FILE_ERROR makes the exit status 1. */
 void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -84,6 +86,8 @@ typedef int ws_input_step(ws_job *job, void *context, size_t index, ws_object re
 int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish, void *context,
                       ws_error *error);
 bool ws_is_file_failure(int status);
+/* Turns such a failure into the record, and returns 0. Returns any other status as it is. */
+int ws_record_file_failure(ws_record *record, int status, const ws_error *error);
 
 /* ws_run_tasks, with the job's threads, cancelling and progress. */
 int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, void *context,

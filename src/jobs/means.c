@@ -47,10 +47,8 @@ static int add_clip(void *context, size_t index, ws_error *error) {
         }
     } else if (!clip->was_reported) {
         clip->was_reported = true;
-        ws_record record;
-        ws_record_start(&record, run->job->inputs.items[index].name);
-        ws_record_fail(&record, clip->failure);
-        return ws_job_emit(run->job, &record, error);
+        return ws_job_emit_failure(run->job, run->job->inputs.items[index].name, clip->failure,
+                                   error);
     }
     return 0;
 }

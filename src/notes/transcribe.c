@@ -78,7 +78,7 @@ static int add_chroma(ws_floats *chroma, const ws_voice_frame *frame, ws_error *
     for (size_t bin = FIRST_CHROMA_BIN; bin < END_CHROMA_BIN; bin++) {
         const float *at = magnitudes + bin;
         if (at[0] > at[-1] && at[0] >= at[1]) {
-            const float peak = (float)bin + 2 * (at[1] - at[-1]) / (at[-1] + 2 * at[0] + at[1]);
+            const float peak = (float)bin + ws_hann_peak_shift(at[-1], at[0], at[1]);
             const long midi = lrintf(ws_hz_to_midi(peak * WS_SAMPLE_RATE / WS_VOICE_WINDOW));
             classes[midi % WS_CHROMA_COUNT] += at[0];
             strongest = fmaxf(strongest, classes[midi % WS_CHROMA_COUNT]);

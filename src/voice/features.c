@@ -14,7 +14,6 @@ enum {
     OCTAVE = 48
 };
 
-static const double BIN_HZ = (double)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
 /* A voice falls about 3 dB an octave above here; lifting it keeps the top within 7 bits. */
 static const float TILT_HZ = 500;
 /* Keeps a sudden sound's peak at most 4 dB over the reference. */
@@ -30,14 +29,14 @@ enum {
 
 static double axis_bin(double step) {
     double midi = WS_VOICE_LOWEST_MIDI + (step - OCTAVE) / WS_VOICE_STEPS_PER_SEMITONE;
-    return 440 * exp2((midi - 69) / 12) / BIN_HZ;
+    return 440 * exp2((midi - 69) / 12) / WS_VOICE_BIN_HZ;
 }
 
 void ws_voice_features_start(ws_voice_features *features) {
     *features = (ws_voice_features){.dsp = ws_dsp_kernels_for(ws_isa_best()),
                                     .kernels = ws_network_kernels_for(ws_isa_best())};
     for (int bin = WS_VOICE_RUMBLE_BINS; bin < BINS; bin++) {
-        features->tilt[bin] = fmaxf(1, (float)(bin * BIN_HZ) / TILT_HZ);
+        features->tilt[bin] = fmaxf(1, (float)bin * WS_VOICE_BIN_HZ / TILT_HZ);
     }
     for (int step = 0; axis_bin(step + 0.5) < BINS - 1; step++) {
         double low = axis_bin(step - 0.5);

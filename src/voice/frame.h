@@ -14,6 +14,7 @@ enum {
     WS_VOICE_BINS = WS_VOICE_WINDOW / 2 + 1
 };
 
+#define WS_VOICE_BIN_HZ ((float)WS_SAMPLE_RATE / WS_VOICE_WINDOW)
 #define WS_VOICE_HOP_S ((double)WS_VOICE_HOP / WS_SAMPLE_RATE)
 
 typedef struct {

@@ -158,8 +158,7 @@ static void resample_mask(ws_masker *masker, const float *mask) {
     for (size_t bin = TOP_FIRST_BIN; bin < TOP_END_BIN; bin++) {
         top += mask[bin] * (1.0F / (TOP_END_BIN - TOP_FIRST_BIN));
     }
-    const float step = (float)masker->sample_rate / (float)masker->fft_size /
-                       ((float)WS_SAMPLE_RATE / WS_VOICE_WINDOW);
+    const float step = (float)masker->sample_rate / (float)masker->fft_size / WS_VOICE_BIN_HZ;
     for (int bin = 0; bin <= (int)masker->fft_size / 2; bin++) {
         const float at = (float)bin * step;
         const int below = (int)at;

@@ -11,7 +11,6 @@ enum {
 
 /* 30 cents. A peak that is further from the network's pitch is taken for the band's. */
 static const float TOLERANCE = 0.0175F;
-static const float BIN_HZ = (float)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
 
 float ws_pitch_from_logits(const ws_network_kernels *kernels, const float *logits) {
     uint8_t padded[WS_VOICE_PITCH_BINS + 2 * PEAK_REACH] = {0};
@@ -44,7 +43,7 @@ float ws_pitch_refined(float pitch_hz, const ws_complex *spectrum) {
     float total = 0;
     float shift = 0;
     for (int harmonic = 1; harmonic <= HARMONIC_COUNT; harmonic++) {
-        const float expected = (float)harmonic * pitch_hz / BIN_HZ;
+        const float expected = (float)harmonic * pitch_hz / WS_VOICE_BIN_HZ;
         const long bin = lrintf(expected);
         if (bin + 1 >= WS_VOICE_BINS) {
             break;
@@ -55,8 +54,7 @@ float ws_pitch_refined(float pitch_hz, const ws_complex *spectrum) {
         if (centre <= 0) {
             continue;
         }
-        /* Exact for a steady sinusoid under a Hann window. */
-        const float found = (float)bin + 2 * (above - below) / (below + 2 * centre + above);
+        const float found = (float)bin + ws_hann_peak_shift(below, centre, above);
         const float miss = found / expected - 1;
         /* The weight falls smoothly to nothing at the tolerance, so the result never jumps. */
         const float nearness = fmaxf(0, 1 - miss * miss / (TOLERANCE * TOLERANCE));

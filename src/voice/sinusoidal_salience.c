@@ -18,7 +18,6 @@ enum {
     MARGIN = 32, /* steps of the axis below the lowest pitch */
     AXIS_SIZE = MARGIN + WS_STEP_COUNT + 272
 };
-static const float BIN_HZ = (float)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
 static const float STEPS_PER_LOG = 12 * WS_STEPS_PER_NOTE / M_LN2;
 static const float LEAST_POWER = 1e-20F;
 
@@ -112,7 +111,7 @@ static void find_peaks(const ws_dsp_kernels *dsp, float *power, peaks *found) {
         const int reach = (int)(SURROUNDING_BINS + SURROUNDING_SHARE * (float)bins[i]);
         const int low = WS_MAX(bins[i] - reach, 0);
         const int end = WS_MIN(bins[i] + reach + 1, WS_VOICE_BINS);
-        found->hz[i] = found->log_hz[i] = ((float)bins[i] + offset) * BIN_HZ;
+        found->hz[i] = found->log_hz[i] = ((float)bins[i] + offset) * WS_VOICE_BIN_HZ;
         found->power[i] = top[0];
         found->surrounding_power[i] = (float)(below[end] - below[low]) / (float)(end - low);
     }

@@ -118,11 +118,7 @@ static int listen_to(void *context, size_t index, ws_error *error) {
                         : "%s is not in a singer's folder; use DIR/<singer>/, or --singer NAME",
                     input->name);
     }
-    if (ws_is_file_failure(status)) {
-        ws_record_fail(record, error->message);
-        return 0;
-    }
-    return status;
+    return ws_record_file_failure(record, status, error);
 }
 
 static void complete_record(enroll_run *run, size_t index) {

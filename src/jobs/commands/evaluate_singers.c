@@ -42,11 +42,11 @@ static int try_strangers(const ws_job *job, const ws_singer_trial *setup, ws_obj
     if (setup->method->default_threshold == 0) {
         return 0;
     }
-    const double given = job->options.threshold;
+    const double threshold =
+        ws_threshold_or(job->options.threshold, setup->method->default_threshold);
     ws_open_measures clips;
     ws_open_measures songs;
-    WS_TRY(ws_open_set_run(setup, given < 0 ? setup->method->default_threshold : given, &clips,
-                           &songs, error));
+    WS_TRY(ws_open_set_run(setup, threshold, &clips, &songs, error));
     put_open_measures(result, "clip", &clips);
     put_open_measures(result, "song", &songs);
     return 0;

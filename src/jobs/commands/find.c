@@ -127,7 +127,7 @@ static int find(ws_job *job, finding *own, ws_error *error) {
                        "find takes one of a singer's name, --like FILE and --mistagged");
     }
     const double usual = options->mistagged ? DEFAULT_TAG_THRESHOLD : DEFAULT_THRESHOLD;
-    own->threshold = options->threshold < 0 ? usual : options->threshold;
+    own->threshold = ws_threshold_or(options->threshold, usual);
     WS_TRY(ws_collection_open(&own->collection, job, error));
     ws_store *store = own->collection.store;
     if (options->m3u) {

@@ -24,11 +24,7 @@ static int listen_to(void *context, size_t index, ws_error *error) {
         own->embeddings.items[index] = ws_features_sum(&features);
     }
     ws_features_free(&features);
-    if (!ws_is_file_failure(status)) {
-        return status;
-    }
-    ws_record_fail(record, error->message);
-    return 0;
+    return ws_record_file_failure(record, status, error);
 }
 
 static int group(grouping *own, ws_error *error) {
@@ -44,7 +40,7 @@ static int group(grouping *own, ws_error *error) {
             WS_TRY(ws_array_push(&own->voiced, own->embeddings.items[i], error));
         }
     }
-    const double needed = job->options.threshold < 0 ? DEFAULT_THRESHOLD : job->options.threshold;
+    const double needed = ws_threshold_or(job->options.threshold, DEFAULT_THRESHOLD);
     WS_TRY(ws_group_recordings(ws_listener_scorer(&own->listener), own->voiced.items,
                                own->voiced.count, ws_log_odds(needed), own->groups.items, error));
     for (size_t i = 0, next = 0; i < count; i++) {

@@ -22,8 +22,7 @@ static int verify(ws_job *job, void *context, size_t index, ws_object result, ws
     if (!status && features.row_count) {
         const ws_features *recording = &features;
         status = ws_method_embedding.score(own->alone, &recording, 1, &score, error);
-        const double needed =
-            job->options.threshold < 0 ? DEFAULT_THRESHOLD : job->options.threshold;
+        const double needed = ws_threshold_or(job->options.threshold, DEFAULT_THRESHOLD);
         ws_put_text(result, "status", score.probability >= needed ? "match" : "no_match");
     }
     ws_put_number(result, "score", score.score, 4);
