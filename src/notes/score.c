@@ -128,7 +128,8 @@ static int keep_top_line(const ws_notes *notes, ws_notes *line, ws_error *error)
     for (size_t i = 0; !status && i < notes->count; i++) {
         const ws_note note = notes->items[i];
         ws_note *last = line->count ? &line->items[line->count - 1] : NULL;
-        if (note.offset_s <= note.onset_s) {
+        /* In a format 2 file, a track's later channels start again at the track's start. */
+        if (note.offset_s <= note.onset_s || (last && note.onset_s < last->onset_s)) {
             continue;
         }
         if (last && note.onset_s - last->onset_s <= CHORD_S) {
