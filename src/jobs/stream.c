@@ -92,7 +92,7 @@ static int open_parts(whosings_stream *stream, const whosings_settings *settings
     WS_TRY(check_settings(settings, &stream->live, error));
     WS_TRY(ws_embedding_listener_open(&stream->listener, settings->models, error));
     WS_TRY(wants_names ? open_follower(stream, settings, error) : 0);
-    return ws_ear_new(stream->listener.separator.state, wants_names,
+    return ws_ear_new(stream->listener.separator.state, wants_names ? WS_VOICED_MASKS : WS_NO_MASKS,
                       (ws_frame_sink){take_frame, stream}, &stream->ear, error);
 }
 

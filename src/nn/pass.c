@@ -1,6 +1,9 @@
-/* Each layer keeps its latest frames in a buffer: some history, then the current block. A layer
- * that looks ahead runs that many frames behind its sources. Zeros between frames pad convolutions
- * along positions. */
+/* Each layer keeps its latest frames side by side in a buffer, with zeros between them that pad
+ * convolutions along positions. A layer that looks ahead runs that many frames behind its sources.
+ *
+ * A layer with one position takes a block's frames as the rows of one product. One with several
+ * takes a frame at a time, so it can be lazy: unless an eager layer reads it, a frame is computed
+ * when an output that depends on it is asked for. */
 #include "nn/pass.h"
 
 #include "base/array.h"
@@ -8,36 +11,64 @@
 
 #include <string.h>
 
+typedef enum {
+    UNUSED,
+    LAZY,
+    EAGER
+} demand;
+
 typedef struct {
-    bool needed;
+    demand demand;
     size_t delay;   /* frames behind the input */
     size_t memory;  /* earlier input frames that reach it */
     size_t history; /* frames kept from earlier blocks */
     size_t gap;     /* zero bytes round each frame */
     size_t stride;
+    int64_t origin; /* the first frame in `bytes` */
     uint8_t *bytes;
+    bool *is_done; /* for each frame in `bytes` */
+    uint8_t *stretches;
 } stage;
 
 struct ws_pass {
     const ws_network *network;
     const ws_network_kernels *kernels;
     size_t delay, memory;
-    int64_t position;   /* frames that have been run */
-    int64_t end;        /* frames that were input */
-    size_t block_count; /* frames in the latest block */
-    float *padded;      /* an output before its padding channels are dropped */
+    int64_t position; /* frames that have been run */
+    int64_t end;      /* frames that were input */
+    int32_t *sums;
     stage stages[];
 };
 
-static uint8_t *frame_at(const stage *at, ptrdiff_t frame) {
-    return at->bytes + at->gap + (size_t)((ptrdiff_t)at->history + frame) * at->stride;
+static uint8_t *frame_at(const stage *at, int64_t frame) {
+    return at->bytes + at->gap + (size_t)(frame - at->origin) * at->stride;
 }
 
 static size_t frames_before(const ws_layer *layer) {
     return (layer->taps - 1 - layer->ahead) * layer->dilation;
 }
 
-static void plan_layer(ws_pass *pass, size_t index) {
+/* The spare frames take the rows that round a product up. */
+static size_t capacity(const stage *own) {
+    return own->history + WS_PASS_BLOCK + WS_TILE_ROWS;
+}
+
+static void plan_demand(ws_pass *pass) {
+    for (size_t index = pass->network->layer_count; index--;) {
+        const ws_layer *layer = &pass->network->layers[index];
+        stage *own = &pass->stages[index];
+        const bool can_wait = ws_layer_is_convolution(layer) && layer->positions > 1;
+        if (layer->kind == WS_LAYER_INPUT || (own->demand && !can_wait)) {
+            own->demand = EAGER;
+        }
+        for (size_t i = 0; i < layer->source_count; i++) {
+            stage *source = &pass->stages[layer->sources[i]];
+            source->demand = WS_MAX(source->demand, own->demand);
+        }
+    }
+}
+
+static void plan_delay(ws_pass *pass, size_t index) {
     const ws_layer *layer = &pass->network->layers[index];
     stage *own = &pass->stages[index];
     for (size_t i = 0; i < layer->source_count; i++) {
@@ -45,61 +76,90 @@ static void plan_layer(ws_pass *pass, size_t index) {
         own->delay = WS_MAX(own->delay, source->delay + layer->ahead * layer->dilation);
         own->memory = WS_MAX(own->memory, source->memory + frames_before(layer));
     }
+    pass->delay = WS_MAX(pass->delay, own->delay);
+    pass->memory = WS_MAX(pass->memory, own->memory);
+}
+
+/* Sizes the buffers of a layer's sources, once its own is sized. */
+static void plan_sources(ws_pass *pass, size_t index) {
+    const ws_layer *layer = &pass->network->layers[index];
+    const stage *own = &pass->stages[index];
+    const size_t oldest = own->delay + (own->demand == LAZY ? own->history : 0);
     for (size_t i = 0; i < layer->source_count; i++) {
         stage *source = &pass->stages[layer->sources[i]];
-        size_t reach = own->delay - source->delay + frames_before(layer);
-        source->history = WS_MAX(source->history, reach);
-        size_t overhang = layer->width / 2 * ws_layer_depth(pass->network, layer, i);
+        source->history = WS_MAX(source->history, oldest + frames_before(layer) - source->delay);
+        const size_t overhang = layer->width / 2 * ws_layer_depth(pass->network, layer, i);
         source->gap = WS_MAX(source->gap, overhang);
     }
 }
 
 static void plan(ws_pass *pass, const size_t *outputs, size_t output_count) {
-    const ws_network *network = pass->network;
     for (size_t i = 0; i < output_count; i++) {
-        pass->stages[outputs[i]].needed = true;
+        pass->stages[outputs[i]].demand = LAZY;
     }
-    for (size_t index = network->layer_count; index--;) {
-        const ws_layer *layer = &network->layers[index];
-        pass->stages[index].needed |= layer->kind == WS_LAYER_INPUT;
-        for (size_t i = 0; i < layer->source_count; i++) {
-            pass->stages[layer->sources[i]].needed |= pass->stages[index].needed;
-        }
-    }
-    for (size_t index = 0; index < network->layer_count; index++) {
-        if (pass->stages[index].needed) {
-            plan_layer(pass, index);
-            pass->delay = WS_MAX(pass->delay, pass->stages[index].delay);
-            pass->memory = WS_MAX(pass->memory, pass->stages[index].memory);
+    plan_demand(pass);
+    for (size_t index = 0; index < pass->network->layer_count; index++) {
+        if (pass->stages[index].demand) {
+            plan_delay(pass, index);
         }
     }
     for (size_t i = 0; i < output_count; i++) {
         stage *output = &pass->stages[outputs[i]];
-        output->history = WS_MAX(output->history, pass->delay - output->delay);
+        output->history = pass->delay - output->delay;
+    }
+    for (size_t index = pass->network->layer_count; index--;) {
+        if (pass->stages[index].demand) {
+            plan_sources(pass, index);
+        }
     }
 }
 
+static size_t term_slices(const ws_pass *pass, const ws_layer *layer, size_t term) {
+    return ws_layer_depth(pass->network, layer, term / layer->taps) * layer->width / WS_TILE_DEPTH;
+}
+
+static int find_stretches(const ws_pass *pass, const ws_layer *layer, stage *own, ws_error *error) {
+    const size_t term_count = layer->source_count * layer->taps;
+    const size_t tile_count = layer->padded_channels / WS_TILE_CHANNELS;
+    size_t slice_count = 0;
+    for (size_t term = 0; term < term_count; term++) {
+        slice_count += tile_count * term_slices(pass, layer, term);
+    }
+    own->stretches = malloc(slice_count + 1);
+    if (!own->stretches) {
+        return ws_fail_memory(error);
+    }
+    for (size_t slice = 0, term = 0; slice < slice_count; term++) {
+        const size_t end = slice + term_slices(pass, layer, term % term_count);
+        for (; slice < end; slice += own->stretches[slice]) {
+            own->stretches[slice] = (uint8_t)pass->kernels->longest_stretch(
+                layer->weights + slice * WS_TILE_DEPTH * WS_TILE_CHANNELS, end - slice);
+        }
+    }
+    return 0;
+}
+
 static int allocate(ws_pass *pass, ws_error *error) {
-    size_t padded_count = 1;
+    size_t most_rows = WS_PASS_BLOCK;
     for (size_t index = 0; index < pass->network->layer_count; index++) {
         const ws_layer *layer = &pass->network->layers[index];
         stage *own = &pass->stages[index];
-        if (!own->needed) {
+        if (!own->demand) {
             continue;
         }
-        own->stride = layer->size + own->gap;
-        if (layer->kind == WS_LAYER_OUTPUT) {
-            own->stride = layer->size * sizeof(float);
-            size_t rows = WS_MAX(layer->positions, (size_t)WS_PASS_BLOCK);
-            padded_count = WS_MAX(padded_count, rows * layer->padded_channels);
-        }
-        own->bytes = ws_aligned_calloc(own->gap + (own->history + WS_PASS_BLOCK) * own->stride, 1);
-        if (!own->bytes) {
+        most_rows = WS_MAX(most_rows, layer->positions);
+        own->stride = layer->kind == WS_LAYER_OUTPUT
+                          ? (layer->size + layer->padded_channels - layer->channels) * sizeof(float)
+                          : layer->size + own->gap;
+        own->bytes = ws_aligned_calloc(own->gap + capacity(own) * own->stride, 1);
+        own->is_done = calloc(capacity(own), sizeof *own->is_done);
+        if (!own->bytes || !own->is_done) {
             return ws_fail_memory(error);
         }
+        WS_TRY(ws_layer_is_convolution(layer) ? find_stretches(pass, layer, own, error) : 0);
     }
-    pass->padded = ws_aligned_calloc(padded_count, sizeof(float));
-    return pass->padded ? 0 : ws_fail_memory(error);
+    pass->sums = ws_aligned_calloc(most_rows * WS_TILE_CHANNELS, sizeof *pass->sums);
+    return pass->sums ? 0 : ws_fail_memory(error);
 }
 
 int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_count,
@@ -116,6 +176,7 @@ int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_
         ws_pass_free(made);
         return status;
     }
+    ws_pass_reset(made);
     *pass = made;
     return 0;
 }
@@ -126,18 +187,21 @@ void ws_pass_free(ws_pass *pass) {
     }
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         free(pass->stages[i].bytes);
+        free(pass->stages[i].is_done);
+        free(pass->stages[i].stretches);
     }
-    free(pass->padded);
+    free(pass->sums);
     free(pass);
 }
 
 void ws_pass_reset(ws_pass *pass) {
     pass->position = pass->end = 0;
-    pass->block_count = 0;
     for (size_t i = 0; i < pass->network->layer_count; i++) {
-        const stage *own = &pass->stages[i];
-        if (own->needed) {
+        stage *own = &pass->stages[i];
+        if (own->demand) {
+            own->origin = -(int64_t)(own->delay + own->history);
             memset(own->bytes, 0, own->gap + own->history * own->stride);
+            memset(own->is_done, 0, capacity(own));
         }
     }
 }
@@ -150,24 +214,25 @@ size_t ws_pass_memory(const ws_pass *pass) {
     return pass->memory;
 }
 
+/* Leaves only the history in a buffer, at its start. */
+static void make_room(const ws_pass *pass, stage *own) {
+    const int64_t oldest = pass->position - (int64_t)(own->delay + own->history);
+    if (oldest > own->origin) {
+        memmove(frame_at(own, own->origin), frame_at(own, oldest), own->history * own->stride);
+        memmove(own->is_done, own->is_done + (oldest - own->origin), own->history);
+        memset(own->is_done + own->history, 0, capacity(own) - own->history);
+        own->origin = oldest;
+    }
+}
+
 uint8_t *ws_pass_input(ws_pass *pass, size_t layer, size_t frame) {
-    return frame_at(&pass->stages[layer], (ptrdiff_t)frame - pass->end);
-}
-
-const float *ws_pass_output(const ws_pass *pass, size_t layer, size_t frame) {
-    const stage *own = &pass->stages[layer];
-    const int64_t block_start = pass->position - (int64_t)pass->block_count;
-    return (const float *)frame_at(own, (int64_t)(frame + own->delay) - block_start);
-}
-
-/* The frame of `source` that is at the same time as `frame` of `own`. */
-static const uint8_t *aligned(const stage *own, const stage *source, ptrdiff_t frame) {
-    return frame_at(source, frame - (ptrdiff_t)(own->delay - source->delay));
+    make_room(pass, &pass->stages[layer]);
+    return frame_at(&pass->stages[layer], (int64_t)frame);
 }
 
 /* Computes `rows` rows from `frame` on: the positions of that frame or, where the layer has one
  * position, successive frames. */
-static void convolve(const ws_pass *pass, size_t index, ptrdiff_t frame, size_t rows) {
+static void convolve(const ws_pass *pass, size_t index, int64_t frame, size_t rows) {
     const ws_layer *layer = &pass->network->layers[index];
     const stage *own = &pass->stages[index];
     const bool flat = layer->positions == 1;
@@ -176,14 +241,16 @@ static void convolve(const ws_pass *pass, size_t index, ptrdiff_t frame, size_t 
                           .row_count = (rows + WS_TILE_ROWS - 1) & -(size_t)WS_TILE_ROWS,
                           .channel_count = layer->padded_channels,
                           .weights = layer->weights,
+                          .stretches = own->stretches,
                           .biases = layer->biases,
                           .scales = layer->scales,
                           .bytes = frame_at(own, frame),
-                          .stride = flat ? own->stride : layer->channels};
+                          .stride = flat ? own->stride : layer->channels,
+                          .sums = pass->sums};
     for (size_t i = 0; i < layer->source_count; i++) {
         const stage *source = &pass->stages[layer->sources[i]];
         const size_t depth = ws_layer_depth(pass->network, layer, i);
-        const uint8_t *first = aligned(own, source, frame - (ptrdiff_t)frames_before(layer));
+        const uint8_t *first = frame_at(source, frame - (int64_t)frames_before(layer));
         for (size_t tap = 0; tap < layer->taps; tap++) {
             terms[product.term_count++] =
                 (ws_term){first + tap * layer->dilation * source->stride - layer->width / 2 * depth,
@@ -191,41 +258,59 @@ static void convolve(const ws_pass *pass, size_t index, ptrdiff_t frame, size_t 
         }
     }
     if (layer->kind == WS_LAYER_RESIDUAL) {
-        product.residual = aligned(own, &pass->stages[layer->sources[0]], frame);
+        product.residual = frame_at(&pass->stages[layer->sources[0]], frame);
         product.residual_stride = flat ? pass->stages[layer->sources[0]].stride : layer->channels;
     } else if (layer->kind == WS_LAYER_OUTPUT) {
-        product.floats = pass->padded;
-        product.stride = layer->padded_channels;
+        product.floats = (float *)product.bytes;
+        product.stride = flat ? layer->padded_channels : layer->channels;
     }
     pass->kernels->multiply(&product);
-    for (size_t row = 0; product.floats && row < rows; row++) {
-        const size_t size = layer->channels * sizeof(float);
-        memcpy(product.bytes + row * size, product.floats + row * product.stride, size);
-    }
 }
 
-static void compute(const ws_pass *pass, size_t index, size_t frame_count) {
+/* Frames before the start and past the end are zeros. */
+static void compute(const ws_pass *pass, size_t index, int64_t first, int64_t end) {
     const ws_layer *layer = &pass->network->layers[index];
     const stage *own = &pass->stages[index];
-    if (ws_layer_is_convolution(layer) && layer->positions == 1) {
-        convolve(pass, index, 0, frame_count);
-        return;
+    const bool flat = ws_layer_is_convolution(layer) && layer->positions == 1;
+    if (flat) {
+        convolve(pass, index, first, (size_t)(end - first));
     }
-    for (ptrdiff_t frame = 0; frame < (ptrdiff_t)frame_count; frame++) {
-        const uint8_t *source = aligned(own, &pass->stages[layer->sources[0]], frame);
-        if (layer->kind == WS_LAYER_SOFTMAX) {
-            pass->kernels->softmax((const float *)source, layer->size, frame_at(own, frame));
+    const stage *source = &pass->stages[layer->sources[0]];
+    for (int64_t frame = first; frame < end; frame++) {
+        uint8_t *target = frame_at(own, frame);
+        if (frame < 0 || frame >= pass->end) {
+            memset(target, 0, own->stride);
+        } else if (layer->kind == WS_LAYER_SOFTMAX) {
+            pass->kernels->softmax((const float *)frame_at(source, frame), layer->size, target);
         } else if (layer->kind == WS_LAYER_MAXIMUM) {
-            pass->kernels->maximum(source, layer->positions, layer->channels, frame_at(own, frame));
-        } else {
+            pass->kernels->maximum(frame_at(source, frame), layer->positions, layer->channels,
+                                   target);
+        } else if (!flat && layer->kind != WS_LAYER_INPUT) {
             convolve(pass, index, frame, layer->positions);
         }
     }
 }
 
-static void keep_history(const stage *own, size_t frame_count) {
-    uint8_t *oldest = frame_at(own, -(ptrdiff_t)own->history);
-    memmove(oldest, oldest + frame_count * own->stride, own->history * own->stride);
+// NOLINTNEXTLINE(misc-no-recursion): sources come earlier, so it is no deeper than the network
+static void compute_if_lazy(ws_pass *pass, size_t index, int64_t frame) {
+    const ws_layer *layer = &pass->network->layers[index];
+    stage *own = &pass->stages[index];
+    if (own->demand != LAZY || own->is_done[frame - own->origin]) {
+        return;
+    }
+    const int64_t first = frame - (int64_t)frames_before(layer);
+    for (size_t i = 0; i < layer->source_count; i++) {
+        for (size_t tap = 0; tap < layer->taps; tap++) {
+            compute_if_lazy(pass, layer->sources[i], first + (int64_t)(tap * layer->dilation));
+        }
+    }
+    compute(pass, index, frame, frame + 1);
+    own->is_done[frame - own->origin] = true;
+}
+
+const float *ws_pass_output(ws_pass *pass, size_t layer, size_t frame) {
+    compute_if_lazy(pass, layer, (int64_t)frame);
+    return (const float *)frame_at(&pass->stages[layer], (int64_t)frame);
 }
 
 static size_t ready_count(const ws_pass *pass) {
@@ -233,33 +318,19 @@ static size_t ready_count(const ws_pass *pass) {
 }
 
 static ws_pass_span advance(ws_pass *pass, size_t frame_count) {
-    const size_t first = ready_count(pass);
-    const ws_network *network = pass->network;
-    for (size_t index = 0; index < network->layer_count; index++) {
-        const stage *own = &pass->stages[index];
-        if (!own->needed) {
-            continue;
+    const size_t first_ready = ready_count(pass);
+    for (size_t index = 0; index < pass->network->layer_count; index++) {
+        stage *own = &pass->stages[index];
+        if (own->demand) {
+            make_room(pass, own);
         }
-        if (network->layers[index].kind != WS_LAYER_INPUT) {
-            keep_history(own, pass->block_count);
-            compute(pass, index, frame_count);
-        }
-        for (ptrdiff_t frame = 0; frame < (ptrdiff_t)frame_count; frame++) {
-            const int64_t time = pass->position + frame - (int64_t)own->delay;
-            if (time < 0 || time >= pass->end) {
-                memset(frame_at(own, frame), 0, own->stride);
-            }
-        }
-    }
-    /* Inputs move on now, as the caller fills them before the next run. */
-    for (size_t index = 0; index < network->layer_count; index++) {
-        if (network->layers[index].kind == WS_LAYER_INPUT) {
-            keep_history(&pass->stages[index], frame_count);
+        if (own->demand == EAGER) {
+            const int64_t first = pass->position - (int64_t)own->delay;
+            compute(pass, index, first, first + (int64_t)frame_count);
         }
     }
     pass->position += (int64_t)frame_count;
-    pass->block_count = frame_count;
-    return (ws_pass_span){first, ready_count(pass)};
+    return (ws_pass_span){first_ready, ready_count(pass)};
 }
 
 bool ws_pass_is_full(const ws_pass *pass, size_t end) {

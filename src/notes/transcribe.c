@@ -111,7 +111,8 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
 static int listen(scribe *s, const ws_transcriber *transcriber, ws_reader *reader,
                   ws_error *error) {
     WS_TRY(open_scribe(s, transcriber->notes, error));
-    WS_TRY(ws_hear(transcriber->voice, reader, true, (ws_frame_sink){take_frame, s}, error));
+    WS_TRY(
+        ws_hear(transcriber->voice, reader, WS_ALL_MASKS, (ws_frame_sink){take_frame, s}, error));
     WS_TRY(run_block(s, error));
     for (ws_pass_span ready; ws_pass_drain(s->pass, &ready);) {
         WS_TRY(keep_edges(s, ready, error));

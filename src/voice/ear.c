@@ -24,7 +24,7 @@ typedef ws_complex spectrum[WS_VOICE_BINS];
 
 struct ws_ear {
     ws_frame_sink sink;
-    bool masks;
+    ws_masks masks;
     size_t ports[PORT_COUNT];
     ws_pass *pass;
     ws_fft *fft;
@@ -82,7 +82,7 @@ static int prepare(ws_ear *ear, const ws_network *network, ws_error *error) {
     return 0;
 }
 
-int ws_ear_new(const ws_network *network, bool masks, ws_frame_sink sink, ws_ear **ear,
+int ws_ear_new(const ws_network *network, ws_masks masks, ws_frame_sink sink, ws_ear **ear,
                ws_error *error) {
     ws_ear *made = calloc(1, sizeof *made);
     if (!made) {
@@ -134,7 +134,7 @@ static void spread_mask(const ws_ear *ear, const float *logits, float *mask) {
 }
 
 static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
-    const ws_pass *pass = ear->pass;
+    ws_pass *pass = ear->pass;
     for (size_t i = ready.first; i < ready.end; i++) {
         float mask[WS_VOICE_BINS];
         ws_voice_frame frame = {.index = i};
@@ -145,7 +145,7 @@ static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
         if (ws_frame_is_voiced(&frame)) {
             frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, frame.spectrum);
         }
-        if (ear->masks) {
+        if (ear->masks == WS_ALL_MASKS || (ear->masks && ws_frame_is_voiced(&frame))) {
             spread_mask(ear, ws_pass_output(pass, ear->ports[MASK], i), mask);
             frame.mask = mask;
         }

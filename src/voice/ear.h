@@ -10,8 +10,8 @@ int ws_voice_network_load(const char *folder, ws_network **network, ws_error *er
 
 typedef struct ws_ear ws_ear;
 
-/* Without masks it does a third less work. The network must outlast the ear. */
-int ws_ear_new(const ws_network *network, bool masks, ws_frame_sink sink, ws_ear **ear,
+/* The network must outlast the ear. */
+int ws_ear_new(const ws_network *network, ws_masks masks, ws_frame_sink sink, ws_ear **ear,
                ws_error *error);
 void ws_ear_free(ws_ear *ear);
 

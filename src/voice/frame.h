@@ -27,6 +27,13 @@ typedef struct {
     const float *mask;
 } ws_voice_frame;
 
+/* Which frames have a mask. Masks are a third of the network's work. */
+typedef enum {
+    WS_NO_MASKS,
+    WS_ALL_MASKS,
+    WS_VOICED_MASKS
+} ws_masks;
+
 /* Against 0.5, this finds 1% more of the sung pitches, at nearly the same overall accuracy. */
 static inline bool ws_frame_is_voiced(const ws_voice_frame *frame) {
     return frame->confidence > 0.4F;

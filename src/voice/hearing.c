@@ -7,7 +7,6 @@
 typedef struct {
     ws_ear *ear;
     ws_masker *masker; /* NULL unless stems are wanted */
-    bool is_gated;
     ws_frame_sink frames;
 } hearing;
 
@@ -20,7 +19,7 @@ static int take_sound(void *context, const float *frames, size_t frame_count, co
     return ws_ear_feed(own->ear, mono, mono_count, error);
 }
 
-static int listen(const ws_network *network, ws_reader *reader, bool masks, ws_frame_sink sink,
+static int listen(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
                   hearing *own, ws_error *error) {
     WS_TRY(ws_ear_new(network, masks, sink, &own->ear, error));
     int status = ws_feed(reader, take_sound, own, error);
@@ -29,7 +28,7 @@ static int listen(const ws_network *network, ws_reader *reader, bool masks, ws_f
     return status;
 }
 
-int ws_hear(const ws_network *network, ws_reader *reader, bool masks, ws_frame_sink sink,
+int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
             ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
     const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
@@ -40,23 +39,23 @@ int ws_hear(const ws_network *network, ws_reader *reader, bool masks, ws_frame_s
 }
 
 static int track(const void *network, ws_reader *reader, ws_frame_sink frames, ws_error *error) {
-    return ws_hear(network, reader, false, frames, error);
+    return ws_hear(network, reader, WS_NO_MASKS, frames, error);
 }
 
 static int mask_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     static const float closed[WS_VOICE_BINS] = {0};
     const hearing *own = context;
-    const bool is_closed = own->is_gated && !ws_frame_is_voiced(frame);
-    WS_TRY(ws_masker_apply(own->masker, frame->index, is_closed ? closed : frame->mask, error));
+    WS_TRY(ws_masker_apply(own->masker, frame->index, frame->mask ? frame->mask : closed, error));
     return own->frames.take ? own->frames.take(own->frames.context, frame, error) : 0;
 }
 
 static int split(const void *network, ws_reader *reader, const ws_split *wanted, ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
-    hearing own = {.is_gated = wanted->is_gated, .frames = wanted->frames};
+    hearing own = {.frames = wanted->frames};
     WS_TRY(
         ws_masker_new(info->sample_rate, info->channel_count, wanted->stems, &own.masker, error));
-    int status = listen(network, reader, true, (ws_frame_sink){mask_frame, &own}, &own, error);
+    const ws_masks masks = wanted->is_gated ? WS_VOICED_MASKS : WS_ALL_MASKS;
+    int status = listen(network, reader, masks, (ws_frame_sink){mask_frame, &own}, &own, error);
     status = status ? status : ws_masker_finish(own.masker, error);
     ws_masker_free(own.masker);
     return status;

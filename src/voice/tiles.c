@@ -17,6 +17,7 @@ enum {
 
 typedef struct {
     float pitch_hz, confidence;
+    bool has_mask;
 } pitch;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
     const ws_network *network;
     ws_reader *reader;
-    bool masks;
+    ws_masks masks;
     ws_frame_sink sink;
     size_t before, after; /* the margins, in frames */
     pthread_mutex_t lock; /* of the reader and the next four */
@@ -50,7 +51,8 @@ static int keep_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     if (own->origin + frame->index < own->first || own->origin + frame->index >= own->end) {
         return 0;
     }
-    WS_TRY(ws_array_push(&own->pitches, ((pitch){frame->pitch_hz, frame->confidence}), error));
+    WS_TRY(ws_array_push(
+        &own->pitches, ((pitch){frame->pitch_hz, frame->confidence, frame->mask != NULL}), error));
     return frame->mask ? ws_array_append(&own->masks, frame->mask, WS_VOICE_BINS, error) : 0;
 }
 
@@ -112,11 +114,12 @@ static const ws_complex *spectrum_at(tiling *run, const tile *own, size_t frame)
 static int deliver_tile(void *context, size_t index, ws_error *error) {
     tiling *run = context;
     const tile *own = &run->slots[index % run->slot_count];
+    const float *mask = own->masks.items;
     for (size_t i = 0; i < own->pitches.count; i++) {
-        const ws_voice_frame frame = {own->first + i, own->pitches.items[i].pitch_hz,
-                                      own->pitches.items[i].confidence,
-                                      spectrum_at(run, own, own->first + i),
-                                      run->masks ? own->masks.items + i * WS_VOICE_BINS : NULL};
+        const ws_voice_frame frame = {
+            own->first + i, own->pitches.items[i].pitch_hz, own->pitches.items[i].confidence,
+            spectrum_at(run, own, own->first + i), own->pitches.items[i].has_mask ? mask : NULL};
+        mask += frame.mask ? WS_VOICE_BINS : 0;
         WS_TRY(run->sink.take(run->sink.context, &frame, error));
     }
     return own->pitches.count < TILE_FRAMES ? WAS_LAST : 0;
@@ -142,7 +145,7 @@ static int hear_all(tiling *run, int thread_count, ws_error *error) {
     return status == WAS_LAST ? 0 : status;
 }
 
-int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, bool masks, int thread_count,
+int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, ws_masks masks, int thread_count,
                      ws_frame_sink sink, ws_error *error) {
     tiling run = {network, reader, masks, sink, .lock = PTHREAD_MUTEX_INITIALIZER};
     const int status = hear_all(&run, WS_MIN(thread_count, MAX_THREADS), error);

@@ -8,7 +8,7 @@
 
 /* Gives `sink`, on the calling thread, exactly the frames that one ear would. The reader is 16 kHz
  * mono. */
-int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, bool masks, int thread_count,
+int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, ws_masks masks, int thread_count,
                      ws_frame_sink sink, ws_error *error);
 
 #endif

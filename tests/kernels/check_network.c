@@ -9,7 +9,9 @@
 enum {
     ROWS = 8,
     CHANNELS = 32,
-    DEPTH = 24,
+    DEPTH = 56,
+    SLICES = DEPTH / WS_TILE_DEPTH,
+    SLICE_SIZE = WS_TILE_DEPTH * WS_TILE_CHANNELS,
     STRIDE = 8,
     COUNT = 48,
     CELLS = ROWS * CHANNELS
@@ -42,8 +44,8 @@ static float expected_product(const ws_product *product, size_t row, size_t chan
     return (float)sum * product->scales[channel];
 }
 
-/* `lowest` at 1 gives the largest values and weights, which would show a 16-bit overflow. */
-static void check_multiply(const ws_network_kernels *kernels, float lowest) {
+/* Weights of one sign meet the largest values, which would show a 16-bit overflow. */
+static void check_multiply(const ws_network_kernels *kernels, float lowest, float highest) {
     uint8_t values[2][ROWS * DEPTH];
     uint8_t residual[CELLS];
     uint8_t bytes[CELLS];
@@ -51,16 +53,22 @@ static void check_multiply(const ws_network_kernels *kernels, float lowest) {
     int32_t biases[CHANNELS];
     float scales[CHANNELS];
     float floats[CELLS];
-    fill_bytes(values, sizeof values, fmaxf(0, lowest) * WS_VALUE_LIMIT, WS_VALUE_LIMIT);
-    fill_bytes(weights, sizeof weights, lowest * WS_WEIGHT_LIMIT, WS_WEIGHT_LIMIT);
+    fill_bytes(values, sizeof values, lowest * highest > 0 ? WS_VALUE_LIMIT : 0, WS_VALUE_LIMIT);
+    fill_bytes(weights, sizeof weights, lowest, highest);
     fill_bytes(residual, CELLS, 0, WS_VALUE_LIMIT);
     fill_random(scales, CHANNELS, 1e-4F, 1e-2F);
     for (int c = 0; c < CHANNELS; c++) {
         biases[c] = 100 * c - 1000;
     }
     const ws_term terms[] = {{values[0], STRIDE, DEPTH}, {values[1], DEPTH, DEPTH}};
-    ws_product product = {terms,  2,      ROWS,  CHANNELS, weights,  biases,
-                          scales, floats, bytes, CHANNELS, residual, CHANNELS};
+    uint8_t stretches[sizeof weights / SLICE_SIZE];
+    for (size_t slice = 0; slice < sizeof stretches; slice++) {
+        stretches[slice] = (uint8_t)kernels->longest_stretch(weights + slice * SLICE_SIZE,
+                                                             SLICES - slice % SLICES);
+    }
+    int32_t sums[ROWS * WS_TILE_CHANNELS];
+    ws_product product = {terms,  2,      ROWS,  CHANNELS, weights,  stretches, biases,
+                          scales, floats, bytes, CHANNELS, residual, CHANNELS,  sums};
     kernels->multiply(&product);
     product.floats = NULL;
     kernels->multiply(&product);
@@ -116,8 +124,11 @@ static void check_bins(const ws_network_kernels *kernels) {
 
 void check_network(ws_isa isa) {
     const ws_network_kernels *kernels = ws_network_kernels_for(isa);
-    check_multiply(kernels, -1);
-    check_multiply(kernels, 1);
+    for (int weight = 1; weight <= WS_WEIGHT_LIMIT; weight++) {
+        check_multiply(kernels, (float)-weight, (float)weight);
+        check_multiply(kernels, (float)weight, (float)weight);
+        check_multiply(kernels, (float)-weight, (float)-weight / 2);
+    }
     check_activations(kernels);
     check_bins(kernels);
 }

@@ -50,8 +50,7 @@ static void unload(vectors *own) {
     ws_network_free(own->network);
 }
 
-static void keep(const ws_pass *pass, size_t output, size_t size, ws_pass_span ready,
-                 float *result) {
+static void keep(ws_pass *pass, size_t output, size_t size, ws_pass_span ready, float *result) {
     for (size_t i = ready.first; i < ready.end; i++) {
         memcpy(result + i * size, ws_pass_output(pass, output, i), size * sizeof *result);
     }

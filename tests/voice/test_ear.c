@@ -26,7 +26,7 @@ static ws_melody hear(const ws_floats *samples, size_t block) {
     ws_ear *ear = NULL;
     ws_melody melody = {0};
     ASSERT_OK(ws_voice_network_load(NULL, &network, &test_error));
-    ASSERT_OK(ws_ear_new(network, false, ws_melody_sink(&melody), &ear, &test_error));
+    ASSERT_OK(ws_ear_new(network, WS_NO_MASKS, ws_melody_sink(&melody), &ear, &test_error));
     for (size_t first = 0; first < samples->count; first += block) {
         const size_t count = WS_MIN(block, samples->count - first);
         ASSERT_OK(ws_ear_feed(ear, samples->items + first, count, &test_error));

@@ -10,18 +10,28 @@ static int add_frame(void *hasher, const ws_voice_frame *frame, ws_error *error)
     const float values[] = {(float)frame->index, frame->pitch_hz, frame->confidence};
     ws_hasher_add(hasher, values, sizeof values);
     ws_hasher_add(hasher, frame->spectrum, WS_VOICE_BINS * sizeof *frame->spectrum);
-    ws_hasher_add(hasher, frame->mask, WS_VOICE_BINS * sizeof *frame->mask);
+    if (frame->mask) {
+        ws_hasher_add(hasher, frame->mask, WS_VOICE_BINS * sizeof *frame->mask);
+    }
     return 0;
 }
 
-static ws_hash heard(const ws_network *network, const float *samples, size_t count, int threads) {
+static int add_with_voiced_mask(void *hasher, const ws_voice_frame *frame, ws_error *error) {
+    ws_voice_frame copy = *frame;
+    copy.mask = ws_frame_is_voiced(frame) ? frame->mask : NULL;
+    return add_frame(hasher, &copy, error);
+}
+
+static ws_hash heard(const ws_network *network, const float *samples, size_t count, int threads,
+                     ws_masks masks) {
     ws_input input = ws_input_from_samples("song", samples, count);
     input.thread_count = threads;
     ws_reader *reader = NULL;
     ws_hasher *hasher = NULL;
     ASSERT_OK(ws_hasher_new(&hasher, &test_error));
     ASSERT_OK(ws_reader_open(&input, WS_READ_MONO_16K, &reader, &test_error));
-    ASSERT_OK(ws_hear(network, reader, true, (ws_frame_sink){add_frame, hasher}, &test_error));
+    const ws_frame_sink sink = {masks == WS_ALL_MASKS ? add_with_voiced_mask : add_frame, hasher};
+    ASSERT_OK(ws_hear(network, reader, masks, sink, &test_error));
     const ws_hash hash = ws_hasher_finish(hasher);
     ws_hasher_free(hasher);
     ws_reader_close(reader);
@@ -29,15 +39,15 @@ static ws_hash heard(const ws_network *network, const float *samples, size_t cou
 }
 
 /* A tile is 30 s. The longest of these uses each slot again. */
-START_TEST(threads_change_no_bit_wherever_the_sound_ends) {
+START_TEST(threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends) {
     static const size_t counts[] = {100, 479999, 480000, 482000, 125 * WS_SAMPLE_RATE};
     ws_network *network = NULL;
     ws_floats song = {0};
     ASSERT_OK(ws_voice_network_load(NULL, &network, &test_error));
     ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 125, WS_SAMPLE_RATE, &song, NULL));
     for (size_t i = 0; i < WS_COUNT(counts); i++) {
-        const ws_hash alone = heard(network, song.items, counts[i], 1);
-        const ws_hash shared = heard(network, song.items, counts[i], 2);
+        const ws_hash alone = heard(network, song.items, counts[i], 1, WS_ALL_MASKS);
+        const ws_hash shared = heard(network, song.items, counts[i], 2, WS_VOICED_MASKS);
         ck_assert_str_eq(alone.text, shared.text);
     }
     free(song.items);
@@ -45,4 +55,4 @@ START_TEST(threads_change_no_bit_wherever_the_sound_ends) {
 }
 END_TEST
 
-TEST_SUITE(threads_change_no_bit_wherever_the_sound_ends)
+TEST_SUITE(threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends)
