@@ -58,7 +58,7 @@ def group(songs: list[Song]) -> None:
 
 
 def many_singers(songs: list[Song], enrolled: Path) -> None:
-    """Time a clip against copies of the enrolled singers, each with its three recordings."""
+    """Time a clip against copies of the enrolled singers, once a first run has pooled them."""
     for count in (10, 10000):
         database = shutil.copy(enrolled, enrolled.with_name("many.db"))
         with closing(sqlite3.connect(database)) as db, db:
@@ -73,6 +73,7 @@ def many_singers(songs: list[Song], enrolled: Path) -> None:
                     db.execute(
                         "INSERT INTO embeddings VALUES (?, ?, ?)", (j, *cached[j % len(cached)])
                     )
+        run("singers", "show", "s0", "--db", database)
         seconds = cpu_s("identify", songs[0].clips[0].path, "--db", database)
         print(f"identify with {count} singers: {seconds:.3f} s")
 

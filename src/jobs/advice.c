@@ -11,9 +11,10 @@ static const double TWIN_EVIDENCE = 3;
 
 typedef struct {
     ws_job *job;
-    const ws_gallery *gallery;
+    const ws_scorer *scorer;
     const char *name;
-    const ws_enrolled_recording *first, *end; /* the singer's */
+    ws_enrolled enrolled; /* the singer's recordings */
+    ws_embedding sum;
 } review;
 
 ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
@@ -32,43 +33,46 @@ static int check_recording(void *context, const ws_recording_row *row, ws_error 
     (void)error;
     const review *own = context;
     ws_embedding recording = {0};
-    ws_embedding others = {0};
-    size_t other_count = 0;
-    for (const ws_enrolled_recording *next = own->first; next < own->end; next++) {
-        const ws_embedding sum = ws_features_sum(&next->features);
-        ws_singer_add(next->id == row->id ? &recording : &others, &sum);
-        other_count += next->id != row->id;
+    for (size_t i = 0; i < own->enrolled.recordings.count; i++) {
+        if (own->enrolled.recordings.items[i].id == row->id) {
+            const ws_embedding sum = ws_features_sum(&own->enrolled.recordings.items[i].features);
+            ws_singer_add(&recording, &sum);
+        }
     }
+    ws_embedding others = own->sum;
+    ws_embedding_add_scaled(&others, &recording, -1);
     recording = ws_embedding_unit(&recording);
     others = ws_embedding_unit(&others);
-    const ws_roster *roster = own->gallery->model;
-    if (recording.voice_s > 0 && other_count &&
-        ws_evidence(roster->scorer, &recording, &others) < ODD_RECORDING_EVIDENCE) {
+    if (recording.voice_s > 0 && own->enrolled.set.example_count > 1 &&
+        ws_evidence(own->scorer, &recording, &others) < ODD_RECORDING_EVIDENCE) {
         ws_job_say(own->job, WHOSINGS_WARNING,
                    "%s does not sound like the other recordings of \"%s\"", row->source, own->name);
     }
     return 0;
 }
 
-static int check_recordings(review *own, ws_error *error) {
-    const ws_enrolled *enrolled = &own->gallery->enrolled;
-    const ws_enrolled_recording *last = enrolled->recordings.items + enrolled->recordings.count;
-    own->first = enrolled->recordings.items;
-    while (own->first->singer != own->name) {
-        own->first++;
-    }
-    for (own->end = own->first; own->end < last && own->end->singer == own->name;) {
-        own->end++;
-    }
+static int check_recordings(ws_job *job, const ws_listener *listener, const char *name,
+                            ws_error *error) {
     int64_t id = 0;
-    WS_TRY(ws_store_require_singer(own->job->store, own->name, &id, error));
-    return ws_store_each_recording(own->job->store, id, check_recording, own, error);
+    WS_TRY(ws_store_require_singer(job->store, name, &id, error));
+    const ws_singer_ids only = {&id, 1, 1};
+    review own = {job, ws_listener_scorer(listener), name, .enrolled = {.only = &only}};
+    int status = ws_enrolled_load(&own.enrolled, job->store, listener, job->options.jobs,
+                                  &job->cancel, error);
+    for (size_t i = 0; i < own.enrolled.set.example_count; i++) {
+        const ws_embedding recording = ws_features_sum(own.enrolled.set.examples[i].features);
+        ws_singer_add(&own.sum, &recording);
+    }
+    status =
+        status ? status : ws_store_each_recording(job->store, id, check_recording, &own, error);
+    ws_enrolled_free(&own.enrolled);
+    return status;
 }
 
 static int advise_one(ws_job *job, const ws_gallery *gallery, size_t singer, bool *is_done,
                       ws_error *error) {
     const ws_roster *roster = gallery->model;
-    const char *const *names = gallery->enrolled.set.singer_names;
+    const char *const *names = gallery->singer_names;
     if (roster->singers[singer].voice_s < ADVISED_VOICE_S) {
         ws_job_say(job, WHOSINGS_WARNING,
                    "\"%s\" has only %s s of voice; enrol a minute or more, from several songs",
@@ -80,11 +84,11 @@ static int advise_one(ws_job *job, const ws_gallery *gallery, size_t singer, boo
         ws_job_say(job, WHOSINGS_WARNING, "\"%s\" and \"%s\" sound like one person", names[singer],
                    names[twin.singer]);
     }
-    return check_recordings(&(review){job, gallery, .name = names[singer]}, error);
+    return check_recordings(job, gallery->listener, names[singer], error);
 }
 
 int ws_advise(ws_job *job, const ws_gallery *gallery, const ws_labels *names, ws_error *error) {
-    bool *is_done = calloc(gallery->enrolled.set.singer_count, sizeof *is_done);
+    bool *is_done = calloc(gallery->singer_count, sizeof *is_done);
     int status = is_done ? 0 : ws_fail_memory(error);
     for (size_t i = 0; i < names->names.count && !status; i++) {
         size_t singer = 0;

@@ -1,7 +1,6 @@
 #include "jobs/enrolled.h"
 
 #include "base/parallel.h"
-#include "store/recordings.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -42,7 +41,7 @@ static int read_cached(const ws_enrolled_row *row, size_t width, ws_enrolled_rec
                            error));
     recording->was_cached = isfinite(header.voice_s);
     for (size_t i = 0; i < count; i++) {
-        recording->was_cached &= isfinite(features->values.items[i]) != 0;
+        recording->was_cached &= fabsf(features->values.items[i]) < 1e9F;
     }
     if (!recording->was_cached) {
         ws_features_free(features);
@@ -77,7 +76,7 @@ static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) 
         load->last_song = row->song ? strdup(row->song) : NULL;
         load->song_count++;
     }
-    const ws_enrolled_recording recording = {row->id, row->content_hash,
+    const ws_enrolled_recording recording = {row->id, row->content_hash, row->singer_id,
                                              enrolled->names.items[enrolled->names.count - 1],
                                              .song = load->song_count - 1};
     const size_t index = enrolled->recordings.count;
@@ -165,8 +164,9 @@ int ws_enrolled_load(ws_enrolled *enrolled, ws_store *store, const ws_listener *
         listener->describer->cache_id ? listener->describer->cache_id(listener) : NULL;
     loader load = {enrolled, store, .store_lock = PTHREAD_MUTEX_INITIALIZER};
     WS_TRY(ws_store_begin_read(store, error));
-    int status =
-        ws_store_end(store, ws_store_each_enrolled(store, cache_id, take_row, &load, error), error);
+    int status = ws_store_end(
+        store, ws_store_each_enrolled(store, cache_id, enrolled->only, take_row, &load, error),
+        error);
     const ws_tasks tasks = {load.uncached.count, thread_count, cancel, &load,
                             .work = describe_stored};
     status = status ? status : ws_run_tasks(&tasks, error);

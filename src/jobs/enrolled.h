@@ -6,19 +6,21 @@
 
 #include "base/hash.h"
 #include "singer/method.h"
-#include "store/store.h"
+#include "store/recordings.h"
 
 typedef struct {
     int64_t id;
     ws_hash content_hash;
+    int64_t singer_id;
     const char *singer; /* one pointer for all of a singer's recordings */
     size_t song;
     bool was_cached;
     ws_features features;
 } ws_enrolled_recording;
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `only`. */
 typedef struct {
+    const ws_singer_ids *only; /* the singers to load, or NULL for all */
     WS_ARRAY(ws_enrolled_recording) recordings;
     ws_strings names;
     /* The recordings in which the listener hears a voice, and their singers. */

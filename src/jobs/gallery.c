@@ -13,27 +13,56 @@ typedef struct {
     whosings_candidate candidates[];
 } owned_identity;
 
+static int load_roster(ws_gallery *gallery, ws_store *store, int thread_count,
+                       const ws_cancel *cancel, ws_error *error) {
+    ws_named_roster *named = &gallery->named;
+    WS_TRY(ws_roster_load(named, store, gallery->listener, thread_count, cancel, error));
+    gallery->singer_names = (const char *const *)named->names.items;
+    gallery->singer_count = named->names.count;
+    gallery->silent_count = named->silent_count;
+    gallery->model = named->roster;
+    named->roster = NULL;
+    return 0;
+}
+
+static int fit_method(ws_gallery *gallery, ws_store *store, int thread_count,
+                      const ws_cancel *cancel, ws_error *error) {
+    ws_enrolled *enrolled = &gallery->enrolled;
+    WS_TRY(ws_offer_stored_tunes(store, gallery->listener, error));
+    WS_TRY(ws_enrolled_load(enrolled, store, gallery->listener, thread_count, cancel, error));
+    gallery->singer_names = enrolled->set.singer_names;
+    gallery->singer_count = enrolled->set.singer_count;
+    gallery->silent_count = enrolled->names.count - gallery->singer_count;
+    if (!gallery->singer_count) {
+        return 0;
+    }
+    WS_TRY(ws_take_stored_errors(store, enrolled, error));
+    return gallery->method->fit(&enrolled->set, &gallery->model, error);
+}
+
 int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *method,
                     const ws_listener *listener, int thread_count, const ws_cancel *cancel,
                     ws_error *error) {
     gallery->method = method;
-    WS_TRY(ws_offer_stored_tunes(store, listener, error));
-    WS_TRY(ws_enrolled_load(&gallery->enrolled, store, listener, thread_count, cancel, error));
-    if (!gallery->enrolled.set.singer_count) {
+    gallery->listener = listener;
+    WS_TRY(method == &ws_method_embedding
+               ? load_roster(gallery, store, thread_count, cancel, error)
+               : fit_method(gallery, store, thread_count, cancel, error));
+    if (!gallery->singer_count) {
         return ws_fail(error, WHOSINGS_ERROR_DATABASE,
-                       gallery->enrolled.recordings.count
+                       gallery->silent_count
                            ? "no voice can be heard in the recordings that %s holds"
                            : "nobody is enrolled in %s; add singers with `whosings enroll`",
                        ws_store_path(store));
     }
-    WS_TRY(ws_take_stored_errors(store, &gallery->enrolled, error));
-    return method->fit(&gallery->enrolled.set, &gallery->model, error);
+    return 0;
 }
 
 void ws_gallery_close(ws_gallery *gallery) {
     if (gallery->model) {
         gallery->method->free(gallery->model);
     }
+    ws_named_roster_free(&gallery->named);
     ws_enrolled_free(&gallery->enrolled);
     *gallery = (ws_gallery){0};
 }
@@ -54,18 +83,17 @@ static int by_voice(const void *a, const void *b) {
 
 static int rank_candidates(const ws_gallery *gallery, const ws_features *features,
                            whosings_candidate *candidates, ws_error *error) {
-    const ws_training_set *set = &gallery->enrolled.set;
-    ws_score *scores = calloc(set->singer_count, sizeof *scores);
+    ws_score *scores = calloc(gallery->singer_count, sizeof *scores);
     if (!scores) {
         return ws_fail_memory(error);
     }
     const int status = gallery->method->score(gallery->model, &features, 1, scores, error);
-    for (size_t i = 0; i < set->singer_count; i++) {
-        candidates[i] = (whosings_candidate){set->singer_names[i], scores[i].score,
+    for (size_t i = 0; i < gallery->singer_count; i++) {
+        candidates[i] = (whosings_candidate){gallery->singer_names[i], scores[i].score,
                                              scores[i].probability, scores[i].voice_s};
     }
     free(scores);
-    qsort(candidates, set->singer_count, sizeof *candidates, compare_candidates);
+    qsort(candidates, gallery->singer_count, sizeof *candidates, compare_candidates);
     return status;
 }
 
@@ -93,10 +121,9 @@ static int own_text(owned_identity *result, const char **text, ws_error *error) 
 
 static int decide(const ws_gallery *gallery, const ws_input *input, double threshold, size_t top,
                   ws_features *features, owned_identity *result, ws_error *error) {
-    const ws_training_set *set = &gallery->enrolled.set;
     whosings_identity *identity = &result->identity;
     ws_error warning;
-    WS_TRY(ws_listen(set->listener, input, features, &warning, error));
+    WS_TRY(ws_listen(gallery->listener, input, features, &warning, error));
     *identity = (whosings_identity){.verdict = WHOSINGS_NO_VOICE,
                                     .voice_s = features->voice_s,
                                     .duration_s = features->duration_s,
@@ -111,12 +138,12 @@ static int decide(const ws_gallery *gallery, const ws_input *input, double thres
     WS_TRY(rank_candidates(gallery, features, result->candidates, error));
     identity->singers = result->singers;
     identity->singer_count =
-        pick_singers(result->candidates, set->singer_count,
+        pick_singers(result->candidates, gallery->singer_count,
                      ws_gallery_threshold(gallery, threshold), result->singers);
     for (size_t i = 0; i < identity->singer_count; i++) {
         WS_TRY(own_text(result, &result->singers[i].singer, error));
     }
-    identity->candidate_count = WS_MIN(top, set->singer_count);
+    identity->candidate_count = WS_MIN(top, gallery->singer_count);
     for (size_t i = 0; i < identity->candidate_count; i++) {
         WS_TRY(own_text(result, &result->candidates[i].singer, error));
     }
@@ -129,7 +156,7 @@ int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double
                         size_t top, whosings_identity **identity, ws_error *error) {
     *identity = NULL;
     owned_identity *result =
-        calloc(1, sizeof *result + gallery->enrolled.set.singer_count * sizeof(whosings_candidate));
+        calloc(1, sizeof *result + gallery->singer_count * sizeof(whosings_candidate));
     if (!result) {
         return ws_fail_memory(error);
     }

@@ -4,12 +4,19 @@
 #define WS_JOBS_GALLERY_H
 
 #include "jobs/enrolled.h"
+#include "jobs/roster.h"
 
 /* Starts zeroed, and stays where it is. */
 typedef struct {
     const ws_method *method;
-    ws_enrolled enrolled;
+    const ws_listener *listener;
+    const char *const *singer_names; /* in order of their case folds */
+    size_t singer_count;
+    size_t silent_count; /* others, in whose recordings the listener hears no voice */
     void *model;
+    /* What the model and the names rest on: the first for the embedding, the second otherwise. */
+    ws_named_roster named;
+    ws_enrolled enrolled;
 } ws_gallery;
 
 /* Fails if nobody is enrolled. The listener must outlive the gallery, which is closed also after a

@@ -37,18 +37,17 @@ int ws_listen_for_result(const ws_listener *listener, const ws_input *input, ws_
 }
 
 int ws_gallery_find(const ws_gallery *gallery, const char *name, size_t *singer, ws_error *error) {
-    const ws_training_set *set = &gallery->enrolled.set;
     char *wanted = ws_text_fold(name);
     int status = wanted ? 0 : ws_fail_memory(error);
     /* The singers are in order of their folded names. */
     size_t low = 0;
-    for (size_t high = set->singer_count; !status;) {
+    for (size_t high = gallery->singer_count; !status;) {
         *singer = low + (high - low) / 2;
         if (low == high) {
             status = ws_fail(error, WHOSINGS_ERROR_INPUT, "no voice of \"%s\" is enrolled", name);
             break;
         }
-        char *folded = ws_text_fold(set->singer_names[*singer]);
+        char *folded = ws_text_fold(gallery->singer_names[*singer]);
         const int order = folded ? strcmp(wanted, folded) : 0;
         status = folded ? 0 : ws_fail_memory(error);
         free(folded);

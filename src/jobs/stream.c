@@ -31,7 +31,7 @@ static int take_turn(void *context, double start_s, double end_s, const ws_guess
     const whosings_stream *stream = context;
     whosings_segment segment = {start_s, end_s, NULL, NAN};
     if (guess->score.probability >= stream->threshold) {
-        segment.singer = stream->gallery.enrolled.set.singer_names[guess->singer];
+        segment.singer = stream->gallery.singer_names[guess->singer];
         segment.probability = guess->score.probability;
     }
     stream->live.segment(stream->live.context, &segment);

@@ -109,7 +109,9 @@ const ws_voice_cell *ws_features_cells(const ws_features *features) {
 }
 
 ws_embedding ws_features_sum(const ws_features *features) {
-    return ws_cells_sum(ws_features_cells(features), features->row_count);
+    ws_embedding sum = ws_cells_sum(ws_features_cells(features), features->row_count);
+    sum.voice_s = fmaxf(sum.voice_s, 0); /* a damaged cache may hold anything */
+    return sum;
 }
 
 static void condense(ws_features *features) {
@@ -131,13 +133,9 @@ void ws_singer_add(ws_embedding *singer, const ws_embedding *recording) {
 }
 
 static int fit(const ws_training_set *set, void **model, ws_error *error) {
-    ws_roster *roster = *model =
-        calloc(1, sizeof *roster + set->singer_count * sizeof(ws_embedding));
-    if (!roster) {
-        return ws_fail_memory(error);
-    }
-    roster->scorer = ws_listener_scorer(set->listener);
-    roster->count = set->singer_count;
+    ws_roster *roster = NULL;
+    WS_TRY(ws_roster_new(ws_listener_scorer(set->listener), set->singer_count, &roster, error));
+    *model = roster;
     for (size_t i = 0; i < set->example_count; i++) {
         const ws_embedding recording = ws_features_sum(set->examples[i].features);
         ws_singer_add(&roster->singers[set->examples[i].singer], &recording);

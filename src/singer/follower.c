@@ -52,11 +52,9 @@ static void remember(ws_follower *follower, const ws_embedding *segment) {
     const ws_embedding before = ws_embedding_unit(earlier);
     const ws_embedding now = ws_embedding_unit(segment);
     const float kept = ws_evidence(follower->roster->scorer, &before, &now) > 0 ? MEMORY : 0;
-    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        earlier->values[i] *= kept;
-    }
-    earlier->voice_s *= kept;
-    ws_embedding_add(earlier, segment);
+    ws_embedding sum = *segment;
+    ws_embedding_add_scaled(&sum, earlier, kept);
+    *earlier = sum;
 }
 
 int ws_follower_finish(ws_follower *follower, ws_error *error) {

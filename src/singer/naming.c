@@ -5,6 +5,15 @@
 #include <math.h>
 #include <string.h>
 
+int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
+    *roster = calloc(1, sizeof **roster + count * sizeof(ws_embedding));
+    if (!*roster) {
+        return ws_fail_memory(error);
+    }
+    **roster = (ws_roster){scorer, count};
+    return 0;
+}
+
 ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
                          ws_score *scores) {
     const ws_embedding unit = ws_embedding_unit(voice);

@@ -12,6 +12,9 @@ typedef struct {
     ws_embedding singers[];
 } ws_roster;
 
+/* With `count` singers, all zero. Release it with free. */
+int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error);
+
 /* The likeliest singer of some voice. */
 typedef struct {
     size_t singer;

@@ -34,11 +34,15 @@ struct ws_embedder {
     step *ring; /* the times of the steps that are still in the network */
 };
 
-void ws_embedding_add(ws_embedding *sum, const ws_embedding *part) {
+void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain) {
     for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        sum->values[i] += part->values[i];
+        sum->values[i] += gain * part->values[i];
     }
-    sum->voice_s += part->voice_s;
+    sum->voice_s += gain * part->voice_s;
+}
+
+void ws_embedding_add(ws_embedding *sum, const ws_embedding *part) {
+    ws_embedding_add_scaled(sum, part, 1);
 }
 
 ws_embedding ws_embedding_unit(const ws_embedding *embedding) {

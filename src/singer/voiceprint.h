@@ -35,6 +35,8 @@ static inline double ws_cell_end_s(const ws_voice_cell *cell) {
 typedef WS_ARRAY(ws_voice_cell) ws_voiceprint;
 
 void ws_embedding_add(ws_embedding *sum, const ws_embedding *part);
+/* Scales the part's amount of voice too. */
+void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain);
 /* The same direction at length 1, or zeros. */
 ws_embedding ws_embedding_unit(const ws_embedding *embedding);
 ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count);

@@ -65,17 +65,28 @@ static int read_enrolled(void *context, sqlite3_stmt *row, ws_error *error) {
     return to->visit(to->context, &enrolled, error);
 }
 
-int ws_store_each_enrolled(ws_store *store, const char *weights_id, ws_enrolled_visit *visit,
-                           void *context, ws_error *error) {
-    return ws_sql_each(
-        store,
-        "SELECT recordings.id, content_hash, singer_id, name, song, embedding"
-        " FROM singers CROSS JOIN recordings ON singer_id = singers.id"
-        " LEFT JOIN embeddings ON embeddings.recording_id = recordings.id AND weights_id = ?"
-        " WHERE embedding IS NOT NULL"
-        " OR EXISTS (SELECT 1 FROM audio WHERE audio.recording_id = recordings.id)"
-        " ORDER BY folded_name, song, content_hash",
-        WS_SQL_VALUES(WS_SQL_TEXT(weights_id)), read_enrolled, &(visitor){visit, context}, error);
+#define ENROLLED(condition)                                                                        \
+    "SELECT recordings.id, content_hash, singer_id, name, song, embedding"                         \
+    " FROM singers CROSS JOIN recordings ON singer_id = singers.id"                                \
+    " LEFT JOIN embeddings ON embeddings.recording_id = recordings.id AND weights_id = ?"          \
+    " WHERE " condition " AND (embedding IS NOT NULL"                                              \
+    " OR EXISTS (SELECT 1 FROM audio WHERE audio.recording_id = recordings.id))"                   \
+    " ORDER BY folded_name, song, content_hash"
+
+int ws_store_each_enrolled(ws_store *store, const char *weights_id, const ws_singer_ids *only,
+                           ws_enrolled_visit *visit, void *context, ws_error *error) {
+    visitor to = {visit, context};
+    const ws_sql_value weights = WS_SQL_TEXT(weights_id);
+    if (!only) {
+        return ws_sql_each(store, ENROLLED("true"), WS_SQL_VALUES(weights), read_enrolled, &to,
+                           error);
+    }
+    for (size_t i = 0; i < only->count; i++) {
+        WS_TRY(ws_sql_each(store, ENROLLED("singers.id = ?"),
+                           WS_SQL_VALUES(weights, WS_SQL_INTEGER(only->items[i])), read_enrolled,
+                           &to, error));
+    }
+    return 0;
 }
 
 static int read_piece(void *context, sqlite3_stmt *row, ws_error *error) {

@@ -25,10 +25,13 @@ typedef struct {
 
 typedef int ws_enrolled_visit(void *context, const ws_enrolled_row *row, ws_error *error);
 
+typedef WS_ARRAY(int64_t) ws_singer_ids;
+
 /* Each recording that has audio, in order of singer's name, song and content: an order that does
- * not depend on when each was enrolled. `weights_id` may be NULL. */
-int ws_store_each_enrolled(ws_store *store, const char *weights_id, ws_enrolled_visit *visit,
-                           void *context, ws_error *error);
+ * not depend on when each was enrolled. With `only`, it takes those singers, in that order.
+ * `weights_id` may be NULL. */
+int ws_store_each_enrolled(ws_store *store, const char *weights_id, const ws_singer_ids *only,
+                           ws_enrolled_visit *visit, void *context, ws_error *error);
 
 /* These two take the hash beside the id, because another process may have removed the recording
  * and its id may have been used again. They then read or write nothing. */

@@ -39,6 +39,20 @@ CREATE TRIGGER forget_embedding AFTER DELETE ON audio BEGIN
     DELETE FROM embeddings WHERE recording_id = OLD.recording_id;
 END;
 
+-- A cache of each singer's embeddings, pooled.
+CREATE TABLE singer_embeddings (
+    singer_id INTEGER PRIMARY KEY REFERENCES singers ON DELETE CASCADE,
+    weights_id TEXT NOT NULL,
+    embedding BLOB NOT NULL
+);
+CREATE TRIGGER pool_without_piece AFTER DELETE ON audio BEGIN
+    DELETE FROM singer_embeddings
+    WHERE singer_id = (SELECT singer_id FROM recordings WHERE id = OLD.recording_id);
+END;
+CREATE TRIGGER pool_with_recording AFTER INSERT ON recordings BEGIN
+    DELETE FROM singer_embeddings WHERE singer_id = NEW.singer_id;
+END;
+
 -- Each written note of a recording's score, and what was sung for it.
 CREATE TABLE note_errors (
     recording_id INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,

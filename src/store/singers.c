@@ -12,6 +12,7 @@ enum {
 typedef struct {
     ws_singer_visit *visit_singer;
     ws_recording_visit *visit_recording;
+    ws_cached_singer_visit *visit_cached;
     void *context;
 } visitor;
 
@@ -54,6 +55,36 @@ int ws_store_each_recording(ws_store *store, int64_t singer_id, ws_recording_vis
                        WS_SQL_VALUES(WS_SQL_INTEGER(WS_SAMPLE_RATE), WS_SQL_INTEGER(singer_id)),
                        read_recording, &(visitor){.visit_recording = visit, .context = context},
                        error);
+}
+
+int ws_store_count_singers(ws_store *store, int64_t *count, ws_error *error) {
+    return ws_sql_integer(store, "SELECT count(*) FROM singers", NULL, count, error);
+}
+
+static int read_cached(void *context, sqlite3_stmt *row, ws_error *error) {
+    const visitor *to = context;
+    ws_cached_singer singer = {sqlite3_column_int64(row, 0), ws_sql_text(row, 1),
+                               .embedding = sqlite3_column_blob(row, 2)};
+    singer.embedding_size = (size_t)sqlite3_column_bytes(row, 2);
+    return to->visit_cached(to->context, &singer, error);
+}
+
+int ws_store_each_cached_singer(ws_store *store, const char *weights_id, int64_t limit,
+                                ws_cached_singer_visit *visit, void *context, ws_error *error) {
+    return ws_sql_each(store,
+                       "SELECT id, name, embedding FROM singers"
+                       " LEFT JOIN singer_embeddings ON singer_id = id AND weights_id = ?"
+                       " ORDER BY folded_name LIMIT ?",
+                       WS_SQL_VALUES(WS_SQL_TEXT(weights_id), WS_SQL_INTEGER(limit)), read_cached,
+                       &(visitor){.visit_cached = visit, .context = context}, error);
+}
+
+int ws_store_cache_singer(ws_store *store, int64_t id, const char *weights_id, const void *bytes,
+                          size_t size, ws_error *error) {
+    return ws_sql_run(
+        store, "INSERT OR REPLACE INTO singer_embeddings VALUES (?, ?, ?)",
+        WS_SQL_VALUES(WS_SQL_INTEGER(id), WS_SQL_TEXT(weights_id), WS_SQL_BLOB(bytes, size)),
+        error);
 }
 
 /* Gives 0 if there is none. */

@@ -33,6 +33,24 @@ int ws_store_each_singer(ws_store *store, const char *name, ws_singer_visit *vis
 int ws_store_each_recording(ws_store *store, int64_t singer_id, ws_recording_visit *visit,
                             void *context, ws_error *error);
 
+int ws_store_count_singers(ws_store *store, int64_t *count, ws_error *error);
+
+typedef struct {
+    int64_t id;
+    const char *name;
+    const void *embedding; /* NULL unless one is cached for these weights */
+    size_t embedding_size;
+} ws_cached_singer;
+
+typedef int ws_cached_singer_visit(void *context, const ws_cached_singer *singer, ws_error *error);
+
+/* At most `limit` singers, in order of name. */
+int ws_store_each_cached_singer(ws_store *store, const char *weights_id, int64_t limit,
+                                ws_cached_singer_visit *visit, void *context, ws_error *error);
+/* Inside a write. */
+int ws_store_cache_singer(ws_store *store, int64_t id, const char *weights_id, const void *bytes,
+                          size_t size, ws_error *error);
+
 /* Fails with a sentence if there is no such singer. */
 int ws_store_require_singer(ws_store *store, const char *name, int64_t *id, ws_error *error);
 /* Fails if the name is blank or too long. */

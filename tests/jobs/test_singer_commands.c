@@ -49,6 +49,20 @@ START_TEST(a_duet_has_both_singers_and_their_turns) {
 }
 END_TEST
 
+START_TEST(scores_do_not_depend_on_how_the_singers_came) {
+    write_singers();
+    ASSERT_RUNS("whosings enroll singers --db whole.db"
+                " && whosings identify --json new --db whole.db >expected");
+    ASSERT_RUNS("whosings enroll --singer Soprano singers/Soprano/2.wav --db shard.db"
+                " && whosings enroll --singer Soprano singers/Soprano/1.wav"
+                " && whosings enroll --singer Bass singers/Bass/2.wav"
+                " && whosings enroll --singer Bass singers/Bass/1.wav"
+                " && whosings identify --json new >partial && ! cmp -s partial expected");
+    ASSERT_RUNS("whosings merge shard.db && whosings identify --json new | cmp - expected"
+                " && whosings identify --json new | cmp - expected");
+}
+END_TEST
+
 START_TEST(recordings_are_grouped_and_described_with_nobody_enrolled) {
     write_singers();
     ASSERT_RUNS("whosings group --csv new tone.wav singers | cut -d, -f3 | tr '\\n' ' '");
@@ -92,6 +106,7 @@ START_TEST(tags_enrol_only_the_tracks_of_one_voice) {
 }
 END_TEST
 
-TEST_SUITE(a_stranger_is_unknown_until_enrolled, a_duet_has_both_singers_and_their_turns,
+TEST_SUITE(a_stranger_is_unknown_until_enrolled, scores_do_not_depend_on_how_the_singers_came,
+           a_duet_has_both_singers_and_their_turns,
            recordings_are_grouped_and_described_with_nobody_enrolled,
            enrolment_warns_of_what_will_hurt, tags_enrol_only_the_tracks_of_one_voice)

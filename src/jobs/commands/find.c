@@ -7,7 +7,8 @@ static const double DEFAULT_TAG_THRESHOLD = 0.7;
 
 typedef struct {
     ws_collection collection;
-    ws_gallery gallery;
+    ws_gallery gallery;   /* to find a name */
+    ws_enrolled enrolled; /* to check tags */
     ws_embedding voice;
     double threshold;
     ws_hits hits;
@@ -101,9 +102,8 @@ static int search(finding *own, ws_error *error) {
                        "%s has no tracks to search; add them with `whosings index`",
                        ws_store_path(collection->store));
     }
-    WS_TRY(options->mistagged
-               ? ws_search_mistagged(collection, &own->gallery.enrolled, &own->hits, error)
-               : ws_search_voice(collection, &own->voice, count, &own->hits, error));
+    WS_TRY(options->mistagged ? ws_search_mistagged(collection, &own->enrolled, &own->hits, error)
+                              : ws_search_voice(collection, &own->voice, count, &own->hits, error));
     ws_hit *hits = own->hits.list.items;
     size_t kept = 0;
     for (size_t i = 0; i < own->hits.list.count; i++) {
@@ -135,8 +135,8 @@ static int find(ws_job *job, finding *own, ws_error *error) {
         ws_playlist_start(own->playlist.stream);
     }
     if (options->mistagged) {
-        WS_TRY(ws_enrolled_load(&own->gallery.enrolled, store, &own->collection.listener,
-                                options->jobs, &job->cancel, error));
+        WS_TRY(ws_enrolled_load(&own->enrolled, store, &own->collection.listener, options->jobs,
+                                &job->cancel, error));
     } else {
         WS_TRY(options->like.name ? take_voice_of_file(own, error)
                                   : take_voice_of_singer(own, job->arguments.items[0], error));
@@ -168,6 +168,7 @@ static int run(ws_job *job, ws_error *error) {
     free(own.records.items);
     ws_hits_free(&own.hits);
     ws_gallery_close(&own.gallery);
+    ws_enrolled_free(&own.enrolled);
     ws_collection_close(&own.collection);
     return status;
 }

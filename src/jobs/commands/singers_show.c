@@ -22,13 +22,13 @@ typedef struct {
 
 static void put_nearest(const ws_gallery *gallery, const char *name, ws_object result) {
     size_t singer = 0;
-    if (gallery->enrolled.set.singer_count < 2 || ws_gallery_find(gallery, name, &singer, NULL)) {
+    if (gallery->singer_count < 2 || ws_gallery_find(gallery, name, &singer, NULL)) {
         ws_put_text(result, "nearest", NULL);
         return;
     }
     const ws_guess nearest = ws_nearest_singer(gallery->model, singer);
     const ws_object entry = ws_put_object(result, "nearest");
-    ws_put_text(entry, "singer", gallery->enrolled.set.singer_names[nearest.singer]);
+    ws_put_text(entry, "singer", gallery->singer_names[nearest.singer]);
     ws_put_number(entry, "score", nearest.score.score, 4);
     ws_put_number(entry, "probability", nearest.score.probability, 4);
 }
@@ -86,8 +86,7 @@ static int run(ws_job *job, ws_error *error) {
     showing own = {.job = job};
     int status = ws_job_open_gallery(job, &own.listener, &own.gallery, error);
     /* Singers whose voices these weights cannot hear are still shown. */
-    status =
-        own.gallery.enrolled.recordings.count && status == WHOSINGS_ERROR_DATABASE ? 0 : status;
+    status = own.gallery.silent_count && status == WHOSINGS_ERROR_DATABASE ? 0 : status;
     for (size_t i = 0; i < job->arguments.count && !status; i++) {
         status = ws_store_each_singer(store, job->arguments.items[i], show_singer, &own, error);
     }

@@ -14,8 +14,7 @@ static void put_turn(const timeline *own, ws_object turn, double start_s, double
         guess->score.probability >= ws_gallery_threshold(own->gallery, own->job->options.threshold);
     ws_put_number(turn, "start_s", own->input->part.start_s + start_s, 2);
     ws_put_number(turn, "end_s", own->input->part.start_s + end_s, 2);
-    ws_put_text(turn, "singer",
-                is_named ? own->gallery->enrolled.set.singer_names[guess->singer] : NULL);
+    ws_put_text(turn, "singer", is_named ? own->gallery->singer_names[guess->singer] : NULL);
     if (is_named) {
         ws_put_number(turn, "probability", guess->score.probability, 4);
     }
@@ -53,7 +52,7 @@ static int emit_turn(void *context, double start_s, double end_s, const ws_guess
 }
 
 static int follow(timeline *own, ws_error *error) {
-    const ws_network *network = own->gallery->enrolled.set.listener->separator.state;
+    const ws_network *network = own->gallery->listener->separator.state;
     ws_follower *follower = NULL;
     ws_reader *reader = NULL;
     WS_TRY(ws_follower_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower, error));
@@ -76,8 +75,7 @@ static int work(ws_job *job, void *gallery, size_t index, ws_object result, ws_e
         return 0;
     }
     ws_features features = {0};
-    int status = ws_listen_for_result(own.gallery->enrolled.set.listener, own.input, &features,
-                                      result, error);
+    int status = ws_listen_for_result(own.gallery->listener, own.input, &features, result, error);
     status = status ? status : put_segments(&own, &features, result, error);
     ws_features_free(&features);
     return status;

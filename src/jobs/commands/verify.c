@@ -36,12 +36,8 @@ static int verify_all(ws_job *job, claim *own, ws_error *error) {
     WS_TRY(ws_job_open_gallery(job, &own->listener, &own->gallery, error));
     WS_TRY(ws_gallery_find(&own->gallery, job->options.singer, &singer, error));
     const ws_roster *all = own->gallery.model;
-    own->name = own->gallery.enrolled.set.singer_names[singer];
-    own->alone = malloc(sizeof *all + sizeof(ws_embedding));
-    if (!own->alone) {
-        return ws_fail_memory(error);
-    }
-    *own->alone = (ws_roster){all->scorer, 1};
+    own->name = own->gallery.singer_names[singer];
+    WS_TRY(ws_roster_new(all->scorer, 1, &own->alone, error));
     own->alone->singers[0] = all->singers[singer];
     return ws_job_each_input(job, verify, NULL, own, error);
 }
