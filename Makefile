@@ -3,13 +3,15 @@ BUILD ?= build
 CMAKE_OPTIONS ?=
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
+BENCH_OPTIONS ?=
+BENCH_PYTHON ?= $(BUILD)/speed/venv/bin/python
 
 BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libavformat-dev libavcodec-dev \
 	libavutil-dev libsoxr-dev libsqlite3-dev libutf8proc-dev libjansson-dev libcsv-dev \
 	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev
 TEST_PACKAGES = check ffmpeg
 
-.PHONY: all demo test install deb wheel clean configure build-packages test-packages
+.PHONY: all demo test bench install deb wheel clean configure build-packages test-packages
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target whosings whosings_shared manuals
@@ -22,6 +24,17 @@ test: test-packages
 	@$(MAKE) --no-print-directory configure
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+bench: configure $(BENCH_PYTHON)
+	@cmake/install-packages ffmpeg
+	cmake --build $(BUILD) -j $(JOBS) --target whosings whosings_shared bench_run_jobs demo_songs
+	$(BENCH_PYTHON) -m bench.speed --build $(BUILD) $(BENCH_OPTIONS)
+
+$(BUILD)/speed/venv/bin/python:
+	@cmake/install-packages python3-venv
+	python3 -m venv $(BUILD)/speed/venv
+	$@ -m pip install -q -r bench/speed/requirements.txt && \
+		$@ -m pip install -q --no-deps -r bench/speed/requirements-alone.txt || { rm $@; false; }
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
