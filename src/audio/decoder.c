@@ -7,11 +7,12 @@
 
 enum {
     SAMPLES_BLOCK_FRAMES = 4096,
-    /* Tags after or between MP3 streams reach the decoder as packets, and are no damage. */
-    MP3_TAG_PACKETS = 3,
+    /* A recorded radio stream starts inside a frame, and rare kinds of tag reach the decoder. */
+    MP3_STRAY_PACKETS = 3,
 };
 /* Allows floats on the scale of 32-bit integers, and keeps the power in a spectrum finite. */
 static const float MAX_SAMPLE = 5e9F;
+static const double MAX_LENGTH_S = WS_MAX_HOURS * 3600.0;
 
 struct ws_decoder {
     const ws_input *input;
@@ -44,6 +45,18 @@ static int check_shape(const ws_decoder *decoder, int sample_rate, int channel_c
     return 0;
 }
 
+static int fail_too_long(const ws_input *input, ws_error *error) {
+    return ws_fail(error, WHOSINGS_ERROR_INPUT,
+                   "%s is longer than the limit of %d hours; --end chooses a part of it",
+                   input->name, WS_MAX_HOURS);
+}
+
+bool ws_decoder_runs_past(const ws_decoder *decoder, double time_s) {
+    const ws_input *input = decoder->input;
+    const bool ends_in_time = input->part.end_s > 0 && input->part.end_s <= time_s;
+    return !input->is_live && !ends_in_time && ws_demuxer_is_longer(&decoder->demuxer, time_s);
+}
+
 static int open_codec(ws_decoder *decoder, ws_error *error) {
     WS_TRY(ws_demuxer_open(&decoder->demuxer, decoder->input, error));
     const AVStream *stream = decoder->demuxer.stream;
@@ -51,6 +64,9 @@ static int open_codec(ws_decoder *decoder, ws_error *error) {
     if (parameters->sample_rate && parameters->ch_layout.nb_channels) {
         WS_TRY(check_shape(decoder, parameters->sample_rate, parameters->ch_layout.nb_channels,
                            error));
+    }
+    if (ws_decoder_runs_past(decoder, MAX_LENGTH_S)) {
+        return fail_too_long(decoder->input, error);
     }
     const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
     decoder->codec = avcodec_alloc_context3(codec);
@@ -147,8 +163,9 @@ static int fill_block(ws_decoder *decoder, enum AVSampleFormat format, const uin
         decoder->bad_sample_count +=
             decoder->kernels->clean(decoder->planes.items, count * channel_count, MAX_SAMPLE);
     }
+    const bool is_too_long = !decoder->input->is_live && decoder->decoded_s > MAX_LENGTH_S;
     decoder->decoded_s += (double)count / block->sample_rate;
-    return 0;
+    return is_too_long ? fail_too_long(decoder->input, error) : 0;
 }
 
 static int next_samples(ws_decoder *decoder, ws_block *block, ws_error *error) {
@@ -213,7 +230,7 @@ int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error) {
 
 const char *ws_decoder_damage(const ws_decoder *decoder) {
     const bool is_mp3 = decoder->codec && decoder->codec->codec_id == AV_CODEC_ID_MP3;
-    if (decoder->bad_packet_count > (is_mp3 ? MP3_TAG_PACKETS : decoder->is_cut_short)) {
+    if (decoder->bad_packet_count > (is_mp3 ? MP3_STRAY_PACKETS : decoder->is_cut_short)) {
         return "is damaged: some of it could not be decoded";
     }
     if (decoder->is_cut_short) {

@@ -19,9 +19,11 @@ int ws_decoder_open(const ws_input *input, ws_decoder **decoder, ws_error *error
 void ws_decoder_close(ws_decoder *decoder);
 
 /* The block is the caller's to change until the next call. It has no frames only at the end.
- * Its samples are finite, and its rate and channels are within the limits. */
+ * Its samples are finite, and its rate, channels and time are within the limits. */
 int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error);
 
+/* Whether the file's header shows that the input's part ends after this time. */
+bool ws_decoder_runs_past(const ws_decoder *decoder, double time_s);
 /* What was wrong with the part decoded so far, as a clause such as "is cut short", or NULL. */
 const char *ws_decoder_damage(const ws_decoder *decoder);
 const char *ws_decoder_tag(const ws_decoder *decoder, const char *key);

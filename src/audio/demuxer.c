@@ -1,16 +1,31 @@
 #include "audio/demuxer.h"
 
+#include "audio/stray_tags.h"
+
 #include <libavutil/intreadwrite.h>
 
 enum {
     BUFFER_SIZE = 1 << 16,
     /* FFmpeg's probes give arbitrary bytes a score of 1, and a few frames of real audio 25. */
     MIN_PROBE_SCORE = 6,
+    RF64_SIZE_AT = 20,
 };
 /* Above the padding that codecs add or drop. */
 static const double DURATION_TOLERANCE_S = 0.25;
 /* Programs that write WAV to a pipe state a size of about 2 or 4 GiB in place of "unknown". */
 static const int64_t PLACEHOLDER_WAV_SIZE = 0x7fff0000;
+
+/* FFmpeg does not pass on the size that a WAV or AIFF file states. */
+static void read_stated_size(ws_demuxer *demuxer, const uint8_t *start) {
+    if (memcmp(start, "RF64", 4) == 0 || memcmp(start, "BW64", 4) == 0) {
+        demuxer->stated_size = (int64_t)AV_RL64(start + RF64_SIZE_AT);
+        return;
+    }
+    const int64_t size = memcmp(start, "RIFF", 4) == 0   ? AV_RL32(start + 4)
+                         : memcmp(start, "FORM", 4) == 0 ? AV_RB32(start + 4)
+                                                         : 0;
+    demuxer->stated_size = size < PLACEHOLDER_WAV_SIZE ? size : 0;
+}
 
 static int read_bytes(void *opaque, uint8_t *bytes, int capacity) {
     ws_demuxer *demuxer = opaque;
@@ -19,12 +34,8 @@ static int read_bytes(void *opaque, uint8_t *bytes, int capacity) {
                        &demuxer->source_error)) {
         return AVERROR(EIO);
     }
-    /* FFmpeg does not pass on the size that a WAV or AIFF file states. */
-    if (demuxer->offset == 0 && count >= 8) {
-        const int64_t size = memcmp(bytes, "RIFF", 4) == 0   ? AV_RL32(bytes + 4)
-                             : memcmp(bytes, "FORM", 4) == 0 ? AV_RB32(bytes + 4)
-                                                             : 0;
-        demuxer->stated_size = size < PLACEHOLDER_WAV_SIZE ? size : 0;
+    if (demuxer->offset == 0 && count >= RF64_SIZE_AT + sizeof(int64_t)) {
+        read_stated_size(demuxer, bytes);
     }
     demuxer->offset += (int64_t)count;
     return count ? (int)count : AVERROR_EOF;
@@ -67,11 +78,16 @@ static int open_format(ws_demuxer *demuxer, ws_error *error) {
     }
     demuxer->format->pb = demuxer->io;
     demuxer->format->flags |= AVFMT_FLAG_CUSTOM_IO;
+    AVDictionary *options = NULL;
     if (strcmp(kind->name, "wav") == 0) {
         /* Or it holds back 32 packets to look for compressed audio in disguise. */
         demuxer->format->max_probe_packets = 1;
+        if (av_dict_set_int(&options, "ignore_length", !demuxer->stated_size, 0) < 0) {
+            return ws_fail_memory(error);
+        }
     }
-    result = avformat_open_input(&demuxer->format, "", kind, NULL);
+    result = avformat_open_input(&demuxer->format, "", kind, &options);
+    av_dict_free(&options);
     if (result < 0) {
         return fail_reading(demuxer, result, "is not audio, or its header is damaged", error);
     }
@@ -143,6 +159,10 @@ void ws_demuxer_close(ws_demuxer *demuxer) {
     ws_source_close(demuxer->source);
 }
 
+static bool is_format(const ws_demuxer *demuxer, const char *name) {
+    return strcmp(demuxer->format->iformat->name, name) == 0;
+}
+
 int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_error *error) {
     int result;
     do {
@@ -152,6 +172,11 @@ int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_e
     } while (result >= 0 && packet->stream_index != demuxer->stream->index);
     if (demuxer->source_error.code || result == AVERROR(ENOMEM)) {
         return fail_reading(demuxer, result, "is damaged", error);
+    }
+    if (is_format(demuxer, "mp3")) {
+        ws_cut_leading_tags(packet, &demuxer->tag_bytes_owed);
+    } else if (is_format(demuxer, "flac") && demuxer->io->eof_reached) {
+        ws_cut_final_tag(packet);
     }
     *is_at_end = result < 0;
     demuxer->ended_early = result < 0 && result != AVERROR_EOF && !avio_feof(demuxer->io);
@@ -190,9 +215,19 @@ bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s) {
     if (!demuxer->io->seekable) {
         return false;
     }
-    return strcmp(demuxer->format->iformat->name, "ogg") == 0
-               ? ends_inside_ogg_page(demuxer)
-               : demuxer->stated_size > avio_size(demuxer->io);
+    return is_format(demuxer, "ogg") ? ends_inside_ogg_page(demuxer)
+                                     : demuxer->stated_size > avio_size(demuxer->io);
+}
+
+bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s) {
+    if (demuxer->stated_duration_s <= limit_s) {
+        return false;
+    }
+    /* A header is not believed where the file is too small for what it states. */
+    const AVCodecParameters *audio = demuxer->stream->codecpar;
+    const double sample_bits = av_get_exact_bits_per_sample(audio->codec_id);
+    const double bit_rate = sample_bits * audio->sample_rate * audio->ch_layout.nb_channels;
+    return 8 * (double)avio_size(demuxer->io) > limit_s * bit_rate;
 }
 
 const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key) {

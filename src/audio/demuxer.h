@@ -17,6 +17,7 @@ typedef struct {
     AVStream *stream;
     double stated_duration_s; /* by the header; 0 if it does not say */
     int64_t stated_size;      /* likewise, in bytes */
+    int64_t tag_bytes_owed;   /* see audio/stray_tags.h */
     bool ended_early;
 } ws_demuxer;
 
@@ -28,6 +29,9 @@ int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_e
 
 /* After the end: whether the file held less than it promised. */
 bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s);
+
+/* Whether the header alone shows that. For a source that can seek. */
+bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s);
 
 /* A tag, such as "artist", or NULL. */
 const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key);

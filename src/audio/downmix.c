@@ -17,32 +17,40 @@ static const double SETTLING_S = 0.004;
 static const double FIRST_S = 2;
 static const double MIN_FIRST_OFFSET = 0.02;
 
+static void add_to_sums(ws_downmix_sums *sums, const ws_dsp_kernels *kernels, const float *samples,
+                        size_t count, double decay) {
+    sums->plain = decay * sums->plain + kernels->sum(samples, count);
+    sums->squares = decay * sums->squares + kernels->dot(samples, samples, count);
+}
+
+static double spread(const ws_downmix *downmix, const ws_downmix_sums *sums) {
+    return fmax(0, sums->squares - sums->plain * sums->plain / downmix->frame_count);
+}
+
+/* `mono` holds the channels before this one. Offsets are left out of the correlation. */
 static void follow_polarity(ws_downmix *downmix, const ws_dsp_kernels *kernels,
-                            const ws_block *block, double decay) {
+                            const ws_block *block, int channel, const float *mono, double decay) {
+    ws_downmix_channel *own = &downmix->channels[channel];
     const size_t count = block->frame_count;
-    for (int c = 0; c < block->channel_count; c++) {
-        const float *channel = block->channels[c];
-        downmix->energy[c] = decay * downmix->energy[c] + kernels->dot(channel, channel, count);
-        if (c == 0) {
-            continue;
-        }
-        double *product = &downmix->product_with_first[c];
-        *product = decay * *product + kernels->dot(channel, block->channels[0], count);
-        const double limit = downmix->is_inverted[c] ? RESTORE_ABOVE : INVERT_BELOW;
-        downmix->is_inverted[c] = *product < limit * sqrt(downmix->energy[0] * downmix->energy[c]);
-    }
+    add_to_sums(&own->itself, kernels, block->channels[channel], count, decay);
+    add_to_sums(&own->earlier, kernels, mono, count, decay);
+    own->product = decay * own->product + kernels->dot(block->channels[channel], mono, count);
+    const double covariance =
+        own->product - own->itself.plain * own->earlier.plain / downmix->frame_count;
+    const double scale = sqrt(spread(downmix, &own->itself) * spread(downmix, &own->earlier));
+    own->is_inverted =
+        scale > 0 && covariance < (own->is_inverted ? RESTORE_ABOVE : INVERT_BELOW) * scale;
 }
 
 static void remove_offset(ws_downmix *downmix, const ws_dsp_kernels *kernels, const ws_block *block,
                           double decay, float *mono) {
     const size_t count = block->frame_count;
-    downmix->sum = decay * downmix->sum + kernels->sum(mono, count);
-    downmix->sum_of_squares = decay * downmix->sum_of_squares + kernels->dot(mono, mono, count);
-    downmix->frame_count = decay * downmix->frame_count + (double)count;
-    const double mean = downmix->sum / downmix->frame_count;
+    ws_downmix_sums *sums = &downmix->mono;
+    add_to_sums(sums, kernels, mono, count, decay);
+    const double mean = sums->plain / downmix->frame_count;
     const double heard_s = downmix->frame_count / block->sample_rate;
     const double share = fmax(MIN_OFFSET_SHARE, SETTLING_S / heard_s);
-    if (mean * downmix->sum > share * downmix->sum_of_squares &&
+    if (mean * sums->plain > share * sums->squares &&
         (heard_s > FIRST_S || fabs(mean) > MIN_FIRST_OFFSET)) {
         for (size_t i = 0; i < count; i++) {
             mono[i] -= (float)mean;
@@ -53,12 +61,14 @@ static void remove_offset(ws_downmix *downmix, const ws_dsp_kernels *kernels, co
 void ws_downmix_block(ws_downmix *downmix, const ws_dsp_kernels *kernels, const ws_block *block,
                       float *mono) {
     const double decay = exp(-(double)block->frame_count / block->sample_rate / MEMORY_S);
-    if (block->channel_count > 1) {
-        follow_polarity(downmix, kernels, block, decay);
-    }
+    downmix->frame_count = decay * downmix->frame_count + (double)block->frame_count;
     memset(mono, 0, block->frame_count * sizeof *mono);
     for (int c = 0; c < block->channel_count; c++) {
-        const float gain = (downmix->is_inverted[c] ? -1.0F : 1.0F) / (float)block->channel_count;
+        if (c > 0) {
+            follow_polarity(downmix, kernels, block, c, mono, decay);
+        }
+        const float gain =
+            (downmix->channels[c].is_inverted ? -1.0F : 1.0F) / (float)block->channel_count;
         kernels->add_scaled(block->channels[c], gain, block->frame_count, mono);
     }
     remove_offset(downmix, kernels, block, decay, mono);

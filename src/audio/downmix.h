@@ -1,5 +1,5 @@
 /* Turns blocks into one channel for analysis: the mean of the channels, with two repairs. A
- * channel in opposite polarity to the first is turned over, or the two would cancel, and a DC
+ * channel in opposite polarity to those before it is turned over, or they would cancel, and a DC
  * offset is taken out. A recording that has neither fault gets the plain mean. */
 #ifndef WS_AUDIO_DOWNMIX_H
 #define WS_AUDIO_DOWNMIX_H
@@ -7,13 +7,23 @@
 #include "audio/decoder.h"
 #include "kernels/dsp_kernels.h"
 
-/* Starts zeroed. The sums run over the last few seconds. */
+/* Over the last few seconds. */
 typedef struct {
-    double energy[WS_MAX_CHANNELS];
-    double product_with_first[WS_MAX_CHANNELS];
-    bool is_inverted[WS_MAX_CHANNELS];
-    double sum;
-    double sum_of_squares;
+    double plain;
+    double squares;
+} ws_downmix_sums;
+
+typedef struct {
+    ws_downmix_sums itself;
+    ws_downmix_sums earlier; /* the mix of the channels before it */
+    double product;
+    bool is_inverted;
+} ws_downmix_channel;
+
+/* Starts zeroed. */
+typedef struct {
+    ws_downmix_channel channels[WS_MAX_CHANNELS];
+    ws_downmix_sums mono;
     double frame_count;
 } ws_downmix;
 

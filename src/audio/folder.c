@@ -39,7 +39,7 @@ static bool is_wanted(const FTSENT *entry, const char *extra_extensions) {
     if (ws_has_extension(path, OTHER_EXTENSIONS)) {
         return false;
     }
-    const ws_input input = {.name = path};
+    const ws_input input = {.name = path, .part.end_s = 1}; /* also if it is too long */
     ws_decoder *decoder;
     const int status = ws_decoder_open(&input, &decoder, NULL);
     ws_decoder_close(decoder);

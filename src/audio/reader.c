@@ -53,10 +53,6 @@ static int keep_part(ws_reader *reader, ws_block *block, ws_error *error) {
     const size_t end = part->end_s > 0 ? frames_before(reader, part->end_s, count) : count;
     reader->is_at_end = end < count;
     reader->run_frames += (int64_t)count;
-    if (!reader->input.is_live && position_s(reader) > WS_MAX_HOURS * 3600.0) {
-        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is longer than the limit of %d hours",
-                       reader->info.name, WS_MAX_HOURS);
-    }
     if (part->channel > block->channel_count && !reader->info.sample_rate) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no channel %d: it has only %d",
                        reader->info.name, part->channel, block->channel_count);
@@ -207,6 +203,10 @@ int ws_reader_read(ws_reader *reader, float *frames, size_t capacity, size_t *fr
 
 const ws_reader_info *ws_reader_about(const ws_reader *reader) {
     return &reader->info;
+}
+
+bool ws_reader_is_longer(const ws_reader *reader, double limit_s) {
+    return ws_decoder_runs_past(reader->decoder, reader->input.part.start_s + limit_s);
 }
 
 const char *ws_reader_warning(ws_reader *reader) {

@@ -34,6 +34,9 @@ int ws_reader_read(ws_reader *reader, float *frames, size_t capacity, size_t *fr
                    ws_error *error);
 
 const ws_reader_info *ws_reader_about(const ws_reader *reader);
+/* Whether the file's header shows, before any work, that the chosen part is longer. It may read a
+ * pipe to its end. */
+bool ws_reader_is_longer(const ws_reader *reader, double limit_s);
 /* A sentence if what has been read was damaged or cut short, or NULL. It lasts until the reader is
  * closed. */
 const char *ws_reader_warning(ws_reader *reader);

@@ -61,6 +61,9 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
 }
 
 static int check(const ws_writer *writer, int result, ws_error *error) {
+    if (result == AVERROR(ENOMEM)) {
+        return ws_fail_memory(error);
+    }
     return result >= 0 ? 0
                        : ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s cannot be written: %s",
                                  writer->settings.name, av_err2str(result));

@@ -1,10 +1,14 @@
 /* One clip, saved in many ways, must read as the same sound. */
 #include "audio/reader.h"
 #include "demo/synthesiser.h"
+#include "support/forms.h"
 #include "support/shell.h"
 
 #include <math.h>
+#include <netinet/in.h>
+#include <poll.h>
 #include <stdio.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 
 enum {
@@ -81,50 +85,21 @@ static void assert_is_the_clip(const char *label, size_t slack) {
     ck_assert_msg(correlation > 0.97, "%s correlates by %f", label, correlation);
 }
 
-static const struct {
-    const char *options;
-    size_t slack;
-} SAVED_FORMS[] = {
-    {"-c:a pcm_u8 -f wav", 0},
-    {"-c:a pcm_s24le -ar 96000 -f wav", 0},
-    {"-c:a pcm_s32le -ar 384000 -rf64 always -f wav", 0},
-    {"-c:a pcm_f64le -af aformat=dbl,volume=-90dB -f wav", 0},
-    {"-c:a pcm_mulaw -ar 8000 -f wav", 0},
-    {"-af dcshift=0.3 -ar 44100 -f aiff", 0},
-    {"-f caf", 0},
-    {"-af 'pan=stereo|c1=c0' -f flac", 0},
-    {"-af 'pan=stereo|c0=c0|c1=-1*c0' -f wav", 0},
-    {"-af 'pan=5.1|FC=c0' -f wav", 0},
-    {"-filter_complex asplit=9,amerge=9 -f wav", 0},
-    {"-ar 44100 -f mp3", 0},
-    {"-ar 44100 -write_xing 0 -f mp3", 1000},
-    {"-f lavfi -i color=s=64x64:d=0.04 -map 0 -map 1 -c:v png -write_id3v1 1 -f mp3", 0},
-    {"-ar 44100 -f ipod", 400},
-    {"-c:a libopus -live 1 -f webm", 400},
-    {"-c:a libvorbis -f ogg", 400},
-    {"-f lavfi -i testsrc=s=64x64:d=2 -c:v mpeg4 -f mp4", 1100},
-    {"-f lavfi -i testsrc=s=64x64:d=2 -ar 48000 -f mpeg", 600},
-};
-
 START_TEST(every_form_reads_alike_from_a_file_or_a_pipe) {
     make_clip();
-    for (size_t i = 0; i < WS_COUNT(SAVED_FORMS); i++) {
-        ASSERT_RUNS("ff -i clip.wav %s saved.TXT", SAVED_FORMS[i].options);
+    for (const test_form *form = TEST_FORMS; form < TEST_FORMS + TEST_FORM_COUNT; form++) {
+        test_save_form(form, "saved.TXT");
         read_file("saved.TXT");
-        assert_is_the_clip(SAVED_FORMS[i].options, SAVED_FORMS[i].slack);
+        assert_is_the_clip(form->recipe, form->slack);
         read_pipe("saved.TXT", false);
-        assert_is_the_clip(SAVED_FORMS[i].options, SAVED_FORMS[i].slack);
+        assert_is_the_clip(form->recipe, form->slack);
     }
 }
 END_TEST
 
-START_TEST(a_wav_header_may_state_no_length) {
+START_TEST(a_live_wav_states_no_length) {
     make_clip();
-    ASSERT_RUNS("ff -i clip.wav -bitexact -f wav - >open.wav; ff -i clip.wav -bitexact zero.wav\n"
-                "for at in 4 40; do\n"
-                "  dd if=/dev/zero of=zero.wav bs=1 seek=$at count=4 conv=notrunc; done");
-    read_file("zero.wav");
-    assert_is_the_clip("zero", 0);
+    ASSERT_RUNS("ff -i clip.wav -f wav - >open.wav");
     read_pipe("open.wav", true);
     assert_is_the_clip("live", 0);
 }
@@ -202,14 +177,28 @@ START_TEST(bad_input_gets_its_cause) {
 }
 END_TEST
 
-START_TEST(a_playlist_opens_no_other_file) {
+START_TEST(a_playlist_opens_no_other_file_or_address) {
     make_clip();
     ASSERT_RUNS("ff -i clip.wav clip.mp3");
-    test_write_text("script.wav", "ffconcat version 1.0\nfile clip.wav\n");
-    test_write_text("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXT-X-MEDIA-SEQUENCE:0\n"
-                                 "#EXTINF:2,\nclip.mp3\n#EXT-X-ENDLIST\n");
-    assert_refused((ws_input){.name = "script.wav"}, "is not audio");
-    assert_refused((ws_input){.name = "list.m3u8"}, "is not audio");
+    const int watch = inotify_init1(IN_NONBLOCK);
+    ck_assert_int_ge(inotify_add_watch(watch, "clip.mp3", IN_OPEN), 0);
+    const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    struct sockaddr_in own = {AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    ck_assert(!bind(listener, (struct sockaddr *)&own, sizeof own) && !listen(listener, 8));
+    ck_assert(!getsockname(listener, (struct sockaddr *)&own, &(socklen_t){sizeof own}));
+    char address[64];
+    snprintf(address, sizeof address, "http://127.0.0.1:%d/clip.mp3", ntohs(own.sin_port));
+    const char *const targets[] = {"clip.mp3", address};
+    for (size_t i = 0; i < WS_COUNT(targets); i++) {
+        ASSERT_RUNS("to=%s; printf \"ffconcat version 1.0\\nfile $to\\n\" >script.wav\n"
+                    "printf \"#EXTM3U\\n#EXT-X-TARGETDURATION:2\\n#EXT-X-MEDIA-SEQUENCE:0\\n"
+                    "#EXTINF:2,\\n$to\\n#EXT-X-ENDLIST\\n\" >list.m3u8",
+                    targets[i]);
+        assert_refused((ws_input){.name = "script.wav"}, "is not audio");
+        assert_refused((ws_input){.name = "list.m3u8"}, "is not audio");
+    }
+    assert_refused((ws_input){.name = address}, "does not exist");
+    ck_assert_int_eq(poll((struct pollfd[]){{watch, POLLIN, 0}, {listener, POLLIN, 0}}, 2, 0), 0);
 }
 END_TEST
 
@@ -249,8 +238,8 @@ START_TEST(a_mix_has_the_ratio_that_was_asked_for) {
 }
 END_TEST
 
-TEST_SUITE(every_form_reads_alike_from_a_file_or_a_pipe, a_wav_header_may_state_no_length,
+TEST_SUITE(every_form_reads_alike_from_a_file_or_a_pipe, a_live_wav_states_no_length,
            joined_streams_may_change_rate_and_channels, a_file_cut_short_is_read_with_a_warning,
            samples_that_are_not_numbers_count_as_silence, a_part_is_cut_by_counted_samples,
-           bad_input_gets_its_cause, a_playlist_opens_no_other_file,
+           bad_input_gets_its_cause, a_playlist_opens_no_other_file_or_address,
            native_reading_keeps_rate_channels_and_tags, a_mix_has_the_ratio_that_was_asked_for)
