@@ -22,6 +22,14 @@ static utf8proc_ssize_t next_character(const char *text, utf8proc_int32_t *chara
                             character);
 }
 
+bool ws_text_is_valid(const char *text) {
+    utf8proc_int32_t character;
+    for (utf8proc_ssize_t length; *text && (length = next_character(text, &character)) > 0;) {
+        text += length;
+    }
+    return !*text;
+}
+
 static char *escape(const char *text, bool escapes_controls) {
     char *copy = malloc(4 * strlen(text) + 1);
     if (!copy) {

@@ -10,6 +10,7 @@
 /* As sprintf. Use ws_format_number for fractions, whose point would follow the locale. */
 char *ws_text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+bool ws_text_is_valid(const char *text);
 /* A copy in which each byte that is not UTF-8 is spelled \xNN. */
 char *ws_text_valid(const char *text);
 /* The same, and so are control characters: safe for a terminal, and on one line. */

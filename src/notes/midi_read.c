@@ -12,15 +12,15 @@
 enum {
     CHANNEL_COUNT = 16,
     KEY_COUNT = 128,
-    MAX_FILE_MIB = 16
+    MAX_FILE_MIB = 16,
+    MAX_EVENTS = 1000000,
+    MAX_PARTS = 1000
 };
 enum {
     META_TEXT = 1,
     META_NAME = 3,
     META_LYRIC = 5,
-    META_END = 0x2f
-};
-enum {
+    META_END = 0x2f,
     META_TEMPO = 0x51,
     META_METRE = 0x58
 };
@@ -38,6 +38,7 @@ typedef struct {
     ws_midi *midi;
     ws_midi_clock clock;
     double tick;
+    size_t event_count;
     char track_name[WS_MIDI_NAME_SIZE];
     ws_notes channels[CHANNEL_COUNT];
     uint32_t sounding[CHANNEL_COUNT][KEY_COUNT]; /* index of the open note, plus 1 */
@@ -82,6 +83,11 @@ static uint32_t take_quantity(cursor *from) {
 
 static int damaged(const reader *r, const char *cause) {
     return ws_fail(r->error, WHOSINGS_ERROR_INPUT, "%s is a damaged MIDI file: %s", r->name, cause);
+}
+
+static int over_limit(const reader *r, int limit, const char *what) {
+    return ws_fail(r->error, WHOSINGS_ERROR_INPUT, "%s is over the limit of %d %s", r->name, limit,
+                   what);
 }
 
 static void end_note(reader *r, unsigned channel, unsigned key) {
@@ -147,6 +153,9 @@ static int read_events(reader *r, cursor track) {
     unsigned running = 0;
     int result = 0;
     while (!result && remaining(&track)) {
+        if (++r->event_count > MAX_EVENTS) {
+            return over_limit(r, MAX_EVENTS, "MIDI events");
+        }
         r->tick += take_quantity(&track);
         const bool has_status = !remaining(&track) || *track.at >= 0x80;
         const unsigned status = has_status ? take_number(&track, 1) : running;
@@ -170,6 +179,9 @@ static int read_events(reader *r, cursor track) {
 
 static int add_part(reader *r, unsigned channel) {
     ws_midi *midi = r->midi;
+    if (midi->part_count == MAX_PARTS) {
+        return over_limit(r, MAX_PARTS, "MIDI parts");
+    }
     ws_midi_part *parts = realloc(midi->parts, (midi->part_count + 1) * sizeof *parts);
     if (!parts) {
         return ws_fail_memory(r->error);

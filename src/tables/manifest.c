@@ -23,6 +23,10 @@ enum {
     COLUMN_COUNT,
 };
 
+enum {
+    MAX_ROWS = 1000000
+};
+
 static const char *const COLUMN_NAMES[COLUMN_COUNT] = {
     "path", "accompaniment", "pitch",   "notes", "score",   "singer",
     "song", "role",          "start_s", "end_s", "channel", "accompaniment_channel",
@@ -60,6 +64,12 @@ static int read_texts(const manifest_reader *reader, size_t row, ws_input *input
     };
     for (int column = 0; column < (int)WS_COUNT(targets); column++) {
         const char *cell = cell_at(reader, row, column);
+        /* A path may be any bytes, but a garbled label would make a second singer. */
+        if (column > SCORE && !ws_text_is_valid(cell)) {
+            return ws_table_fail(&reader->table, row, error,
+                                 "the %s is not UTF-8 text; save the file as CSV UTF-8",
+                                 COLUMN_NAMES[column]);
+        }
         if (*cell) {
             *targets[column] = ws_strings_keep(
                 &reader->inputs->strings, column <= SCORE ? resolve(reader, cell) : strdup(cell));
@@ -73,7 +83,7 @@ static int read_texts(const manifest_reader *reader, size_t row, ws_input *input
         return ws_table_fail(&reader->table, row, error, "the path is empty");
     }
     /* Only a path that stays below the manifest can be mirrored under an output folder. */
-    if (path[0] != '/' && !strstr(path, "..")) {
+    if (!strchr("/\\", path[0]) && !strstr(path, "..")) {
         input->relative_path = input->name + reader->folder_length;
     }
     return 0;
@@ -128,6 +138,10 @@ static int read_rows(manifest_reader *reader, const ws_input *model, ws_error *e
     }
     if (!reader->table.rows.count) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no rows", reader->table.name);
+    }
+    if (reader->table.rows.count > MAX_ROWS) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is over the limit of %d rows",
+                       reader->table.name, MAX_ROWS);
     }
     for (size_t row = 0; row < reader->table.rows.count; row++) {
         ws_input input = *model;

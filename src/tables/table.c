@@ -39,6 +39,26 @@ static const char *cell_of(const ws_table *table, const ws_table_row *row, int c
                : "";
 }
 
+typedef enum {
+    MARK_IS_ABSENT,
+    MARK_IS_DECIMAL,
+    MARK_IS_DOUBTFUL /* as in 1,234 */
+} mark_role;
+
+static mark_role role_in(const char *cell, char mark) {
+    static const char digits[] = "0123456789";
+    const size_t before = strspn(cell, digits);
+    if (!mark || cell[before] != mark) {
+        return MARK_IS_ABSENT;
+    }
+    const size_t after = strspn(cell + before + 1, digits);
+    if (!after || cell[before + 1 + after]) {
+        return MARK_IS_ABSENT;
+    }
+    return after == 3 && before >= 1 && before <= 3 && *cell != '0' ? MARK_IS_DOUBTFUL
+                                                                    : MARK_IS_DECIMAL;
+}
+
 static void end_cell(void *bytes, size_t size, void *context) {
     parse_state *state = context;
     ws_table *table = state->table;
@@ -59,7 +79,12 @@ static void end_cell(void *bytes, size_t size, void *context) {
     state->cells_seen++;
     if (size) {
         state->row.cell_count = state->cells_seen;
-        state->has_key |= is_heading(table->text.items + offset, state->key_column);
+        const char *cell = table->text.items + offset;
+        if (!table->header.cell_count) {
+            state->has_key |= is_heading(cell, state->key_column);
+        } else if (role_in(cell, table->thousands_mark) == MARK_IS_DECIMAL) {
+            table->thousands_mark = 0;
+        }
     }
 }
 
@@ -72,6 +97,7 @@ static void end_row(int terminator, void *context) {
     } else if (table->header.cell_count && state->row.cell_count) {
         state->is_out_of_memory |= ws_array_push(&table->rows, state->row, NULL) != 0;
     }
+    table->cell_offsets.count = state->row.first_cell + state->row.cell_count;
     state->row = (ws_table_row){.first_cell = table->cell_offsets.count};
     state->cells_seen = 0;
 }
@@ -86,17 +112,22 @@ static size_t line_length(const char *text, size_t size) {
     return WS_MIN(length + 1, size);
 }
 
+static bool must_stop(const parse_state *state) {
+    return state->is_out_of_memory || state->table->rows.count > WS_MAX_TABLE_ROWS;
+}
+
 /* Fed line by line, because libcsv does not count lines. */
 static int parse(ws_table *table, const char *text, size_t size, const char *key_column,
                  char delimiter, size_t line_limit, ws_error *error) {
     table->text.count = table->cell_offsets.count = table->rows.count = 0;
     table->header = (ws_table_row){0};
+    table->thousands_mark = delimiter == ';' ? '.' : ',';
     parse_state state = {.table = table, .key_column = key_column};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)delimiter);
     csv_set_blk_size(&parser, 1 << 16);
-    for (size_t line = 1; size && line <= line_limit; line++) {
+    for (size_t line = 1; size && line <= line_limit && !must_stop(&state); line++) {
         const size_t length = line_length(text, size);
         state.row.line = state.row.line ? state.row.line : line;
         state.is_out_of_memory |=
@@ -110,6 +141,10 @@ static int parse(ws_table *table, const char *text, size_t size, const char *key
     csv_free(&parser);
     if (state.is_out_of_memory) {
         return ws_fail_memory(error);
+    }
+    if (table->rows.count > WS_MAX_TABLE_ROWS) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is over the limit of %d rows", table->name,
+                       WS_MAX_TABLE_ROWS);
     }
     if (has_open_quote && line_limit == SIZE_MAX) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s, line %zu: a quote is never closed",
@@ -207,6 +242,12 @@ int ws_table_number(const ws_table *table, size_t row, int column, double *numbe
                     ws_error *error) {
     const char *cell = ws_table_cell(table, row, column);
     *number = NAN;
+    if (role_in(cell, table->thousands_mark) == MARK_IS_DOUBTFUL) {
+        return ws_table_fail(table, row, error,
+                             "%s is \"%s\", which can be read in two ways; leave out a mark that "
+                             "sets off thousands, or add a 0 after decimals",
+                             cell_of(table, &table->header, column), cell);
+    }
     char text[64];
     const bool fits = av_strlcpy(text, cell, sizeof text) < sizeof text;
     char *comma = strchr(text, ',');

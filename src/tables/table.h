@@ -7,7 +7,8 @@
 #include "audio/input.h"
 
 enum {
-    WS_MAX_TABLE_MIB = 64
+    WS_MAX_TABLE_MIB = 64,
+    WS_MAX_TABLE_ROWS = 5000000 /* 24 hours of pitch have 4.3 million */
 };
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     WS_ARRAY(uint32_t) cell_offsets;
     ws_table_row header;
     WS_ARRAY(ws_table_row) rows;
+    /* What sets off thousands where this separator is used; 0 if a cell has it as a decimal mark.
+     */
+    char thousands_mark;
 } ws_table;
 
 /* The header is the first row that has the column `key_column`. Free the table also after a
@@ -35,7 +39,7 @@ int ws_table_column(const ws_table *table, const char *name, bool is_required, i
                     ws_error *error);
 /* "" for a cell that the row lacks, or column -1. */
 const char *ws_table_cell(const ws_table *table, size_t row, int column);
-/* Takes a decimal point or comma. An empty cell gives NaN. */
+/* Takes a decimal point or comma, unless that may set off thousands. An empty cell gives NaN. */
 int ws_table_number(const ws_table *table, size_t row, int column, double *number, ws_error *error);
 
 /* Sets an error that names the file and the row's line. */

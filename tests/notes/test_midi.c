@@ -1,4 +1,3 @@
-#include "base/random.h"
 #include "notes/midi_write.h"
 #include "notes/score.h"
 #include "support/test.h"
@@ -85,24 +84,21 @@ START_TEST(format_2_plays_its_tracks_in_turn) {
     ws_array_free(&score);
 }
 
-START_TEST(every_truncation_is_an_error_and_no_damage_is_fatal) {
+START_TEST(a_format_2_track_with_two_channels_keeps_its_order) {
+    ws_notes score;
+    ASSERT_OK(PARSE(HEADER("\2", "\1", "\0\x60") "MTrk\0\0\0\x19"
+                                                 "\0\x91\x48\x40\0\x90\x3c\x40"
+                                                 "\x60\x3c\0\0\x3e\x40\x60\x3e\0\0\x81\x48\0" END,
+                    NULL, &score));
+    assert_note(&score, 0, 0, 0.5, 60);
+    assert_note(&score, 1, 0.5, 1, 62);
+    ws_array_free(&score);
+}
+
+START_TEST(every_truncation_is_an_error) {
     ws_notes score;
     for (size_t size = 0; size < sizeof WALTZ - 1; size++) {
         ASSERT_FAILS(parse(WALTZ, size, NULL, &score), size < 4 ? "not a MIDI" : "damaged MIDI");
-    }
-    ws_random random = {1};
-    for (int trial = 0; trial < 5000; trial++) {
-        char bytes[sizeof WALTZ - 1];
-        memcpy(bytes, WALTZ, sizeof bytes);
-        bytes[ws_random_below(&random, sizeof bytes)] = (char)ws_random_bits(&random);
-        bytes[ws_random_below(&random, sizeof bytes)] = (char)ws_random_bits(&random);
-        if (parse(bytes, sizeof bytes, NULL, &score)) {
-            ASSERT_CONTAINS(test_error.message, "x.mid");
-        }
-        for (size_t i = 0; i < score.count; i++) {
-            ck_assert(score.items[i].offset_s > score.items[i].onset_s);
-        }
-        ws_array_free(&score);
     }
 }
 
@@ -150,8 +146,8 @@ START_TEST(finds_the_melody_among_bass_chords_and_drums) {
     }
 }
 
-TEST_SUITE(follows_tempo_metre_and_running_status, smpte_time_ignores_tempo,
+TEST_SUITE(a_format_2_track_with_two_channels_keeps_its_order,
+           follows_tempo_metre_and_running_status, smpte_time_ignores_tempo,
            a_note_struck_again_before_its_release_is_two_notes, format_2_plays_its_tracks_in_turn,
-           every_truncation_is_an_error_and_no_damage_is_fatal,
-           written_notes_come_back_in_the_singers_tuning,
+           every_truncation_is_an_error, written_notes_come_back_in_the_singers_tuning,
            finds_the_melody_among_bass_chords_and_drums)

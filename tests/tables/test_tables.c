@@ -37,6 +37,10 @@ START_TEST(a_fault_is_named_with_its_line) {
         {"path,start_s,end_s\na,5,2\n", "line 2: start_s must"},
         {"path,role\na,train\n", "line 2: role is \"train\""},
         {"path,singer,Singer\na,b,c\n", "line 1: two columns"},
+        {"path,end_s\na,900\nb,\"1,200\"\n",
+         "line 3: end_s is \"1,200\", which can be read in two"},
+        {"path;end_s\na;1.200\n", "line 2: end_s is \"1.200\", which can be read in two"},
+        {"path,singer\na,Ren\xE9\n", "line 2: the singer is not UTF-8"},
         {"path\n", "has no rows"},
     };
     for (size_t i = 0; i < WS_COUNT(cases); i++) {
@@ -49,12 +53,27 @@ START_TEST(a_fault_is_named_with_its_line) {
 }
 END_TEST
 
+START_TEST(only_a_path_below_the_manifest_is_mirrored) {
+    const ws_input manifest = text_input("path\na\\b.wav\n..\\c.wav\n/d.wav\n\\e.wav\n");
+    ws_inputs inputs = {0};
+    ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){0}, &inputs, &test_error));
+    ck_assert_uint_eq(inputs.count, 4);
+    for (size_t i = 0; i < inputs.count; i++) {
+        ck_assert_pstr_eq(inputs.items[i].relative_path, i ? NULL : "a/b.wav");
+    }
+    ws_inputs_free(&inputs);
+}
+END_TEST
+
 START_TEST(pitch_and_note_files_are_read) {
     ws_pitch_rows pitch = {0};
     ws_input input = text_input("Time_s;Hz\n0,02;220,5\n0,04;\n0,06;NaN\n");
     ASSERT_OK(ws_pitch_file_read(&input, &pitch, &test_error));
     ck_assert(pitch.count == 3 && pitch.items[0].hz == 220.5 && pitch.items[2].time_s == 0.06);
     ck_assert(pitch.items[1].hz == 0 && pitch.items[2].hz == 0);
+    input = text_input("time_s;hz\n0.08;220.125\n");
+    ASSERT_OK(ws_pitch_file_read(&input, &pitch, &test_error));
+    ck_assert(pitch.items[3].hz == 220.125);
     input = text_input("time_s,hz\n2,100\n1,100\n");
     ASSERT_FAILS(ws_pitch_file_read(&input, &pitch, &test_error), "line 3");
     free(pitch.items);
@@ -68,4 +87,4 @@ START_TEST(pitch_and_note_files_are_read) {
 END_TEST
 
 TEST_SUITE(a_manifest_reads_alike_however_it_was_saved, a_fault_is_named_with_its_line,
-           pitch_and_note_files_are_read)
+           only_a_path_below_the_manifest_is_mirrored, pitch_and_note_files_are_read)
