@@ -61,7 +61,9 @@ static int move_into_place(const ws_file *file) {
 int ws_file_close(ws_file *file, int status, ws_error *error) {
     if (file->stream) {
         const bool has_failed = ferror(file->stream);
-        if ((fclose(file->stream) || has_failed) && !status) {
+        /* A writer that knows only the stream cannot name the file. */
+        const bool needs_cause = !status || (has_failed && status == WHOSINGS_ERROR_OUTPUT);
+        if ((fclose(file->stream) || has_failed) && needs_cause) {
             status = fail_writing(file->path, error);
         }
         if (!status && move_into_place(file)) {

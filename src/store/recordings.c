@@ -2,6 +2,7 @@
 
 #include "store/sql.h"
 
+#include <float.h>
 #include <libavutil/avstring.h>
 #include <string.h>
 
@@ -89,12 +90,22 @@ int ws_store_each_enrolled(ws_store *store, const char *weights_id, const ws_sin
     return 0;
 }
 
+typedef struct {
+    ws_store *store;
+    ws_pieces *pieces;
+} piece_reader;
+
 static int read_piece(void *context, sqlite3_stmt *row, ws_error *error) {
-    ws_pieces *pieces = context;
+    const piece_reader *reader = context;
+    ws_pieces *pieces = reader->pieces;
     const void *flac = sqlite3_column_blob(row, 4);
     ws_piece piece = {sqlite3_column_int64(row, 0), (size_t)sqlite3_column_int64(row, 1),
                       (size_t)sqlite3_column_int64(row, 2), sqlite3_column_double(row, 3),
                       .flac_size = (size_t)sqlite3_column_bytes(row, 4)};
+    if (!(piece.peak > 0 && piece.peak < FLT_MAX / 2)) {
+        return ws_store_fail_damaged(reader->store, error,
+                                     "the level of a piece of audio is wrong");
+    }
     WS_TRY(ws_array_reserve(pieces, 1, error));
     piece.flac = malloc(piece.flac_size + 1);
     if (!piece.flac) {
@@ -114,7 +125,7 @@ int ws_store_read_pieces(ws_store *store, int64_t id, const ws_hash *content_has
                        " FROM recordings JOIN audio ON recording_id = recordings.id"
                        " WHERE recordings.id = ? AND content_hash = ? ORDER BY first_sample",
                        WS_SQL_VALUES(WS_SQL_INTEGER(id), WS_SQL_TEXT(content_hash->text)),
-                       read_piece, pieces, error);
+                       read_piece, &(piece_reader){store, pieces}, error);
 }
 
 int ws_store_put_embedding(ws_store *store, int64_t id, const ws_hash *content_hash,

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,13 +21,17 @@
 
 enum {
     LOCK_WAIT_S = 120,
-    LOCK_POLL_MS = 10
+    LOCK_POLL_MS = 10,
+    HEADER_SIZE = 100,
+    VERSION_AT = 60,
+    APPLICATION_ID_AT = 68
 };
 
 struct ws_store {
     char *path;
     sqlite3 *connection; /* to an empty database in memory, until the file has our tables */
     bool exists;
+    bool is_checked; /* for damage */
     const ws_cancel *cancel;
 };
 
@@ -72,6 +77,36 @@ static int execute(ws_store *store, const char *sql, ws_error *error) {
     return ws_sql_check(store, result, error);
 }
 
+static int fail_system(const ws_store *store, ws_error *error) {
+    return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s cannot be opened: %s",
+                   store->path, strerror(errno));
+}
+
+/* Comes before any SQL, with which SQLite would play a foreign file's journal or log into it. It
+ * reads through SQLite, because closing a descriptor of its own would drop this process's locks. */
+static int check_header(ws_store *store, ws_error *error) {
+    struct stat info;
+    if (stat(store->path, &info)) {
+        return fail_system(store, error);
+    }
+    if (info.st_size < HEADER_SIZE) {
+        return info.st_size ? ws_sql_check(store, SQLITE_NOTADB, error) : 0;
+    }
+    sqlite3_file *file;
+    unsigned char header[HEADER_SIZE];
+    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    WS_TRY(ws_sql_check(store, file->pMethods->xRead(file, header, HEADER_SIZE, 0), error));
+    if (AV_RB32(header + APPLICATION_ID_AT) != APPLICATION_ID) {
+        return ws_sql_check(store, SQLITE_NOTADB, error);
+    }
+    if (AV_RB32(header + VERSION_AT) > FORMAT_VERSION) {
+        return ws_fail(error, WHOSINGS_ERROR_DATABASE,
+                       "the database %s has format %u, from a newer whosings; this one reads %d",
+                       store->path, AV_RB32(header + VERSION_AT), FORMAT_VERSION);
+    }
+    return 0;
+}
+
 static int connect_to(ws_store *store, bool is_file, ws_error *error) {
     /* "./" keeps SQLite from reading a name as ":memory:" or as a URI. */
     char *name = is_file ? ws_text_format("%s%s", *store->path == '/' ? "" : "./", store->path)
@@ -83,6 +118,7 @@ static int connect_to(ws_store *store, bool is_file, ws_error *error) {
                             : SQLITE_NOMEM;
     free(name);
     WS_TRY(ws_sql_check(store, result, error));
+    WS_TRY(is_file ? check_header(store, error) : 0);
     sqlite3_busy_handler(store->connection, wait_for_lock, store);
     WS_TRY(ws_sql_check(store,
                         sqlite3_create_function(store->connection, "fold", 1,
@@ -95,36 +131,14 @@ static int connect_to(ws_store *store, bool is_file, ws_error *error) {
                    error);
 }
 
-/* Inside a transaction. A blank file, as a killed first write leaves, is no error. */
-static int check_format(ws_store *store, bool *is_blank, ws_error *error) {
-    int64_t id;
-    int64_t version;
-    int64_t table_count;
-    WS_TRY(ws_sql_integer(store, "PRAGMA application_id", NULL, &id, error));
-    WS_TRY(ws_sql_integer(store, "PRAGMA user_version", NULL, &version, error));
-    WS_TRY(ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", NULL, &table_count, error));
-    /* SQLite takes a file of one byte for an empty one. */
-    struct stat info;
-    *is_blank = !id && !table_count && (stat(store->path, &info) || info.st_size != 1);
-    if (!*is_blank && id != APPLICATION_ID) {
-        return ws_sql_check(store, SQLITE_NOTADB, error);
-    }
-    if (version > FORMAT_VERSION) {
-        return ws_fail(error, WHOSINGS_ERROR_DATABASE,
-                       "the database %s has format %lld, from a newer whosings; this one reads %d",
-                       store->path, (long long)version, FORMAT_VERSION);
-    }
-    return 0;
+/* A killed first write leaves a file with no tables, which is no error. */
+static int count_tables(ws_store *store, int64_t *count, ws_error *error) {
+    return ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", NULL, count, error);
 }
 
 static int create_tables(ws_store *store, ws_error *error) {
     WS_TRY(execute(store, ws_resource_find("src/store/schema.sql", NULL), error));
     return execute(store, STAMP(APPLICATION_ID, FORMAT_VERSION), error);
-}
-
-static int fail_system(const ws_store *store, ws_error *error) {
-    return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s cannot be opened: %s",
-                   store->path, strerror(errno));
 }
 
 static int attach(ws_store *store, ws_error *error) {
@@ -133,11 +147,10 @@ static int attach(ws_store *store, ws_error *error) {
         if (!S_ISREG(info.st_mode)) {
             return ws_sql_check(store, SQLITE_NOTADB, error);
         }
-        bool is_blank = false;
+        int64_t table_count;
         WS_TRY(connect_to(store, true, error));
-        WS_TRY(execute(store, "BEGIN", error));
-        WS_TRY(ws_store_end(store, check_format(store, &is_blank, error), error));
-        store->exists = !is_blank;
+        WS_TRY(count_tables(store, &table_count, error));
+        store->exists = table_count > 0;
     } else if (errno != ENOENT) {
         return fail_system(store, error);
     }
@@ -189,7 +202,7 @@ sqlite3 *ws_store_connection(ws_store *store) {
     return store->connection;
 }
 
-/* Another process may be doing the same, so the format is checked again under the lock. */
+/* Another process may be doing the same, so the tables are counted again under the lock. */
 static int create_file(ws_store *store, ws_error *error) {
     if (ws_make_folders_for(store->path, 0700)) {
         return fail_system(store, error);
@@ -202,10 +215,10 @@ static int create_file(ws_store *store, ws_error *error) {
     }
     WS_TRY(connect_to(store, true, error));
     WS_TRY(execute(store, "BEGIN IMMEDIATE", error));
-    bool is_blank = false;
-    int status = check_format(store, &is_blank, error);
-    if (!status && is_blank) {
-        /* A blank file may have been made by something else, and be open to all. */
+    int64_t table_count;
+    int status = count_tables(store, &table_count, error);
+    if (!status && !table_count) {
+        /* An empty file may have been made by something else, and be open to all. */
         (void)chmod(store->path, 0600);
         status = create_tables(store, error);
     }
@@ -214,10 +227,23 @@ static int create_file(ws_store *store, ws_error *error) {
     return 0;
 }
 
+static int take_finding(void *store, sqlite3_stmt *row, ws_error *error) {
+    /* The check takes a page that there was no memory for as damaged. */
+    const int cause = errno == ENOMEM ? SQLITE_NOMEM : SQLITE_CORRUPT;
+    return strcmp(ws_sql_text(row, 0), "ok") == 0 ? 0 : ws_sql_check(store, cause, error);
+}
+
+/* Reading finds the damage in what it reads, but a write could make other damage worse. */
+static int check_for_damage(ws_store *store, ws_error *error) {
+    errno = 0;
+    WS_TRY(ws_sql_each(store, "PRAGMA quick_check(1)", NULL, take_finding, store, error));
+    store->is_checked = true;
+    return 0;
+}
+
 int ws_store_begin_write(ws_store *store, ws_error *error) {
-    if (!store->exists) {
-        WS_TRY(create_file(store, error));
-    }
+    WS_TRY(store->exists ? 0 : create_file(store, error));
+    WS_TRY(store->is_checked ? 0 : check_for_damage(store, error));
     return execute(store, "BEGIN IMMEDIATE", error);
 }
 

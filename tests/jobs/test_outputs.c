@@ -44,5 +44,17 @@ START_TEST(nothing_is_replaced_unasked_or_left_half_written) {
 }
 END_TEST
 
+START_TEST(a_failed_write_leaves_no_file_and_exits_with_1) {
+    test_write_singers(1);
+    const char *const lines[] = {"separate -o out", "features -o out", "report -o out/a.html"};
+    for (size_t i = 0; i < WS_COUNT(lines); i++) {
+        ASSERT_EXITS(1, "ulimit -f 1; whosings %s new/Alto.wav", lines[i]);
+        ASSERT_CONTAINS(test_err, "cannot be written: File too large");
+        ASSERT_RUNS("rmdir out");
+    }
+}
+END_TEST
+
 TEST_SUITE(the_tree_is_mirrored_and_no_two_inputs_share_a_file,
-           nothing_is_replaced_unasked_or_left_half_written)
+           nothing_is_replaced_unasked_or_left_half_written,
+           a_failed_write_leaves_no_file_and_exits_with_1)

@@ -1,15 +1,13 @@
+#include "audio/source.h"
 #include "demo/synthesiser.h"
 #include "store/sql.h"
+#include "support/commands.h"
 #include "support/shell.h"
 
-static int64_t ask(const char *sql) {
-    ws_store *store;
-    int64_t answer;
-    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
-    ASSERT_OK(ws_sql_integer(store, sql, NULL, &answer, &test_error));
-    ws_store_close(store);
-    return answer;
-}
+#include <linux/capability.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 START_TEST(only_enrolment_creates_the_file_and_it_is_private) {
     test_write_singers(1);
@@ -24,35 +22,124 @@ START_TEST(only_enrolment_creates_the_file_and_it_is_private) {
 }
 END_TEST
 
-START_TEST(a_file_that_is_not_usable_is_refused_and_untouched) {
-    test_write_singers(1);
-    ASSERT_RUNS("whosings enroll" GMM_A "singers; head -c 20000 whosings.db >cut.db\n"
-                "cp whosings.db foreign.db; printf X | dd of=foreign.db bs=1 seek=68 conv=notrunc\n"
-                "seq 999 >text.db; printf x >byte.db");
-    ask("PRAGMA user_version = 2");
-    const char *const cases[][2] = {{"whosings.db", "newer"},
-                                    {"cut.db", "damaged"},
-                                    {"foreign.db", "not a whosings database"},
-                                    {"text.db", "not a whosings database"},
-                                    {"byte.db", "not a whosings database"}};
-    for (size_t i = 0; i < WS_COUNT(cases); i++) {
-        ASSERT_EXITS(1, "cp %s before; whosings enroll --db %s --singer B new", cases[i][0],
-                     cases[i][0]);
-        ASSERT_CONTAINS(test_err, cases[i][1]);
-        ASSERT_RUNS("cmp before %s", cases[i][0]);
+START_TEST(no_command_that_only_reads_creates_it) {
+    test_prepare_commands();
+    for (size_t i = 0; i < TEST_COMMAND_COUNT; i++) {
+        if (!TEST_COMMANDS[i].writes_database) {
+            test_job(TEST_COMMANDS[i].line);
+            ck_assert_msg(access("whosings.db", F_OK), "%s", TEST_COMMANDS[i].line);
+        }
     }
 }
 END_TEST
 
+/* As another program leaves its database when it is killed: with rows still in its log. */
+static void write_foreign_database(const char *path) {
+    sqlite3 *connection;
+    ck_assert(!sqlite3_open(path, &connection));
+    ck_assert(!sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL));
+    ck_assert(!sqlite3_exec(connection, "PRAGMA journal_mode = WAL; CREATE TABLE singers (name)",
+                            NULL, NULL, NULL));
+    sqlite3_close(connection);
+}
+
+START_TEST(a_file_that_is_not_usable_is_refused_and_untouched) {
+    test_write_singers(1);
+    ASSERT_RUNS("whosings enroll" GMM_A "singers; mkdir bad; head -c 20000 whosings.db >bad/cut\n"
+                "seq 999 >bad/text; printf x >bad/byte; cp whosings.db bad/holed\n"
+                "dd if=/dev/zero of=bad/holed bs=4096 seek=40 count=1 conv=notrunc");
+    write_foreign_database("bad/foreign");
+    test_sql("PRAGMA user_version = 2");
+    ASSERT_RUNS("mv whosings.db bad/newer; cp -r bad before");
+    const char *const cases[][2] = {{"newer", "from a newer whosings"},
+                                    {"cut", "is damaged"},
+                                    {"holed", "is damaged"},
+                                    {"foreign", "not a whosings database"},
+                                    {"text", "not a whosings database"},
+                                    {"byte", "not a whosings database"}};
+    for (size_t i = 0; i < WS_COUNT(cases); i++) {
+        char line[128];
+        snprintf(line, sizeof line, "enroll" JOB_GMM_A "db=bad/%s singer=B new", cases[i][0]);
+        ASSERT_FAILS(test_job(line), cases[i][1]);
+        snprintf(line, sizeof line, "identify db=bad/%s new", cases[i][0]);
+        ASSERT_FAILS(test_job(line), cases[i][1]);
+        ASSERT_RUNS("diff -r before bad");
+    }
+}
+END_TEST
+
+START_TEST(a_read_only_database_answers) {
+    /* Or root's programs could write to it all the same. */
+    ck_assert(geteuid() || !prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE));
+    test_write_singers(2);
+    /* This leaves the cache empty, for `identify` to want to fill. */
+    ASSERT_RUNS("mkdir kept; whosings enroll" GMM_A "--db kept/a.db singers; cp -r kept before");
+    const char *const locked[] = {"kept/a.db", "kept"};
+    for (size_t i = 0; i < WS_COUNT(locked); i++) {
+        ASSERT_RUNS("chmod a-w %s; whosings identify --db kept/a.db --csv --top 1 new |\n"
+                    "  cut -d, -f4 | xargs",
+                    locked[i]);
+        ck_assert_str_eq(test_out, "singer Alto Bass\n");
+        ASSERT_EXITS(1, "whosings singers remove --db kept/a.db Alto");
+        ASSERT_CONTAINS(test_err, "read-only");
+        ASSERT_RUNS("chmod u+w %s; diff -r before kept", locked[i]);
+    }
+}
+END_TEST
+
+enum {
+    TRACE_SIZE = 16
+};
+
+/* Keeps a few bytes from every 256 of a value. */
+static int keep_traces(void *traces, sqlite3_stmt *row, ws_error *error) {
+    const char *bytes = sqlite3_column_blob(row, 0);
+    const size_t size = (size_t)sqlite3_column_bytes(row, 0);
+    for (size_t at = size % 256 / 2; at + TRACE_SIZE <= size; at += 256) {
+        WS_TRY(ws_array_append((ws_bytes *)traces, bytes + at, TRACE_SIZE, error));
+    }
+    return 0;
+}
+
+static size_t count_in_file(const ws_bytes *traces, const char *path) {
+    ws_bytes file = {0};
+    ASSERT_OK(ws_input_read_bytes(&(ws_input){.name = path}, 64, &file, &test_error));
+    size_t count = 0;
+    for (size_t at = 0; at < traces->count; at += TRACE_SIZE) {
+        count += memmem(file.items, file.count, traces->items + at, TRACE_SIZE) != NULL;
+    }
+    ws_array_free(&file);
+    return count;
+}
+
 START_TEST(a_removed_singer_leaves_no_bytes) {
     test_write_singers(2);
-    ASSERT_RUNS("whosings enroll" GMM_A "singers && grep -aiq bass whosings.db");
+    /* With no silence, whose bytes would be the other singer's too. */
+    ASSERT_RUNS("for song in singers/Bass/*; do ff -i $song -f lavfi -i anoisesrc=d=6:a=0.002 "
+                "-filter_complex amix noisy.wav; mv noisy.wav $song; done\n"
+                "whosings enroll singers && grep -aiq bass whosings.db");
+    ws_store *store;
+    ws_bytes traces = {0};
+    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
+    ASSERT_OK(
+        ws_sql_each(store,
+                    "WITH own AS (SELECT id, content_hash FROM recordings WHERE singer_id = 2)"
+                    " SELECT substr(flac, 100) FROM audio JOIN own ON own.id = recording_id"
+                    " UNION ALL SELECT embedding FROM embeddings JOIN own ON own.id = recording_id"
+                    " UNION ALL SELECT embedding FROM singer_embeddings WHERE singer_id = 2"
+                    " UNION ALL SELECT content_hash FROM own",
+                    NULL, keep_traces, &traces, &test_error));
+    ck_assert_uint_gt(count_in_file(&traces, "whosings.db"), 500);
+
     ASSERT_EXITS(1, "whosings singers remove bass nobody");
-    ck_assert_int_eq(ask("SELECT count(*) FROM singers"), 2);
-    ASSERT_RUNS("whosings singers remove bass && ! grep -aiq bass whosings.db");
-    ASSERT_RUNS("test $(grep -ao fLaC whosings.db | wc -l) = %d",
-                (int)ask("SELECT count(*) FROM audio"));
-    ck_assert_int_eq(ask("SELECT count(*) FROM audio"), 4);
+    ck_assert_int_eq(test_sql("SELECT count(*) FROM singers"), 2);
+    ASSERT_RUNS(
+        "whosings singers remove bass >log && ! grep -aiq bass whosings.db && ls whosings*");
+    ck_assert_str_eq(test_out, "whosings.db\n");
+    ck_assert_uint_eq(count_in_file(&traces, "whosings.db"), 0);
+    ck_assert_int_eq(test_sql("SELECT count(*) FROM audio"), 4);
+    ws_store_close(store);
+    ws_array_free(&traces);
 }
 END_TEST
 
@@ -62,20 +149,28 @@ START_TEST(five_minutes_are_kept_over_all_recordings) {
                 "whosings enroll" GMM_A "--singer A long.wav a.wav a.wav\n"
                 "whosings enroll" GMM_A "--singer A later.wav; whosings singers show --csv a");
     ASSERT_CONTAINS(test_out, "unchanged");
-    ck_assert_int_eq(ask("SELECT sum(sample_count) / 16000 FROM audio"), 300);
+    ck_assert_int_eq(test_sql("SELECT sum(sample_count) / 16000 FROM audio"), 300);
     ck_assert_int_eq(
-        ask("SELECT group_concat(size, '') FROM (SELECT sum(sample_count) / 16000 AS size"
-            " FROM audio GROUP BY recording_id ORDER BY recording_id)"),
+        test_sql("SELECT group_concat(size, '') FROM (SELECT sum(sample_count) / 16000 AS size"
+                 " FROM audio GROUP BY recording_id ORDER BY recording_id)"),
         14510145);
 }
 END_TEST
 
 START_TEST(four_writers_at_once_lose_nothing) {
     test_write_singers(4);
-    ASSERT_RUNS("for name in Alto Bass Soprano Tenor; do\n"
-                "  whosings enroll" GMM_A "--singer $name singers/$name & done; wait");
+    /* They start with no database, and a rebuild of the file runs among their writes. */
+    ASSERT_RUNS("for name in Alto Bass Soprano Tenor; do (\n"
+                "  whosings enroll" GMM_A "--singer $name singers/$name\n"
+                "  whosings enroll" GMM_A "--singer $name-2 new/$name.wav\n"
+                "  whosings enroll" GMM_A "--singer All new/$name.wav\n"
+                "  whosings singers remove $name-2\n"
+                "  whosings index new/$name.wav ) & done; wait");
     ck_assert_str_eq(test_err, "");
-    ck_assert_int_eq(ask("SELECT count(*) FROM recordings"), 8);
+    test_database_state();
+    ck_assert_int_eq(test_sql("SELECT count(*) FROM singers"), 5);
+    ck_assert_int_eq(test_sql("SELECT count(DISTINCT recording_id) FROM audio"), 12);
+    ck_assert_int_eq(test_sql("SELECT count(*) FROM tracks"), 4);
 }
 END_TEST
 
@@ -85,12 +180,12 @@ START_TEST(a_write_that_fails_leaves_no_half_singer) {
     ASSERT_EXITS(1, "ulimit -f $(($(wc -c <before) * 3 / 2 / 1024))\n"
                     "whosings enroll" GMM_A "--singer Bass singers/Bass");
     ASSERT_CONTAINS(test_err, "the database whosings.db");
-    ck_assert_int_eq(ask("SELECT count(*) FROM singers"), 1);
+    ck_assert_int_eq(test_sql("SELECT count(*) FROM singers"), 1);
     ASSERT_RUNS("cmp before whosings.db");
 }
 END_TEST
 
-TEST_SUITE(only_enrolment_creates_the_file_and_it_is_private,
-           a_file_that_is_not_usable_is_refused_and_untouched, a_removed_singer_leaves_no_bytes,
-           five_minutes_are_kept_over_all_recordings, four_writers_at_once_lose_nothing,
-           a_write_that_fails_leaves_no_half_singer)
+TEST_SUITE(only_enrolment_creates_the_file_and_it_is_private, no_command_that_only_reads_creates_it,
+           a_file_that_is_not_usable_is_refused_and_untouched, a_read_only_database_answers,
+           a_removed_singer_leaves_no_bytes, five_minutes_are_kept_over_all_recordings,
+           four_writers_at_once_lose_nothing, a_write_that_fails_leaves_no_half_singer)
