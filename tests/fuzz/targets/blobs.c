@@ -1,0 +1,233 @@
+/* Whatever a database's blob holds, it is refused or gives finite answers. An input's first byte
+ * says which column it is put in. */
+#include "audio/writer.h"
+#include "fuzz/target.h"
+#include "hum/index.h"
+#include "jobs/roster.h"
+#include "singer/embedding.h"
+#include "singer/track.h"
+#include "store/recordings.h"
+#include "store/sql.h"
+#include "store/tunes.h"
+
+#include <libavutil/intreadwrite.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PIECE_SIZE = 64,
+    HUM_FRAMES = 50
+};
+
+/* Made once. The database has one tune, and one recording with one row in each of its tables. */
+static ws_store *store;
+static ws_listener listener;
+
+static void run(const char *sql, const ws_sql_value *values) {
+    REQUIRE(!ws_sql_run(store, sql, values, NULL));
+}
+
+static const ws_scorer *prepare(void) {
+    if (!store) {
+        char path[] = "fuzz-XXXXXX";
+        REQUIRE(!close(mkstemp(path)) && !ws_store_open(path, NULL, &store, NULL));
+        REQUIRE(!ws_store_end(store, ws_store_begin_write(store, NULL), NULL));
+        REQUIRE(!ws_embedding_listener_open(&listener, NULL, NULL));
+        run("PRAGMA journal_mode = MEMORY", NULL);
+        run("PRAGMA synchronous = OFF", NULL);
+        run("INSERT INTO tunes VALUES (1, 't', 't', 'h', 'midi', x'')", NULL);
+        run("INSERT INTO singers VALUES (1, 's', 's')", NULL);
+        run("INSERT INTO recordings VALUES (1, 1, 'h', NULL, 'x.wav', 1, 1)", NULL);
+        run("INSERT INTO audio VALUES (1, 1, 0, 0, 0, 1, x'')", NULL);
+        run("INSERT INTO embeddings VALUES (1, '', x'')", NULL);
+        run("INSERT INTO singer_embeddings VALUES (1, '', x'')", NULL);
+        REQUIRE(!unlink(path));
+    }
+    return ws_listener_scorer(&listener);
+}
+
+static ws_voice_cell random_cell(ws_random *random, uint32_t first_frame) {
+    ws_voice_cell cell = {{.voice_s = 0.5F}, first_frame, first_frame + 25};
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
+        cell.embedding.values[i] = (float)ws_random_normal(random);
+    }
+    return cell;
+}
+
+static void put_tune(ws_random *random, ws_bytes *bytes) {
+    const size_t count = 1 + ws_random_below(random, 12);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t note[12];
+        AV_WL32(note, 400 * i);
+        AV_WL32(note + 4, 400 * i + 350);
+        AV_WL32(note + 8, 5500 + ws_random_below(random, 1500));
+        fuzz_put(bytes, note, sizeof note);
+    }
+}
+
+static int search_tune(void *matcher, const ws_tune_row *tune, ws_error *error) {
+    float midi[HUM_FRAMES];
+    for (size_t i = 0; i < HUM_FRAMES; i++) {
+        midi[i] = i < HUM_FRAMES / 2 ? 60 : 64;
+    }
+    ws_note sung[] = {{0, 0.5, .midi = 60}, {0.5, 1, .midi = 64}};
+    const ws_hum hum = {&(ws_pitch_frames){midi, .frame_count = HUM_FRAMES},
+                        .notes = &(ws_notes){sung, .count = WS_COUNT(sung)}};
+    ws_tune_index index = {0};
+    ws_tune_matches matches = {0};
+    REQUIRE(!ws_tune_index_add(&index, tune->name, &tune->notes, error));
+    REQUIRE(!ws_tune_index_prepare(&index, *(ws_matcher *)matcher, error));
+    REQUIRE(!ws_tune_index_search(&index, &hum, 1, &matches, error) && matches.count == 1);
+    REQUIRE(isfinite(matches.items->score + matches.items->start_s + matches.items->transposition));
+    ws_array_free(&matches);
+    ws_tune_index_free(&index);
+    return 0;
+}
+
+static bool check_tune(const uint8_t *blob, size_t size) {
+    run("UPDATE tunes SET notes = ?", WS_SQL_VALUES(WS_SQL_BLOB(blob, size)));
+    ws_matcher matcher = (ws_matcher)(size ? blob[0] % 3 : 0);
+    return !ws_store_each_tune(store, search_tune, &matcher, NULL);
+}
+
+static void put_track(ws_random *random, ws_bytes *voices, ws_bytes *segments) {
+    const ws_voice_cell cells[] = {random_cell(random, 0), random_cell(random, 25),
+                                   random_cell(random, 500)};
+    REQUIRE(!ws_track_encode(prepare(), cells, WS_COUNT(cells), voices, segments, NULL));
+}
+
+static void put_voices(ws_random *random, ws_bytes *bytes) {
+    ws_bytes segments = {0};
+    put_track(random, bytes, &segments);
+    put_track(random, bytes, &segments);
+    ws_array_free(&segments);
+}
+
+static bool check_voices(const uint8_t *blob, size_t size) {
+    ws_track_voices voices;
+    if (!ws_track_decode_voices(prepare(), blob, size, &voices)) {
+        return false;
+    }
+    const ws_embedding lead = ws_track_lead(prepare(), &voices);
+    uint64_t matching = 0;
+    REQUIRE(isfinite(ws_track_evidence(prepare(), &voices, &lead, &matching)) && matching);
+    return true;
+}
+
+static void put_segments(ws_random *random, ws_bytes *bytes) {
+    ws_bytes voices = {0};
+    put_track(random, &voices, bytes);
+    ws_array_free(&voices);
+}
+
+static bool check_segments(const uint8_t *blob, size_t size) {
+    ws_segments segments = {0};
+    REQUIRE(!ws_track_decode_segments(blob, size, UINT64_MAX, &segments, NULL));
+    for (size_t i = 0; i < segments.count; i++) {
+        REQUIRE(segments.items[i].label < WS_TRACK_MAX_VOICES);
+    }
+    ws_array_free(&segments);
+    return true;
+}
+
+static void put_embedding(ws_random *random, ws_bytes *bytes) {
+    const uint32_t shape[] = {sizeof(ws_voice_cell) / sizeof(float), 1};
+    const ws_voice_cell cell = random_cell(random, 0);
+    fuzz_put(bytes, shape, sizeof shape);
+    fuzz_put(bytes, &(double){0.5}, sizeof(double));
+    fuzz_put(bytes, &cell, sizeof cell);
+}
+
+static void put_pooled(ws_random *random, ws_bytes *bytes) {
+    const ws_voice_cell cell = random_cell(random, 0);
+    const ws_embedding unit = ws_embedding_unit(&cell.embedding);
+    fuzz_put(bytes, &unit, sizeof unit);
+}
+
+/* With no audio to compute it from again, a cache that is turned away gives a failure. */
+static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled) {
+    const ws_sql_value id = WS_SQL_TEXT(listener.describer->cache_id(&listener));
+    run("UPDATE audio SET flac = x''", NULL);
+    run("UPDATE embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, embedding));
+    run("UPDATE singer_embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, pooled));
+    ws_named_roster named = {0};
+    const bool is_used = !ws_roster_load(&named, store, &listener, 1, NULL, NULL);
+    if (is_used && named.roster->count) {
+        const ws_voice_cell cell = random_cell(&(ws_random){1}, 0);
+        const ws_embedding stranger = ws_embedding_unit(&cell.embedding);
+        REQUIRE(isfinite(ws_cosine(prepare(), named.roster->singers, &stranger)));
+        REQUIRE(isfinite(ws_evidence(prepare(), named.roster->singers, &stranger)));
+    }
+    ws_named_roster_free(&named);
+    return is_used;
+}
+
+static bool check_embedding(const uint8_t *blob, size_t size) {
+    return check_caches(WS_SQL_BLOB(blob, size), WS_SQL_BLOB(NULL, 0));
+}
+
+static bool check_pooled(const uint8_t *blob, size_t size) {
+    return check_caches(WS_SQL_BLOB(NULL, 0), WS_SQL_BLOB(blob, size));
+}
+
+/* The numbers of a piece's row, which come before its FLAC. */
+typedef struct {
+    int64_t sample_count;
+    double peak;
+} piece_numbers;
+
+static void put_piece(ws_random *random, ws_bytes *bytes) {
+    float samples[PIECE_SIZE];
+    for (size_t i = 0; i < PIECE_SIZE; i++) {
+        samples[i] = (float)(0.1 * ws_random_normal(random));
+    }
+    char *flac;
+    size_t size;
+    FILE *stream = open_memstream(&flac, &size);
+    const ws_writer_settings settings = {"piece", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE, 1};
+    REQUIRE(stream && !ws_write_audio(stream, &settings, samples, PIECE_SIZE, NULL));
+    REQUIRE(!fclose(stream));
+    fuzz_put(bytes, &(piece_numbers){PIECE_SIZE, 0.5}, sizeof(piece_numbers));
+    fuzz_put(bytes, flac, size);
+    free(flac);
+}
+
+static bool check_piece(const uint8_t *blob, size_t size) {
+    piece_numbers numbers;
+    if (size < sizeof numbers) {
+        return false;
+    }
+    memcpy(&numbers, blob, sizeof numbers);
+    run("UPDATE audio SET sample_count = ?, peak = coalesce(?, 0), flac = ?",
+        WS_SQL_VALUES(WS_SQL_INTEGER(numbers.sample_count), WS_SQL_REAL(numbers.peak),
+                      WS_SQL_BLOB(blob + sizeof numbers, size - sizeof numbers)));
+    ws_pieces pieces = {0};
+    ws_floats samples = {0};
+    const bool is_refused = ws_store_read_pieces(store, 1, &(ws_hash){"h"}, &pieces, NULL) ||
+                            ws_pieces_decode(&pieces, &samples, NULL);
+    for (size_t i = 0; !is_refused && i < samples.count; i++) {
+        REQUIRE(isfinite(samples.items[i]));
+    }
+    ws_array_free(&samples);
+    ws_pieces_free(&pieces);
+    return !is_refused;
+}
+
+static const struct {
+    void (*put)(ws_random *random, ws_bytes *bytes);
+    bool (*check)(const uint8_t *blob, size_t size);
+} COLUMNS[] = {{put_tune, check_tune},         {put_voices, check_voices},
+               {put_segments, check_segments}, {put_embedding, check_embedding},
+               {put_pooled, check_pooled},     {put_piece, check_piece}};
+
+void fuzz_example(ws_random *random, ws_bytes *bytes) {
+    const uint8_t column = (uint8_t)ws_random_below(random, WS_COUNT(COLUMNS));
+    fuzz_put(bytes, &column, 1);
+    COLUMNS[column].put(random, bytes);
+}
+
+bool fuzz_check(const uint8_t *bytes, size_t size) {
+    prepare();
+    return size && COLUMNS[bytes[0] % WS_COUNT(COLUMNS)].check(bytes + 1, size - 1);
+}
