@@ -22,6 +22,10 @@ void ws_fft_free(ws_fft *fft);
 const ws_complex *ws_fft_forward(ws_fft *fft, const float *samples, const float *window,
                                  size_t count);
 
+/* The same, into the caller's array. */
+void ws_fft_forward_to(ws_fft *fft, const float *samples, const float *window, size_t count,
+                       ws_complex *spectrum);
+
 /* The squared magnitudes of those bins. */
 void ws_fft_power(ws_fft *fft, const float *samples, const float *window, size_t count,
                   float *power);

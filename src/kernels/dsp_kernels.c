@@ -62,9 +62,41 @@ static float peak(const float *x, size_t count) {
     return result;
 }
 
-static void power(const float *restrict pairs, size_t count, float *restrict squares) {
+static void power(const float *restrict parts, size_t count, float *restrict squares) {
     for (size_t i = 0; i < count; i++) {
-        squares[i] = pairs[2 * i] * pairs[2 * i] + pairs[2 * i + 1] * pairs[2 * i + 1];
+        squares[i] = parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1];
+    }
+}
+
+/* Whole pairs of floats. Compilers turn these initialisers into shuffles. */
+#if WS_LANES >= 8
+#define PAIRS 4
+#define EACH_PAIR(lanes)                                                                           \
+    { lanes(0), lanes(2), lanes(4), lanes(6) }
+#else
+#define PAIRS 2
+#define EACH_PAIR(lanes)                                                                           \
+    { lanes(0), lanes(2) }
+#endif
+typedef float pairs __attribute__((vector_size(2 * PAIRS * sizeof(float)), aligned(4), may_alias));
+
+static void untangle(const float *x, const float *shares, size_t count, bool is_inverse, float *y) {
+#define SIGNS(i) 1, -1
+#define REVERSED(i) end[2 * PAIRS - 2 - (i)], end[2 * PAIRS - 1 - (i)]
+#define SWAPPED(i) gap[(i) + 1], gap[i]
+#define REAL(i) share[i], share[i]
+#define IMAGINARY(i) share[(i) + 1], share[(i) + 1]
+    const pairs signs = EACH_PAIR(SIGNS);
+    const float gain = is_inverse ? 1 / (float)count : 1;
+    for (size_t k = 0; k < count; k += PAIRS) {
+        const pairs start = *(const pairs *)(x + 2 * k);
+        const pairs end = *(const pairs *)(x + 2 * (count - k - PAIRS + 1));
+        const pairs share = *(const pairs *)(shares + 2 * k);
+        const pairs reversed = EACH_PAIR(REVERSED);
+        const pairs b = (is_inverse ? start : reversed) * signs;
+        const pairs gap = (is_inverse ? reversed : start) - b;
+        const pairs turned = (pairs)EACH_PAIR(SWAPPED) * (pairs)EACH_PAIR(IMAGINARY);
+        *(pairs *)(y + 2 * k) = gain * (b + gap * (pairs)EACH_PAIR(REAL) - turned * signs);
     }
 }
 
@@ -95,6 +127,7 @@ WS_DEFINE_KERNELS(dsp) = {
     .sum = total,
     .peak = peak,
     .power = power,
+    .untangle = untangle,
     .log = floored_log,
     .clean = clean,
 };

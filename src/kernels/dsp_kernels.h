@@ -1,4 +1,5 @@
-/* Loops over samples and spectra. No pointer needs alignment, and any count is allowed. */
+/* Loops over samples and spectra. No pointer needs alignment, and any count is allowed unless said.
+ */
 #ifndef WS_KERNELS_DSP_KERNELS_H
 #define WS_KERNELS_DSP_KERNELS_H
 
@@ -17,6 +18,10 @@ typedef struct {
     float (*peak)(const float *x, size_t count);
     /* Squared magnitudes of `count` (real, imaginary) pairs. */
     void (*power)(const float *pairs, size_t count, float *power);
+    /* For complex a = x[k] and b = x[count - k], with k under count, a multiple of 8:
+     * y[k] = shares[k] a + (1 - shares[k]) conj(b). The inverse swaps a and b, and divides by
+     * count. */
+    void (*untangle)(const float *x, const float *shares, size_t count, bool is_inverse, float *y);
     /* x[i] = ln(max(x[i], floor)), for a floor of at least FLT_MIN. */
     void (*log)(float *x, size_t count, float floor);
     /* Zeroes each x[i] that is NaN or above `limit` in size, and returns how many there were. */

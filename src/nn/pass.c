@@ -308,9 +308,9 @@ static void compute_if_lazy(ws_pass *pass, size_t index, int64_t frame) {
     own->is_done[frame - own->origin] = true;
 }
 
-const float *ws_pass_output(ws_pass *pass, size_t layer, size_t frame) {
+const void *ws_pass_output(ws_pass *pass, size_t layer, size_t frame) {
     compute_if_lazy(pass, layer, (int64_t)frame);
-    return (const float *)frame_at(&pass->stages[layer], (int64_t)frame);
+    return frame_at(&pass->stages[layer], (int64_t)frame);
 }
 
 static size_t ready_count(const ws_pass *pass) {

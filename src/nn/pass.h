@@ -37,8 +37,9 @@ bool ws_pass_is_full(const ws_pass *pass, size_t end);
 ws_pass_span ws_pass_run(ws_pass *pass, size_t end);
 /* False once every frame has come out. */
 bool ws_pass_drain(ws_pass *pass, ws_pass_span *ready);
-/* Lasts until the next frame is filled or the next run. Work that only this output needs is left
- * until now where it can be, so a frame that is not asked for costs less. */
-const float *ws_pass_output(ws_pass *pass, size_t layer, size_t frame);
+/* Floats or bytes, as the layer has them, until the next frame is filled or the next run. Work that
+ * only this output needs is left until now where it can be, so a frame that is not asked for costs
+ * less. */
+const void *ws_pass_output(ws_pass *pass, size_t layer, size_t frame);
 
 #endif

@@ -3,10 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-float ws_hz_to_midi(double hz) {
-    return hz >= 20 && hz <= 12000 ? (float)(69 + 12 * log2(hz / 440)) : 0;
-}
-
 size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s) {
     const double frame = ceil((time_s - pitch->start_s) / WS_PITCH_HOP_S - 1e-6);
     return (size_t)fmin(fmax(frame, 0), (double)pitch->frame_count);

@@ -3,6 +3,7 @@
 #define WS_NOTES_NOTE_H
 
 #include "base/array.h"
+#include "dsp/scale.h"
 
 #define WS_PITCH_HOP_S 0.02
 
@@ -23,9 +24,6 @@ typedef struct {
     size_t frame_count;
     double start_s;
 } ws_pitch_frames;
-
-/* 0 for anything that is not an audible frequency. */
-float ws_hz_to_midi(double hz);
 
 /* The first frame at or after a time, kept within 0..frame_count. */
 size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s);

@@ -33,11 +33,12 @@ static float hann_correlation(int lag) {
 
 /* Returns the periodicity; 0 if there is no peak. */
 static float best_period(const float *correlation, float *pitch_hz) {
+    const float least = 0.3F * correlation[0];
     float best = 0;
     float best_merit = -INFINITY;
     for (int lag = MIN_LAG; lag <= MAX_LAG; lag++) {
         const float *at = correlation + lag;
-        if (at[0] > at[-1] && at[0] >= at[1] && at[0] > 0.3F * correlation[0]) {
+        if (at[0] > least && at[0] > at[-1] && at[0] >= at[1]) {
             const float shift = (at[1] - at[-1]) / (2 * (2 * at[0] - at[-1] - at[1]));
             const float height = at[0] + shift * (at[1] - at[-1]) / 4;
             const float periodicity = fminf(height / (correlation[0] * hann_correlation(lag)), 1);
@@ -55,14 +56,14 @@ static float best_period(const float *correlation, float *pitch_hz) {
 int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error) {
     WS_TRY(solo->fft ? 0 : ws_fft_new(WS_VOICE_WINDOW, &solo->fft, error));
     ws_complex powers[WS_VOICE_BINS] = {0};
-    float total = 0;
     for (size_t bin = FIRST_BIN; bin < END_BIN; bin++) {
         powers[bin].re = spectrum[bin].re * spectrum[bin].re + spectrum[bin].im * spectrum[bin].im;
-        total += powers[bin].re;
     }
+    const float *correlation = ws_fft_inverse(solo->fft, powers);
+    const float total = correlation[0] * WS_VOICE_WINDOW / 2;
     float pitch_hz = 0;
     ws_solo_frame frame = {.power = total};
-    frame.periodicity = best_period(ws_fft_inverse(solo->fft, powers), &pitch_hz);
+    frame.periodicity = best_period(correlation, &pitch_hz);
     if (powers[lrintf(pitch_hz * WS_VOICE_WINDOW / WS_SAMPLE_RATE)].re >
         LEAST_FUNDAMENTAL * total) {
         frame.midi = ws_hz_to_midi(ws_pitch_refined(pitch_hz, spectrum));

@@ -32,14 +32,15 @@ struct ws_ear {
     size_t analysed; /* frames whose features are made */
     size_t ring_size;
     spectrum *ring; /* the spectra of frames that are still in the network */
-    size_t held;    /* samples in `pending`, which starts where the next frame's window does */
-    float pending[WS_VOICE_WINDOW];
+    size_t start;   /* of the next frame's window, in `pending` */
+    size_t held;    /* samples from there */
+    float pending[4 * WS_VOICE_WINDOW];
     float window[WS_VOICE_WINDOW];
 };
 
 static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
     static const ws_port wanted[PORT_COUNT] = {
-        [PITCH] = {"pitch", WS_LAYER_OUTPUT, WS_VOICE_PITCH_BINS},
+        [PITCH] = {"posterior", WS_LAYER_SOFTMAX, WS_VOICE_PITCH_BINS},
         [VOICING] = {"voicing", WS_LAYER_OUTPUT, 1},
         [MASK] = {"mask", WS_LAYER_OUTPUT, WS_VOICE_BANDS},
         [BANDS] = {"bands", WS_LAYER_INPUT, WS_VOICE_BAND_FEATURES},
@@ -62,7 +63,7 @@ int ws_voice_network_load(const char *folder, ws_network **network, ws_error *er
 static void restart(ws_ear *ear) {
     ws_pass_reset(ear->pass);
     ws_voice_features_start(&ear->features);
-    ear->analysed = 0;
+    ear->analysed = ear->start = 0;
     ear->held = WS_VOICE_WINDOW / 2;
     memset(ear->pending, 0, sizeof ear->pending);
 }
@@ -139,9 +140,9 @@ static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
         float mask[WS_VOICE_BINS];
         ws_voice_frame frame = {.index = i};
         frame.spectrum = ear->ring[frame.index % ear->ring_size];
-        frame.confidence = 1 / (1 + expf(-*ws_pass_output(pass, ear->ports[VOICING], i)));
-        frame.pitch_hz =
-            ws_pitch_from_logits(ear->features.kernels, ws_pass_output(pass, ear->ports[PITCH], i));
+        const float *voicing = ws_pass_output(pass, ear->ports[VOICING], i);
+        frame.confidence = 1 / (1 + expf(-*voicing));
+        frame.pitch_hz = ws_pitch_from_posterior(ws_pass_output(pass, ear->ports[PITCH], i));
         if (ws_frame_is_voiced(&frame)) {
             frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, frame.spectrum);
         }
@@ -160,20 +161,23 @@ static int run_waiting(ws_ear *ear, ws_error *error) {
 
 static int analyse(ws_ear *ear, ws_error *error) {
     ws_complex *kept = ear->ring[ear->analysed % ear->ring_size];
-    memcpy(kept, ws_fft_forward(ear->fft, ear->pending, ear->window, WS_VOICE_WINDOW),
-           sizeof(spectrum));
+    ws_fft_forward_to(ear->fft, ear->pending + ear->start, ear->window, WS_VOICE_WINDOW, kept);
     const size_t index = ear->analysed++;
     ws_voice_features_next(&ear->features, kept, ws_pass_input(ear->pass, ear->ports[BANDS], index),
                            ws_pass_input(ear->pass, ear->ports[HARMONICS], index));
     ear->held -= WS_VOICE_HOP;
-    memmove(ear->pending, ear->pending + WS_VOICE_HOP, ear->held * sizeof(float));
+    ear->start += WS_VOICE_HOP;
+    if (ear->start + WS_VOICE_WINDOW > WS_COUNT(ear->pending)) {
+        memmove(ear->pending, ear->pending + ear->start, ear->held * sizeof(float));
+        ear->start = 0;
+    }
     return ws_pass_is_full(ear->pass, ear->analysed) ? run_waiting(ear, error) : 0;
 }
 
 int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error) {
     while (count) {
         const size_t taken = WS_MIN(count, WS_VOICE_WINDOW - ear->held);
-        memcpy(ear->pending + ear->held, samples, taken * sizeof *samples);
+        memcpy(ear->pending + ear->start + ear->held, samples, taken * sizeof *samples);
         ear->held += taken;
         samples += taken;
         count -= taken;

@@ -5,13 +5,17 @@
  * candidate pitch the values at its multiples, as in the harmonic CQT of Bittner et al. (2017). */
 #include "voice/features.h"
 
+#include "dsp/scale.h"
+
+#include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <string.h>
 
 enum {
     BINS = WS_VOICE_BINS - 1,
     GROUP = 8,
-    OCTAVE = 48
+    OCTAVE = 48,
+    PEAK_ROWS = 4 /* the widest step has under 2^PEAK_ROWS bins */
 };
 
 /* A voice falls about 3 dB an octave above here; lifting it keeps the top within 7 bits. */
@@ -29,7 +33,7 @@ enum {
 
 static double axis_bin(double step) {
     double midi = WS_VOICE_LOWEST_MIDI + (step - OCTAVE) / WS_VOICE_STEPS_PER_SEMITONE;
-    return 440 * exp2((midi - 69) / 12) / WS_VOICE_BIN_HZ;
+    return ws_midi_to_hz(midi) / WS_VOICE_BIN_HZ;
 }
 
 void ws_voice_features_start(ws_voice_features *features) {
@@ -50,8 +54,9 @@ void ws_voice_features_start(ws_voice_features *features) {
             entry->weight = (uint16_t)lround(256 * (centre - entry->first));
             features->interpolated_steps = step + 1;
         } else {
-            entry->first = (uint16_t)lround(low);
-            entry->last = (uint16_t)lround(high);
+            const int row = ilogb(round(high) - round(low) + 1);
+            entry->first = (uint16_t)(row * BINS + (int)lround(low));
+            entry->last = (uint16_t)(row * BINS + (int)lround(high) + 1 - (1 << row));
         }
         features->audible_steps = step + 1;
     }
@@ -70,45 +75,49 @@ static float reference_power(ws_voice_features *features, const ws_complex *spec
     return OWN_FRAME_SHARE * powers[0] + (1 - OWN_FRAME_SHARE) * sum / (float)features->frame_count;
 }
 
-static inline void pool_group(const uint8_t *values, int width, uint8_t *group) {
-    for (int band = 0; band < GROUP; band++) {
-        int sum = width / 2;
-        for (int i = 0; i < width; i++) {
-            sum += values[band * width + i];
-        }
-        group[band] = (uint8_t)(sum / width);
-    }
+/* The sum of seven values, in one word. It reads an eighth before them. */
+static unsigned sum_of_seven(const uint8_t *values) {
+    const uint64_t word = AV_RL64(values - 1) >> 8;
+    const uint64_t evens = 0x00FF00FF00FF00FF;
+    return (unsigned)(((word & evens) + (word >> 8 & evens)) * 0x0001000100010001 >> 48);
 }
 
+/* Each band is the mean of its bins. */
 static void lay_out_bands(const uint8_t *values, uint8_t *bands) {
-    for (int band = 0; band < WS_VOICE_BANDS; band += GROUP) {
-        int first = ws_voice_band_start(band);
-        int width = ws_voice_band_start(band + 1) - first;
-        uint8_t *group = bands + 2 * (size_t)band;
-        /* Constant widths let the compiler unroll the sums and drop the division. */
-        if (width == 1) {
-            pool_group(values + first, 1, group);
-        } else if (width == 2) {
-            pool_group(values + first, 2, group);
-        } else {
-            pool_group(values + first, 7, group);
+    uint8_t means[WS_VOICE_BANDS];
+    memcpy(means, values, WS_VOICE_SINGLE_BANDS);
+    for (int band = WS_VOICE_SINGLE_BANDS; band < WS_VOICE_NARROW_BANDS; band++) {
+        const uint8_t *pair = values + (2 * band - WS_VOICE_SINGLE_BANDS);
+        means[band] = (uint8_t)((pair[0] + pair[1] + 1) / 2);
+    }
+    for (int band = WS_VOICE_NARROW_BANDS; band < WS_VOICE_BANDS; band++) {
+        means[band] = (uint8_t)((sum_of_seven(values + ws_voice_band_start(band)) + 3) / 7);
+    }
+    for (size_t band = 0; band < WS_VOICE_BANDS; band += GROUP) {
+        memcpy(bands + 2 * band, means + band, GROUP);
+    }
+}
+
+/* Row r of `peaks` takes the highest level of the 2^r bins from each bin. Row 0 is given. */
+static void find_peaks(uint8_t *peaks) {
+    for (int row = 1; row < PEAK_ROWS; row++, peaks += BINS) {
+        const int reach = 1 << (row - 1);
+        for (int bin = 0; bin <= BINS - 2 * reach; bin++) {
+            peaks[BINS + bin] = WS_MAX(peaks[bin], peaks[bin + reach]);
         }
     }
 }
 
-static void onto_axis(const ws_voice_features *features, const uint8_t *levels, uint8_t *axis) {
+static void onto_axis(const ws_voice_features *features, const uint8_t *peaks,
+                      uint8_t *restrict axis) {
     int step = 0;
     for (; step < features->interpolated_steps; step++) {
-        ws_axis_step at = features->axis[step];
-        int blend = levels[at.first] * (256 - at.weight) + levels[at.last] * at.weight;
+        const ws_axis_step at = features->axis[step];
+        const unsigned blend = peaks[at.first] * (256U - at.weight) + peaks[at.last] * at.weight;
         axis[step] = (uint8_t)((blend + 128) / 256);
     }
     for (; step < features->audible_steps; step++) {
-        uint8_t peak = 0;
-        for (int bin = features->axis[step].first; bin <= features->axis[step].last; bin++) {
-            peak = levels[bin] > peak ? levels[bin] : peak;
-        }
-        axis[step] = peak;
+        axis[step] = WS_MAX(peaks[features->axis[step].first], peaks[features->axis[step].last]);
     }
 }
 
@@ -138,12 +147,13 @@ void ws_voice_features_next(ws_voice_features *features, const ws_complex *spect
                             uint8_t harmonics[WS_VOICE_HARMONIC_FEATURES]) {
     /* Far under a 24-bit file's last digit, so that only digital silence meets it. */
     const float least_power = 1e-14F;
-    uint8_t levels[BINS];
+    uint8_t levels[PEAK_ROWS * BINS];
     uint8_t steadiness[BINS];
     float gain = 1 / (reference_power(features, spectrum) + least_power);
     features->kernels->describe_bins(&spectrum->re, features->tilt, gain, BINS, features->phases,
                                      levels, steadiness);
     lay_out_bands(levels, bands);
     lay_out_bands(steadiness, bands + GROUP);
+    find_peaks(levels);
     lay_out_harmonics(features, levels, steadiness, harmonics);
 }

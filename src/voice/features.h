@@ -12,6 +12,7 @@
 enum {
     WS_VOICE_BANDS = 256,
     WS_VOICE_SINGLE_BANDS = 160, /* the lowest bands are one bin each */
+    WS_VOICE_NARROW_BANDS = 224, /* and up to here two; the rest are seven */
     WS_VOICE_RUMBLE_BINS = 3,    /* ignored, so that a DC offset changes nothing */
     WS_VOICE_LOWEST_MIDI = 34,
     WS_VOICE_SEMITONES = 56,
@@ -24,7 +25,8 @@ enum {
     WS_VOICE_AXIS_STEPS = 448
 };
 
-/* One step of the logarithmic frequency axis, as bins of the spectrum. */
+/* One step of the logarithmic frequency axis. A narrow one blends the bins `first` and `last`. For
+ * a wide one they are two places in a table of peaks, whose spans together cover its bins. */
 typedef struct {
     uint16_t first, middle, last;
     uint16_t weight; /* of `last`, in 256ths, where the step lies between two bins */
@@ -52,7 +54,7 @@ void ws_voice_features_next(ws_voice_features *features, const ws_complex *spect
 static inline int ws_voice_band_start(int band) {
     enum {
         SINGLE = WS_VOICE_SINGLE_BANDS,
-        DOUBLE = 64,
+        DOUBLE = WS_VOICE_NARROW_BANDS - SINGLE,
         WIDE_BINS = 7
     };
     if (band <= SINGLE) {

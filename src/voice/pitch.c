@@ -1,8 +1,10 @@
 #include "voice/pitch.h"
 
+#include "dsp/scale.h"
 #include "voice/features.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     PEAK_REACH = 2,
@@ -12,10 +14,10 @@ enum {
 /* 30 cents. A peak that is further from the network's pitch is taken for the band's. */
 static const float TOLERANCE = 0.0175F;
 
-float ws_pitch_from_logits(const ws_network_kernels *kernels, const float *logits) {
+float ws_pitch_from_posterior(const uint8_t *posterior) {
     uint8_t padded[WS_VOICE_PITCH_BINS + 2 * PEAK_REACH] = {0};
     const uint8_t *shares = padded + PEAK_REACH;
-    kernels->softmax(logits, WS_VOICE_PITCH_BINS, padded + PEAK_REACH);
+    memcpy(padded + PEAK_REACH, posterior, WS_VOICE_PITCH_BINS);
     /* A gliding pitch spreads over several bins, so the peak is the one with most round it. */
     int most = 0;
     for (int bin = 0; bin < WS_VOICE_PITCH_BINS; bin++) {
@@ -31,8 +33,7 @@ float ws_pitch_from_logits(const ws_network_kernels *kernels, const float *logit
         moment += shares[peak + offset] * offset;
     }
     const float centre = (float)peak + (float)moment / (float)WS_MAX(total, 1);
-    float midi = WS_VOICE_LOWEST_MIDI + centre / WS_VOICE_STEPS_PER_SEMITONE;
-    return 440 * exp2f((midi - 69) / 12);
+    return (float)ws_midi_to_hz(WS_VOICE_LOWEST_MIDI + centre / WS_VOICE_STEPS_PER_SEMITONE);
 }
 
 static float magnitude(ws_complex bin) {

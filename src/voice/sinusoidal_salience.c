@@ -6,6 +6,7 @@
  * The constants were chosen by coordinate search on MIR-1K's training singers at 0 dB. */
 #include "voice/sinusoidal_salience.h"
 
+#include "dsp/scale.h"
 #include "kernels/dsp_kernels.h"
 
 #include <math.h>
@@ -61,7 +62,7 @@ struct ws_salience {
 };
 
 float ws_step_hz(float step) {
-    return 440 * exp2f((step / WS_STEPS_PER_NOTE + WS_FIRST_STEP_MIDI - 69) / 12);
+    return (float)ws_midi_to_hz(step / WS_STEPS_PER_NOTE + WS_FIRST_STEP_MIDI);
 }
 
 int ws_salience_new(ws_salience **salience, ws_error *error) {

@@ -2,6 +2,7 @@
 
 #include "kernels/dsp_kernels.h"
 
+#include <complex.h>
 #include <math.h>
 #include <string.h>
 
@@ -61,6 +62,25 @@ static void check_clean(const ws_dsp_kernels *kernels) {
     expect_close("clean", actual, expected, MAX_COUNT, 0);
 }
 
+static void check_untangle(const ws_dsp_kernels *kernels, bool is_inverse) {
+    enum {
+        COUNT = 24
+    };
+    float complex x[COUNT + 1];
+    float complex shares[COUNT];
+    float complex actual[COUNT];
+    float complex expected[COUNT];
+    fill_random((float *)x, 2 * COUNT + 2, -1, 1);
+    fill_random((float *)shares, 2 * (size_t)COUNT, -1, 1);
+    for (size_t k = 0; k < COUNT; k++) {
+        const size_t a = is_inverse ? COUNT - k : k;
+        expected[k] = shares[k] * x[a] + (1 - shares[k]) * conjf(x[COUNT - a]);
+        expected[k] /= is_inverse ? COUNT : 1;
+    }
+    kernels->untangle((float *)x, (float *)shares, COUNT, is_inverse, (float *)actual);
+    expect_close("untangle", (float *)actual, (float *)expected, 2 * (size_t)COUNT, 1e-6F);
+}
+
 void check_dsp(ws_isa isa) {
     const ws_dsp_kernels *kernels = ws_dsp_kernels_for(isa);
     for (size_t count = 0; count <= MAX_COUNT; count++) {
@@ -68,4 +88,6 @@ void check_dsp(ws_isa isa) {
         check_log(kernels, count);
     }
     check_clean(kernels);
+    check_untangle(kernels, false);
+    check_untangle(kernels, true);
 }
