@@ -144,11 +144,6 @@ static int finish_input(void *context, size_t index, ws_error *error) {
 int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish, void *context,
                       ws_error *error) {
     const size_t count = job->inputs.count;
-    /* Threads that have no input of their own help with the others. */
-    const int thread_count = ws_thread_count(job->options.jobs);
-    for (size_t i = 0; i < count && count < (size_t)thread_count; i++) {
-        job->inputs.items[i].thread_count = thread_count / (int)count;
-    }
     input_run run = {job, work, finish, context, calloc(count + 1, sizeof(ws_record))};
     if (!run.records) {
         return ws_fail_memory(error);

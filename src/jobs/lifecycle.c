@@ -175,6 +175,14 @@ static int gather_inputs(ws_job *job, ws_error *error) {
     return ws_manifest_read(&manifest, &model, &job->inputs, error);
 }
 
+/* Threads that have no input of their own help with the others. */
+static void share_threads(ws_job *job) {
+    const size_t thread_count = (size_t)ws_thread_count(job->options.jobs);
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        job->inputs.items[i].thread_count = (int)(thread_count / job->inputs.count);
+    }
+}
+
 /* One sentence, in place of one for every row. */
 static int check_accompaniments(const ws_job *job, ws_error *error) {
     /* With --tunes, --enroll-sar is for the tunes' own manifest. */
@@ -213,6 +221,7 @@ static int run(ws_job *job, ws_error *error) {
     job->has_run = true;
     WS_TRY(check_call(job, error));
     WS_TRY(gather_inputs(job, error));
+    share_threads(job);
     WS_TRY(check_accompaniments(job, error));
     WS_TRY(ws_job_plan_outputs(job, error));
     start_rendering(job);

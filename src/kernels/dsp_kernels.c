@@ -16,6 +16,16 @@ static void add_scaled(const float *x, float gain, size_t count, float *sum) {
     }
 }
 
+static void gather(const float *restrict x, size_t stride, size_t count, float *restrict y) {
+    /* Stereo has its own loop, which is vectorised. */
+    for (size_t i = 0; stride == 2 && i < count; i++) {
+        y[i] = x[2 * i];
+    }
+    for (size_t i = 0; stride != 2 && i < count; i++) {
+        y[i] = x[i * stride];
+    }
+}
+
 static float dot(const float *a, const float *b, size_t count) {
     ws_vfloat even = {0};
     ws_vfloat odd = {0};
@@ -123,6 +133,7 @@ static size_t clean(float *x, size_t count, float limit) {
 WS_DEFINE_KERNELS(dsp) = {
     .multiply = multiply,
     .add_scaled = add_scaled,
+    .gather = gather,
     .dot = dot,
     .sum = total,
     .peak = peak,

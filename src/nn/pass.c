@@ -21,6 +21,7 @@ typedef struct {
     demand demand;
     size_t delay;   /* frames behind the input */
     size_t memory;  /* earlier input frames that reach it */
+    size_t reach;   /* later output frames that it reaches */
     size_t history; /* frames kept from earlier blocks */
     size_t gap;     /* zero bytes round each frame */
     size_t stride;
@@ -36,6 +37,7 @@ struct ws_pass {
     size_t delay, memory;
     int64_t position; /* frames that have been run */
     int64_t end;      /* frames that were input */
+    int64_t skipped;  /* frames of output that nobody reads */
     int32_t *sums;
     stage stages[];
 };
@@ -88,6 +90,7 @@ static void plan_sources(ws_pass *pass, size_t index) {
     for (size_t i = 0; i < layer->source_count; i++) {
         stage *source = &pass->stages[layer->sources[i]];
         source->history = WS_MAX(source->history, oldest + frames_before(layer) - source->delay);
+        source->reach = WS_MAX(source->reach, own->reach + frames_before(layer));
         const size_t overhang = layer->width / 2 * ws_layer_depth(pass->network, layer, i);
         source->gap = WS_MAX(source->gap, overhang);
     }
@@ -195,7 +198,7 @@ void ws_pass_free(ws_pass *pass) {
 }
 
 void ws_pass_reset(ws_pass *pass) {
-    pass->position = pass->end = 0;
+    pass->position = pass->end = pass->skipped = 0;
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         stage *own = &pass->stages[i];
         if (own->demand) {
@@ -204,6 +207,10 @@ void ws_pass_reset(ws_pass *pass) {
             memset(own->is_done, 0, capacity(own));
         }
     }
+}
+
+void ws_pass_skip(ws_pass *pass, size_t first) {
+    pass->skipped = (int64_t)first;
 }
 
 size_t ws_pass_delay(const ws_pass *pass) {
@@ -324,9 +331,10 @@ static ws_pass_span advance(ws_pass *pass, size_t frame_count) {
         if (own->demand) {
             make_room(pass, own);
         }
-        if (own->demand == EAGER) {
-            const int64_t first = pass->position - (int64_t)own->delay;
-            compute(pass, index, first, first + (int64_t)frame_count);
+        const int64_t first = pass->position - (int64_t)own->delay;
+        const int64_t end = first + (int64_t)frame_count;
+        if (own->demand == EAGER && end > pass->skipped - (int64_t)own->reach) {
+            compute(pass, index, first, end);
         }
     }
     pass->position += (int64_t)frame_count;

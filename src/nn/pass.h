@@ -27,6 +27,9 @@ void ws_pass_free(ws_pass *pass);
 /* Starts a new stream. */
 void ws_pass_reset(ws_pass *pass);
 
+/* Says that no output before frame `first` will be read, until the next reset. */
+void ws_pass_skip(ws_pass *pass, size_t first);
+
 /* How many later and earlier input frames an output depends on. */
 size_t ws_pass_delay(const ws_pass *pass);
 size_t ws_pass_memory(const ws_pass *pass);

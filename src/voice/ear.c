@@ -29,7 +29,9 @@ struct ws_ear {
     ws_pass *pass;
     ws_fft *fft;
     ws_voice_features features;
-    size_t analysed; /* frames whose features are made */
+    ws_pass_span wanted;
+    size_t given_end; /* the frame after the last that came out of the network */
+    size_t analysed;  /* frames whose features are made */
     size_t ring_size;
     spectrum *ring; /* the spectra of frames that are still in the network */
     size_t start;   /* of the next frame's window, in `pending` */
@@ -63,7 +65,8 @@ int ws_voice_network_load(const char *folder, ws_network **network, ws_error *er
 static void restart(ws_ear *ear) {
     ws_pass_reset(ear->pass);
     ws_voice_features_start(&ear->features);
-    ear->analysed = ear->start = 0;
+    ear->wanted = (ws_pass_span){0, SIZE_MAX};
+    ear->analysed = ear->given_end = ear->start = 0;
     ear->held = WS_VOICE_WINDOW / 2;
     memset(ear->pending, 0, sizeof ear->pending);
 }
@@ -109,6 +112,11 @@ void ws_ear_free(ws_ear *ear) {
     }
 }
 
+void ws_ear_limit(ws_ear *ear, size_t first, size_t end) {
+    ear->wanted = (ws_pass_span){first, end};
+    ws_pass_skip(ear->pass, first);
+}
+
 size_t ws_ear_memory(const ws_ear *ear) {
     /* Steadiness looks two frames further back than a level does. */
     return ws_pass_memory(ear->pass) + WS_VOICE_LEVEL_FRAMES + 2 + HALF_WINDOW_FRAMES;
@@ -136,18 +144,21 @@ static void spread_mask(const ws_ear *ear, const float *logits, float *mask) {
 
 static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
     ws_pass *pass = ear->pass;
-    for (size_t i = ready.first; i < ready.end; i++) {
+    ear->given_end = WS_MAX(ear->given_end, ready.end);
+    const size_t end = WS_MIN(ready.end, ear->wanted.end);
+    for (size_t i = WS_MAX(ready.first, ear->wanted.first); i < end; i++) {
         float mask[WS_VOICE_BINS];
         ws_voice_frame frame = {.index = i};
-        frame.spectrum = ear->ring[frame.index % ear->ring_size];
+        const ws_complex *bins = ear->ring[i % ear->ring_size];
         const float *voicing = ws_pass_output(pass, ear->ports[VOICING], i);
         frame.confidence = 1 / (1 + expf(-*voicing));
         frame.pitch_hz = ws_pitch_from_posterior(ws_pass_output(pass, ear->ports[PITCH], i));
         if (ws_frame_is_voiced(&frame)) {
-            frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, frame.spectrum);
+            frame.pitch_hz = ws_pitch_refined(frame.pitch_hz, bins);
         }
         if (ear->masks == WS_ALL_MASKS || (ear->masks && ws_frame_is_voiced(&frame))) {
             spread_mask(ear, ws_pass_output(pass, ear->ports[MASK], i), mask);
+            frame.spectrum = bins;
             frame.mask = mask;
         }
         WS_TRY(ear->sink.take(ear->sink.context, &frame, error));
@@ -191,7 +202,8 @@ int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error
 int ws_ear_finish(ws_ear *ear, ws_error *error) {
     static const float silence[WS_VOICE_WINDOW / 2] = {0};
     int status = ws_ear_feed(ear, silence, WS_COUNT(silence), error);
-    for (ws_pass_span ready; !status && ws_pass_drain(ear->pass, &ready);) {
+    for (ws_pass_span ready;
+         !status && ear->given_end < ear->wanted.end && ws_pass_drain(ear->pass, &ready);) {
         status = emit(ear, ready, error);
     }
     restart(ear);

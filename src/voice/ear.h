@@ -15,6 +15,9 @@ int ws_ear_new(const ws_network *network, ws_masks masks, ws_frame_sink sink, ws
                ws_error *error);
 void ws_ear_free(ws_ear *ear);
 
+/* Until it finishes, gives only the frames from `first` to before `end`, and saves the work that
+ * they do not need. Call it before feeding. */
+void ws_ear_limit(ws_ear *ear, size_t first, size_t end);
 /* The frames do not depend on how the samples are cut into calls. */
 int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error);
 /* Gives the remaining frames, up to number (samples fed) / WS_VOICE_HOP, and starts afresh. */

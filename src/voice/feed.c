@@ -7,67 +7,83 @@
 static const double BLOCK_S = 0.64;
 static const double LIVE_BLOCK_S = 0.02;
 
-typedef struct {
+struct ws_feeder {
     ws_reader *reader;
     const ws_dsp_kernels *dsp;
+    bool is_narrow; /* already 16 kHz mono */
+    bool is_at_end;
     size_t capacity;
-    float *frames, *planes, *mixed;
     ws_downmix downmix;
     ws_resampler resampler;
     ws_floats mono;
-} feed;
+    float frames[]; /* and after them, unless they are narrow, their channels and their mix */
+};
 
-static int narrow(feed *own, size_t count, bool is_last, ws_error *error) {
-    const ws_reader_info *info = ws_reader_about(own->reader);
-    const size_t channel_count = (size_t)info->channel_count;
-    ws_block block = {info->sample_rate, info->channel_count, count, {0}};
-    for (size_t c = 0; c < channel_count; c++) {
-        block.channels[c] = own->planes + c * count;
-        for (size_t i = 0; i < count; i++) {
-            block.channels[c][i] = own->frames[i * channel_count + c];
-        }
+int ws_feeder_new(ws_reader *reader, ws_feeder **feeder, ws_error *error) {
+    const ws_reader_info *info = ws_reader_about(reader);
+    const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
+    const size_t capacity = (size_t)((info->is_live ? LIVE_BLOCK_S : BLOCK_S) * info->sample_rate);
+    const size_t count = capacity * (is_narrow ? 1 : 2 * (size_t)info->channel_count + 1);
+    *feeder = malloc(sizeof **feeder + count * sizeof(float));
+    if (!*feeder) {
+        return ws_fail_memory(error);
     }
-    own->mono.count = 0;
-    if (count) {
-        ws_downmix_block(&own->downmix, own->dsp, &block, own->mixed);
-        WS_TRY(ws_resampler_push(&own->resampler, own->mixed, count, info->sample_rate, &own->mono,
-                                 error));
-    }
-    return is_last ? ws_resampler_flush(&own->resampler, &own->mono, error) : 0;
-}
-
-static int drain(feed *own, bool is_narrow, ws_sound_sink *sink, void *context, ws_error *error) {
-    for (size_t count = own->capacity; count == own->capacity;) {
-        WS_TRY(ws_reader_read(own->reader, own->frames, own->capacity, &count, error));
-        if (is_narrow) {
-            WS_TRY(sink(context, own->frames, count, own->frames, count, error));
-        } else {
-            WS_TRY(narrow(own, count, count < own->capacity, error));
-            WS_TRY(sink(context, own->frames, count, own->mono.items, own->mono.count, error));
-        }
-    }
+    **feeder = (ws_feeder){.reader = reader,
+                           .dsp = ws_dsp_kernels_for(ws_isa_best()),
+                           .is_narrow = is_narrow,
+                           .capacity = capacity,
+                           .resampler = {.target_rate = WS_SAMPLE_RATE, .channel_count = 1}};
     return 0;
 }
 
+void ws_feeder_free(ws_feeder *feeder) {
+    if (feeder) {
+        ws_resampler_free(&feeder->resampler);
+        free(feeder->mono.items);
+        free(feeder);
+    }
+}
+
+static int narrow(ws_feeder *own, size_t count, ws_error *error) {
+    const ws_reader_info *info = ws_reader_about(own->reader);
+    const size_t channel_count = (size_t)info->channel_count;
+    float *planes = own->frames + own->capacity * channel_count;
+    float *mixed = planes + own->capacity * channel_count;
+    ws_block block = {info->sample_rate, info->channel_count, count, {0}};
+    for (size_t c = 0; c < channel_count; c++) {
+        block.channels[c] = planes + c * count;
+        own->dsp->gather(own->frames + c, channel_count, count, block.channels[c]);
+    }
+    own->mono.count = 0;
+    if (count) {
+        ws_downmix_block(&own->downmix, own->dsp, &block, mixed);
+        WS_TRY(
+            ws_resampler_push(&own->resampler, mixed, count, info->sample_rate, &own->mono, error));
+    }
+    return own->is_at_end ? ws_resampler_flush(&own->resampler, &own->mono, error) : 0;
+}
+
+int ws_feeder_next(ws_feeder *feeder, ws_sound_sink *sink, void *context, ws_error *error) {
+    size_t count = 0;
+    WS_TRY(ws_reader_read(feeder->reader, feeder->frames, feeder->capacity, &count, error));
+    feeder->is_at_end = count < feeder->capacity;
+    if (feeder->is_narrow) {
+        return sink(context, feeder->frames, count, feeder->frames, count, error);
+    }
+    WS_TRY(narrow(feeder, count, error));
+    return sink(context, feeder->frames, count, feeder->mono.items, feeder->mono.count, error);
+}
+
+bool ws_feeder_is_at_end(const ws_feeder *feeder) {
+    return feeder->is_at_end;
+}
+
 int ws_feed(ws_reader *reader, ws_sound_sink *sink, void *context, ws_error *error) {
-    const ws_reader_info *info = ws_reader_about(reader);
-    const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
-    feed own = {.reader = reader,
-                .dsp = ws_dsp_kernels_for(ws_isa_best()),
-                .capacity = (size_t)((info->is_live ? LIVE_BLOCK_S : BLOCK_S) * info->sample_rate),
-                .resampler = {.target_rate = WS_SAMPLE_RATE, .channel_count = 1}};
-    const size_t size = own.capacity * (size_t)info->channel_count;
-    own.frames = malloc((is_narrow ? size : 2 * size + own.capacity) * sizeof(float));
-    if (!own.frames) {
-        return ws_fail_memory(error);
+    ws_feeder *feeder = NULL;
+    int status = ws_feeder_new(reader, &feeder, error);
+    while (!status && !feeder->is_at_end) {
+        status = ws_feeder_next(feeder, sink, context, error);
     }
-    if (!is_narrow) {
-        own.planes = own.frames + size;
-        own.mixed = own.planes + size;
-    }
-    const int status = drain(&own, is_narrow, sink, context, error);
-    ws_resampler_free(&own.resampler);
-    ws_array_free(&own.mono);
-    free(own.frames);
+    ws_feeder_free(feeder);
     return status;
 }

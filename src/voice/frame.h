@@ -22,7 +22,7 @@ typedef struct {
     float pitch_hz;   /* the likeliest, also where nobody sings */
     float confidence; /* the probability of a pitched human voice */
     /* WS_VOICE_BINS values each, which last for the call. The voice is the spectrum, under a Hann
-     * window, times the mask. The mask is NULL unless it was asked for. */
+     * window, times the mask. Both are NULL unless the mask was asked for. */
     const ws_complex *spectrum;
     const float *mask;
 } ws_voice_frame;

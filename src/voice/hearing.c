@@ -6,8 +6,7 @@
 
 typedef struct {
     ws_ear *ear;
-    ws_masker *masker; /* NULL unless stems are wanted */
-    ws_frame_sink frames;
+    ws_masker *masker;
 } hearing;
 
 static int take_sound(void *context, const float *frames, size_t frame_count, const float *mono,
@@ -19,43 +18,46 @@ static int take_sound(void *context, const float *frames, size_t frame_count, co
     return ws_ear_feed(own->ear, mono, mono_count, error);
 }
 
-static int listen(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
-                  hearing *own, ws_error *error) {
-    WS_TRY(ws_ear_new(network, masks, sink, &own->ear, error));
-    int status = ws_feed(reader, take_sound, own, error);
-    status = status ? status : ws_ear_finish(own->ear, error);
-    ws_ear_free(own->ear);
+static int listen(const ws_audition *audition, ws_error *error) {
+    if (ws_tiles_can_help(audition)) {
+        return ws_hear_in_tiles(audition, error);
+    }
+    hearing own = {.masker = audition->masker};
+    WS_TRY(ws_ear_new(audition->network, audition->masks, audition->frames, &own.ear, error));
+    int status = ws_feed(audition->reader, take_sound, &own, error);
+    status = status ? status : ws_ear_finish(own.ear, error);
+    ws_ear_free(own.ear);
     return status;
 }
 
 int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
             ws_error *error) {
-    const ws_reader_info *info = ws_reader_about(reader);
-    const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
-    if (info->thread_count > 1 && is_narrow && !info->is_live) {
-        return ws_hear_in_tiles(network, reader, masks, info->thread_count, sink, error);
-    }
-    return listen(network, reader, masks, sink, &(hearing){0}, error);
+    return listen(&(ws_audition){network, reader, masks, sink, NULL}, error);
 }
 
 static int track(const void *network, ws_reader *reader, ws_frame_sink frames, ws_error *error) {
     return ws_hear(network, reader, WS_NO_MASKS, frames, error);
 }
 
+typedef struct {
+    ws_masker *masker;
+    ws_frame_sink frames;
+} masking;
+
 static int mask_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
-    static const float closed[WS_VOICE_BINS] = {0};
-    const hearing *own = context;
-    WS_TRY(ws_masker_apply(own->masker, frame->index, frame->mask ? frame->mask : closed, error));
+    const masking *own = context;
+    WS_TRY(ws_masker_apply(own->masker, frame->index, frame->mask, error));
     return own->frames.take ? own->frames.take(own->frames.context, frame, error) : 0;
 }
 
 static int split(const void *network, ws_reader *reader, const ws_split *wanted, ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
-    hearing own = {.frames = wanted->frames};
+    masking own = {.frames = wanted->frames};
     WS_TRY(
         ws_masker_new(info->sample_rate, info->channel_count, wanted->stems, &own.masker, error));
     const ws_masks masks = wanted->is_gated ? WS_VOICED_MASKS : WS_ALL_MASKS;
-    int status = listen(network, reader, masks, (ws_frame_sink){mask_frame, &own}, &own, error);
+    int status =
+        listen(&(ws_audition){network, reader, masks, {mask_frame, &own}, own.masker}, error);
     status = status ? status : ws_masker_finish(own.masker, error);
     ws_masker_free(own.masker);
     return status;

@@ -3,7 +3,8 @@
 #define WS_VOICE_SEPARATION_H
 
 #include "audio/reader.h"
-#include "voice/masker.h"
+#include "voice/frame.h"
+#include "voice/overlap.h"
 
 /* What a caller wants of a separation. */
 typedef struct {

@@ -19,16 +19,12 @@ static const float WINDOW_S = 0.048F;
 static const float WIDEST_GLIDE = 0.1F;
 
 struct ws_synthesis {
-    ws_stem_sink sink;
+    ws_overlap overlap;
     const ws_sinusoid_kernels *kernels;
     int sample_rate;
-    size_t channel_count;
     size_t size; /* of a frame, whose centre is at size / 2 */
     float *window, *samples;
     ws_phasors phasors;
-    /* Both interleaved, from sample `first` on, which is negative at the start. */
-    ws_floats input, voice;
-    int64_t first, fed;
     size_t pitch_count;
     float pitches_hz[3]; /* the latest */
 };
@@ -41,27 +37,23 @@ int ws_synthesis_new(int sample_rate, int channel_count, ws_stem_sink sink,
     if (!own || !(own->window = ws_aligned_calloc(4 * size, sizeof(float)))) {
         return ws_fail_memory(error);
     }
-    own->sink = sink;
     own->kernels = ws_sinusoid_kernels_for(ws_isa_best());
     own->sample_rate = sample_rate;
-    own->channel_count = (size_t)channel_count;
     own->size = size;
     own->samples = own->window + size;
     own->phasors = (ws_phasors){own->window + 2 * size, own->window + 3 * size, size};
-    own->first = -(int64_t)(size / 2);
     /* Scaled so that a correlation is an amplitude. */
     ws_hann_window(own->window + size / 2 - half, 2 * half);
     for (size_t i = 0; i < size; i++) {
         own->window[i] *= 2 / (float)half;
     }
-    return ws_array_append(&own->input, NULL, size / 2 * own->channel_count, error);
+    return ws_overlap_open(&own->overlap, channel_count, size / 2, sink, error);
 }
 
 void ws_synthesis_free(ws_synthesis *synthesis) {
     if (synthesis) {
         free(synthesis->window);
-        free(synthesis->input.items);
-        free(synthesis->voice.items);
+        ws_overlap_close(&synthesis->overlap);
         free(synthesis);
     }
 }
@@ -70,46 +62,12 @@ static int64_t centre_of(const ws_synthesis *own, size_t frame) {
     return (int64_t)frame * WS_VOICE_HOP * own->sample_rate / WS_SAMPLE_RATE;
 }
 
-/* Makes both arrays reach sample `end`. The input falls short only at its end. */
-static int reach(ws_synthesis *own, int64_t end, ws_error *error) {
-    const size_t count = (size_t)(end - own->first) * own->channel_count;
-    WS_TRY(ws_array_append(&own->input, NULL, count - WS_MIN(count, own->input.count), error));
-    return ws_array_append(&own->voice, NULL, count - WS_MIN(count, own->voice.count), error);
-}
-
-/* As ws_stem_sink promises. */
-static float within_full_scale(float voice, float input) {
-    const float limit = WS_MAX(1, fabsf(input));
-    return WS_MIN(WS_MAX(voice, WS_MAX(input, 0) - limit), WS_MIN(input, 0) + limit);
-}
-
-/* Hands on the samples before `end`, and forgets them. */
-static int release(ws_synthesis *own, int64_t end, ws_error *error) {
-    if (end <= WS_MAX(own->first, 0)) {
-        return 0;
-    }
-    WS_TRY(reach(own, end, error));
-    const size_t skipped = (size_t)WS_MAX(0, -own->first) * own->channel_count;
-    const size_t dropped = (size_t)(end - own->first) * own->channel_count;
-    for (size_t i = skipped; i < dropped; i++) {
-        own->voice.items[i] = within_full_scale(own->voice.items[i], own->input.items[i]);
-    }
-    WS_TRY(own->sink.take(own->sink.context, own->input.items + skipped, own->voice.items + skipped,
-                          (dropped - skipped) / own->channel_count, error));
-    ws_array_drop(&own->input, dropped);
-    ws_array_drop(&own->voice, dropped);
-    own->first = end;
-    return 0;
-}
-
 int ws_synthesis_feed(ws_synthesis *synthesis, const float *frames, size_t frame_count,
                       ws_error *error) {
     const size_t next_frame = WS_MAX(synthesis->pitch_count, 1) - 1;
-    WS_TRY(release(synthesis, centre_of(synthesis, next_frame) - (int64_t)(synthesis->size / 2),
-                   error));
-    synthesis->fed += (int64_t)frame_count;
-    return ws_array_append(&synthesis->input, frames, frame_count * synthesis->channel_count,
-                           error);
+    const int64_t untouched = centre_of(synthesis, next_frame) - (int64_t)(synthesis->size / 2);
+    WS_TRY(ws_overlap_release(&synthesis->overlap, untouched, error));
+    return ws_overlap_feed(&synthesis->overlap, frames, frame_count, error);
 }
 
 /* In turns a sample, for each sample away from the frame's centre. */
@@ -138,11 +96,10 @@ static void set_phasors(ws_synthesis *own) {
 static void add_overtones(ws_synthesis *own, size_t frame, const float *input, float *voice) {
     const float top_hz = (float)WS_MIN(own->sample_rate, WS_SAMPLE_RATE) / 2;
     const size_t count = WS_MIN((size_t)(top_hz / own->pitches_hz[1] - 0.25F), WS_MAX_OVERTONES);
-    const int stride = (int)own->channel_count;
     const int half = (int)own->size / 2;
     float *samples = own->samples + half;
     for (int i = -half; i < half; i++) {
-        samples[i] = input[i * stride] * own->window[half + i];
+        samples[i] = input[i] * own->window[half + i];
     }
     float pairs[2 * WS_MAX_OVERTONES];
     own->kernels->correlate(own->samples, &own->phasors, count, pairs);
@@ -150,7 +107,7 @@ static void add_overtones(ws_synthesis *own, size_t frame, const float *input, f
     const int forth = (int)(centre_of(own, frame + 1) - centre_of(own, frame));
     const int back = frame ? (int)(centre_of(own, frame) - centre_of(own, frame - 1)) : 1;
     for (int i = 1 - back; i < forth; i++) {
-        voice[i * stride] += samples[i] * (1 - (float)abs(i) / (float)(i < 0 ? back : forth));
+        voice[i] += samples[i] * (1 - (float)abs(i) / (float)(i < 0 ? back : forth));
     }
 }
 
@@ -164,16 +121,17 @@ int ws_synthesis_add_pitch(ws_synthesis *synthesis, float pitch_hz, ws_error *er
     }
     const size_t frame = synthesis->pitch_count - 2;
     const int64_t centre = centre_of(synthesis, frame);
-    WS_TRY(reach(synthesis, centre + (int64_t)(synthesis->size / 2), error));
+    ws_overlap *overlap = &synthesis->overlap;
+    WS_TRY(ws_overlap_reach(overlap, centre + (int64_t)(synthesis->size / 2), error));
     set_phasors(synthesis);
-    const size_t offset = (size_t)(centre - synthesis->first) * synthesis->channel_count;
-    for (size_t i = offset; i < offset + synthesis->channel_count; i++) {
-        add_overtones(synthesis, frame, synthesis->input.items + i, synthesis->voice.items + i);
+    for (size_t c = 0; c < overlap->channel_count; c++) {
+        add_overtones(synthesis, frame, ws_overlap_input(overlap, c, centre),
+                      ws_overlap_voice(overlap, c, centre));
     }
     return 0;
 }
 
 int ws_synthesis_finish(ws_synthesis *synthesis, ws_error *error) {
     WS_TRY(ws_synthesis_add_pitch(synthesis, 0, error));
-    return release(synthesis, synthesis->fed, error);
+    return ws_overlap_release(&synthesis->overlap, synthesis->overlap.fed, error);
 }

@@ -2,7 +2,8 @@
 #ifndef WS_VOICE_SINUSOIDAL_SYNTHESIS_H
 #define WS_VOICE_SINUSOIDAL_SYNTHESIS_H
 
-#include "voice/masker.h"
+#include "voice/frame.h"
+#include "voice/overlap.h"
 
 typedef struct ws_synthesis ws_synthesis;
 

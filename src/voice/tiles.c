@@ -4,15 +4,21 @@
 
 #include "base/parallel.h"
 #include "voice/ear.h"
+#include "voice/feed.h"
 
 #include <pthread.h>
 #include <string.h>
 
 enum {
-    TILE_FRAMES = 1500, /* the margins add a tenth */
-    MAX_THREADS = 6,    /* past this, decoding and the sink are the limit */
+    MOST_TILE_FRAMES = 1500,
+    LEAST_TILE_FRAMES = 300, /* under this, the margins take what the threads gain */
+    /* Past these, decoding and the sink are the limit. */
+    MAX_THREADS = 6,
+    MAX_THREADS_WITH_MASKER = 3,
     SLOTS_PER_THREAD = 2,
-    WAS_LAST = -1 /* a status that ends the tasks */
+    MOST_SOUND_BYTES = 44 << 20, /* that wait for a masker, in all the slots */
+    FED_FRAMES = 32,             /* to a masker at a time */
+    WAS_LAST = -1                /* a status that ends the tasks */
 };
 
 typedef struct {
@@ -23,6 +29,7 @@ typedef struct {
 typedef struct {
     ws_ear *ear;
     ws_floats samples;
+    ws_floats sound;   /* what was read for it, as it was read; only with a masker */
     size_t origin;     /* the frame that is centred on its first sample */
     size_t first, end; /* its own frames */
     WS_ARRAY(pitch) pitches;
@@ -30,50 +37,84 @@ typedef struct {
 } tile;
 
 typedef struct {
-    const ws_network *network;
-    ws_reader *reader;
-    ws_masks masks;
-    ws_frame_sink sink;
-    size_t before, after; /* the margins, in frames */
-    pthread_mutex_t lock; /* of the reader and the next four */
-    size_t read_count;    /* tiles */
-    ws_floats overlap;    /* the samples that the next tile starts with */
+    ws_audition wanted;
+    size_t sample_rate, channel_count;
+    size_t tile_frames, before, after; /* the last two are the margins */
+    pthread_mutex_t lock;              /* of the next five */
+    ws_feeder *feeder;
+    size_t read_count; /* tiles */
+    ws_floats overlap; /* the samples that the next tile starts with */
     int read_status;
     ws_error read_error;
     size_t slot_count;
     tile slots[MAX_THREADS * SLOTS_PER_THREAD];
+    size_t fed_count; /* frames of sound that the masker has had */
     ws_fft *fft;
     float window[WS_VOICE_WINDOW];
 } tiling;
 
+static int thread_count_for(const ws_audition *audition) {
+    const int most = audition->masker ? MAX_THREADS_WITH_MASKER : MAX_THREADS;
+    return WS_MIN(ws_reader_about(audition->reader)->thread_count, most);
+}
+
+static size_t tile_frames_for(const ws_audition *audition) {
+    const ws_reader_info *info = ws_reader_about(audition->reader);
+    const double frame_size =
+        WS_VOICE_HOP_S * info->sample_rate * info->channel_count * sizeof(float);
+    const double fitting =
+        MOST_SOUND_BYTES / frame_size / (thread_count_for(audition) * SLOTS_PER_THREAD);
+    return audition->masker ? WS_MIN((size_t)fitting, MOST_TILE_FRAMES) : MOST_TILE_FRAMES;
+}
+
+bool ws_tiles_can_help(const ws_audition *audition) {
+    return thread_count_for(audition) > 1 && !ws_reader_about(audition->reader)->is_live &&
+           tile_frames_for(audition) >= LEAST_TILE_FRAMES;
+}
+
 static int keep_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     tile *own = context;
-    if (own->origin + frame->index < own->first || own->origin + frame->index >= own->end) {
-        return 0;
-    }
-    WS_TRY(ws_array_push(
-        &own->pitches, ((pitch){frame->pitch_hz, frame->confidence, frame->mask != NULL}), error));
+    const pitch kept = {frame->pitch_hz, frame->confidence, frame->mask != NULL};
+    WS_TRY(ws_array_push(&own->pitches, kept, error));
     return frame->mask ? ws_array_append(&own->masks, frame->mask, WS_VOICE_BINS, error) : 0;
 }
 
-static int read_tile(tiling *run, size_t index, ws_error *error) {
-    tile *own = &run->slots[index % run->slot_count];
-    own->first = index * TILE_FRAMES;
-    own->end = own->first + TILE_FRAMES;
+static int keep_sound(void *context, const float *frames, size_t frame_count, const float *mono,
+                      size_t mono_count, ws_error *error) {
+    tiling *run = context;
+    tile *own = &run->slots[run->read_count % run->slot_count];
+    if (run->wanted.masker) {
+        WS_TRY(ws_array_append(&own->sound, frames, frame_count * run->channel_count, error));
+    }
+    return ws_array_append(&own->samples, mono, mono_count, error);
+}
+
+static int read_tile(tiling *run, ws_error *error) {
+    tile *own = &run->slots[run->read_count % run->slot_count];
+    own->first = run->read_count * run->tile_frames;
+    own->end = own->first + run->tile_frames;
     own->origin = own->first - WS_MIN(own->first, run->before);
-    own->samples.count = own->pitches.count = own->masks.count = 0;
+    own->samples.count = own->sound.count = own->pitches.count = own->masks.count = 0;
     WS_TRY(ws_array_append(&own->samples, run->overlap.items, run->overlap.count, error));
-    const size_t wanted = (own->end + run->after - own->origin) * WS_VOICE_HOP - run->overlap.count;
-    size_t count = 0;
-    WS_TRY(ws_array_reserve(&own->samples, wanted, error));
-    WS_TRY(ws_reader_read(run->reader, own->samples.items + own->samples.count, wanted, &count,
-                          error));
-    own->samples.count += count;
+    const size_t wanted = (own->end + run->after - own->origin) * WS_VOICE_HOP;
+    while (own->samples.count < wanted && !ws_feeder_is_at_end(run->feeder)) {
+        WS_TRY(ws_feeder_next(run->feeder, keep_sound, run, error));
+    }
     const size_t next_origin = own->end - WS_MIN(own->end, run->before);
     const size_t passed = WS_MIN((next_origin - own->origin) * WS_VOICE_HOP, own->samples.count);
     run->overlap.count = 0;
-    return ws_array_append(&run->overlap, own->samples.items + passed, own->samples.count - passed,
-                           error);
+    if (passed < own->samples.count) {
+        WS_TRY(ws_array_append(&run->overlap, own->samples.items + passed,
+                               own->samples.count - passed, error));
+    }
+    own->samples.count = WS_MIN(own->samples.count, wanted);
+    return 0;
+}
+
+static int open_ear(const tiling *run, tile *own, ws_error *error) {
+    return own->ear ? 0
+                    : ws_ear_new(run->wanted.network, run->wanted.masks,
+                                 (ws_frame_sink){keep_frame, own}, &own->ear, error);
 }
 
 static int hear_tile(void *context, size_t index, ws_error *error) {
@@ -81,7 +122,7 @@ static int hear_tile(void *context, size_t index, ws_error *error) {
     /* Tasks start in order but may get here out of it, so each reads any earlier tile too. */
     pthread_mutex_lock(&run->lock);
     while (!run->read_status && run->read_count <= index) {
-        run->read_status = read_tile(run, run->read_count, &run->read_error);
+        run->read_status = read_tile(run, &run->read_error);
         run->read_count += !run->read_status;
     }
     const int status = run->read_count > index
@@ -92,50 +133,73 @@ static int hear_tile(void *context, size_t index, ws_error *error) {
     if (status || own->origin + own->samples.count / WS_VOICE_HOP < own->first) {
         return status;
     }
-    if (!own->ear) {
-        WS_TRY(ws_ear_new(run->network, run->masks, (ws_frame_sink){keep_frame, own}, &own->ear,
-                          error));
-    }
+    WS_TRY(open_ear(run, own, error));
+    ws_ear_limit(own->ear, own->first - own->origin, own->end - own->origin);
     WS_TRY(ws_ear_feed(own->ear, own->samples.items, own->samples.count, error));
     return ws_ear_finish(own->ear, error);
 }
 
 /* A spectrum is cheaper to make again than to keep. */
 static const ws_complex *spectrum_at(tiling *run, const tile *own, size_t frame) {
-    float samples[WS_VOICE_WINDOW] = {0};
     const size_t centre = (frame - own->origin) * WS_VOICE_HOP;
     const size_t first = centre - WS_MIN(centre, WS_VOICE_WINDOW / 2);
-    const size_t end = WS_MIN(centre + WS_VOICE_WINDOW / 2, own->samples.count);
-    memcpy(samples + (first + WS_VOICE_WINDOW / 2 - centre), own->samples.items + first,
-           (end - first) * sizeof *samples);
-    return ws_fft_forward(run->fft, samples, run->window, WS_VOICE_WINDOW);
+    const size_t count = WS_MIN(centre + WS_VOICE_WINDOW / 2, own->samples.count) - first;
+    const size_t lead = first + WS_VOICE_WINDOW / 2 - centre;
+    const float *samples = own->samples.items + first;
+    float padded[WS_VOICE_WINDOW];
+    if (lead) {
+        memset(padded, 0, lead * sizeof *padded);
+        memcpy(padded + lead, samples, count * sizeof *padded);
+    }
+    return ws_fft_forward(run->fft, lead ? padded : samples, run->window, lead + count);
+}
+
+/* Gives the masker the tile's sound after `*done` of its values, up to the given voice frame. */
+static int feed_masker(tiling *run, const tile *own, size_t frame, size_t *done, ws_error *error) {
+    const size_t end = frame * WS_VOICE_HOP * run->sample_rate / WS_SAMPLE_RATE;
+    const size_t count =
+        WS_MIN(end - WS_MIN(end, run->fed_count), (own->sound.count - *done) / run->channel_count);
+    if (count) {
+        WS_TRY(ws_masker_feed(run->wanted.masker, own->sound.items + *done, count, error));
+        *done += count * run->channel_count;
+        run->fed_count += count;
+    }
+    return 0;
 }
 
 static int deliver_tile(void *context, size_t index, ws_error *error) {
     tiling *run = context;
     const tile *own = &run->slots[index % run->slot_count];
-    const float *mask = own->masks.items;
+    size_t sound_done = 0;
+    size_t masks_done = 0;
     for (size_t i = 0; i < own->pitches.count; i++) {
-        const ws_voice_frame frame = {
-            own->first + i, own->pitches.items[i].pitch_hz, own->pitches.items[i].confidence,
-            spectrum_at(run, own, own->first + i), own->pitches.items[i].has_mask ? mask : NULL};
-        mask += frame.mask ? WS_VOICE_BINS : 0;
-        WS_TRY(run->sink.take(run->sink.context, &frame, error));
+        const pitch *kept = &own->pitches.items[i];
+        ws_voice_frame frame = {own->first + i, kept->pitch_hz, kept->confidence, NULL, NULL};
+        if (i % FED_FRAMES == 0) {
+            WS_TRY(
+                feed_masker(run, own, frame.index + FED_FRAMES + run->after, &sound_done, error));
+        }
+        if (kept->has_mask) {
+            frame.spectrum = spectrum_at(run, own, frame.index);
+            frame.mask = own->masks.items + masks_done++ * WS_VOICE_BINS;
+        }
+        WS_TRY(run->wanted.frames.take(run->wanted.frames.context, &frame, error));
     }
-    return own->pitches.count < TILE_FRAMES ? WAS_LAST : 0;
+    WS_TRY(feed_masker(run, own, own->end + run->tile_frames, &sound_done, error));
+    return own->pitches.count < run->tile_frames ? WAS_LAST : 0;
 }
 
-static int hear_all(tiling *run, int thread_count, ws_error *error) {
-    tile *first = &run->slots[0];
-    WS_TRY(ws_ear_new(run->network, run->masks, (ws_frame_sink){keep_frame, first}, &first->ear,
-                      error));
+static int hear_all(tiling *run, ws_error *error) {
+    const int thread_count = thread_count_for(&run->wanted);
+    WS_TRY(ws_feeder_new(run->wanted.reader, &run->feeder, error));
+    WS_TRY(open_ear(run, &run->slots[0], error));
     WS_TRY(ws_fft_new(WS_VOICE_WINDOW, &run->fft, error));
     ws_hann_window(run->window, WS_VOICE_WINDOW);
-    run->before = ws_ear_memory(first->ear);
-    run->after = ws_ear_lookahead(first->ear);
+    run->before = ws_ear_memory(run->slots[0].ear);
+    run->after = ws_ear_lookahead(run->slots[0].ear);
     run->slot_count = (size_t)thread_count * SLOTS_PER_THREAD;
-    const ws_tasks tasks = {.count =
-                                (size_t)(WS_MAX_HOURS * 3600 / WS_VOICE_HOP_S) / TILE_FRAMES + 2,
+    const size_t most_frames = (size_t)(WS_MAX_HOURS * 3600 / WS_VOICE_HOP_S);
+    const ws_tasks tasks = {.count = most_frames / run->tile_frames + 2,
                             .thread_count = thread_count,
                             .context = run,
                             .work = hear_tile,
@@ -145,16 +209,19 @@ static int hear_all(tiling *run, int thread_count, ws_error *error) {
     return status == WAS_LAST ? 0 : status;
 }
 
-int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, ws_masks masks, int thread_count,
-                     ws_frame_sink sink, ws_error *error) {
-    tiling run = {network, reader, masks, sink, .lock = PTHREAD_MUTEX_INITIALIZER};
-    const int status = hear_all(&run, WS_MIN(thread_count, MAX_THREADS), error);
+int ws_hear_in_tiles(const ws_audition *audition, ws_error *error) {
+    const ws_reader_info *info = ws_reader_about(audition->reader);
+    tiling run = {*audition, (size_t)info->sample_rate, (size_t)info->channel_count,
+                  tile_frames_for(audition), .lock = PTHREAD_MUTEX_INITIALIZER};
+    const int status = hear_all(&run, error);
     for (tile *own = run.slots; own < run.slots + WS_COUNT(run.slots); own++) {
         ws_ear_free(own->ear);
         free(own->samples.items);
+        free(own->sound.items);
         free(own->pitches.items);
         free(own->masks.items);
     }
+    ws_feeder_free(run.feeder);
     free(run.overlap.items);
     ws_fft_free(run.fft);
     return status;

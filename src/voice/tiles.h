@@ -4,11 +4,19 @@
 
 #include "audio/reader.h"
 #include "nn/network.h"
-#include "voice/frame.h"
+#include "voice/masker.h"
 
-/* Gives `sink`, on the calling thread, exactly the frames that one ear would. The reader is 16 kHz
- * mono. */
-int ws_hear_in_tiles(const ws_network *network, ws_reader *reader, ws_masks masks, int thread_count,
-                     ws_frame_sink sink, ws_error *error);
+typedef struct {
+    const ws_network *network;
+    ws_reader *reader;
+    ws_masks masks;
+    ws_frame_sink frames;
+    ws_masker *masker; /* NULL, or fed the reader's sound ahead of the frames */
+} ws_audition;
+
+/* False if there is one thread, or the sound is live, or so wide that tiles would not fit. */
+bool ws_tiles_can_help(const ws_audition *audition);
+/* Gives, on the calling thread, exactly the frames that one ear would. */
+int ws_hear_in_tiles(const ws_audition *audition, ws_error *error);
 
 #endif

@@ -28,6 +28,12 @@ static void check_arithmetic(const ws_dsp_kernels *kernels, size_t count) {
     kernels->power(a, count, actual);
     plain->power(a, count, expected);
     expect_close("power", actual, expected, MAX_COUNT, 1e-6F);
+    for (size_t stride = 1; stride <= 2; stride++) {
+        kernels->gather(a, stride, count, actual);
+        for (size_t i = 0; i < count; i++) {
+            expect_true("gather", actual[i] == a[i * stride]);
+        }
+    }
     actual[0] = kernels->dot(a, b, count);
     expected[0] = plain->dot(a, b, count);
     expect_close("dot", actual, expected, 1, 1e-5F);

@@ -9,8 +9,8 @@ static int add_frame(void *hasher, const ws_voice_frame *frame, ws_error *error)
     (void)error;
     const float values[] = {(float)frame->index, frame->pitch_hz, frame->confidence};
     ws_hasher_add(hasher, values, sizeof values);
-    ws_hasher_add(hasher, frame->spectrum, WS_VOICE_BINS * sizeof *frame->spectrum);
     if (frame->mask) {
+        ws_hasher_add(hasher, frame->spectrum, WS_VOICE_BINS * sizeof *frame->spectrum);
         ws_hasher_add(hasher, frame->mask, WS_VOICE_BINS * sizeof *frame->mask);
     }
     return 0;
@@ -55,4 +55,50 @@ START_TEST(threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends) {
 }
 END_TEST
 
-TEST_SUITE(threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends)
+static int add_stems(void *hasher, const float *mixture, const float *voice, size_t count,
+                     ws_error *error) {
+    (void)error;
+    for (size_t i = 0; i < 2 * count; i++) {
+        ws_hasher_add(hasher, (float[]){mixture[i], voice[i]}, 2 * sizeof(float));
+    }
+    return 0;
+}
+
+static ws_hash separated(const ws_network *network, ws_input input, int threads) {
+    input.thread_count = threads;
+    ws_reader *reader = NULL;
+    ws_hasher *hasher = NULL;
+    ASSERT_OK(ws_hasher_new(&hasher, &test_error));
+    ASSERT_OK(ws_reader_open(&input, WS_READ_NATIVE, &reader, &test_error));
+    const ws_split wanted = {.stems = {add_stems, hasher}};
+    ASSERT_OK(ws_network_separation.split(network, reader, &wanted, &test_error));
+    const ws_hash hash = ws_hasher_finish(hasher);
+    ws_hasher_free(hasher);
+    ws_reader_close(reader);
+    return hash;
+}
+
+START_TEST(threads_change_no_bit_of_stereo_stems) {
+    enum {
+        RATE = 11025
+    };
+    static const size_t counts[] = {100, 30 * RATE, 30 * RATE + 3000, 62 * RATE};
+    ws_network *network = NULL;
+    ws_floats song = {0};
+    ASSERT_OK(ws_voice_network_load(NULL, &network, &test_error));
+    ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 62, 2 * RATE, &song, NULL));
+    for (size_t i = 0; i < WS_COUNT(counts); i++) {
+        ws_input input = ws_input_from_samples("song", song.items, counts[i]);
+        input.sample_rate = RATE;
+        input.channel_count = 2;
+        const ws_hash alone = separated(network, input, 1);
+        const ws_hash shared = separated(network, input, 2);
+        ck_assert_str_eq(alone.text, shared.text);
+    }
+    free(song.items);
+    ws_network_free(network);
+}
+END_TEST
+
+TEST_SUITE(threads_change_no_bit_of_stereo_stems,
+           threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends)
