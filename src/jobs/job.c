@@ -27,7 +27,7 @@ void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...
     free(printable);
 }
 
-void ws_job_progress(ws_job *job, size_t done_count, size_t total_count) {
+static void show_progress(ws_job *job, size_t done_count, size_t total_count) {
     if (job->callbacks.progress && !job->options.quiet) {
         job->callbacks.progress(job->callbacks.context, done_count, total_count);
     }
@@ -77,7 +77,7 @@ static int finish_watched(void *context, size_t index, ws_error *error) {
     if (tasks->finish) {
         WS_TRY(tasks->finish(tasks->context, index, error));
     }
-    ws_job_progress(tasks->job, index + 1, tasks->count);
+    show_progress(tasks->job, index + 1, tasks->count);
     return 0;
 }
 
@@ -90,7 +90,7 @@ int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, 
                             .context = &watched,
                             .work = work_watched,
                             .finish = finish_watched};
-    ws_job_progress(job, 0, count);
+    show_progress(job, 0, count);
     return ws_run_tasks(&tasks, error);
 }
 

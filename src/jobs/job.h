@@ -72,7 +72,6 @@ int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence, ws_
 /* A sentence for standard error. A WHOSINGS_FILE_ERROR makes the exit status 1. */
 void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void ws_job_progress(ws_job *job, size_t done_count, size_t total_count);
 
 /* Fills the record of one input, which is job->inputs.items[index]. The record already has `file`
  * and the status "ok". */
@@ -96,11 +95,18 @@ int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, 
 /* Output files; see output/file.h. These obey --force, never replace an input or the database, and
  * may be called from any thread. */
 int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error);
-/* <--output>/<name> */
-int ws_job_create_named_output(const ws_job *job, const char *name, ws_file *file, ws_error *error);
+/* <--output>/<stem><suffix> */
+int ws_job_create_named_output(const ws_job *job, const char *stem, const char *suffix,
+                               ws_file *file, ws_error *error);
 /* <--output>/<the input's place in its folder, less its extension><suffix>. No two inputs get the
  * same path. */
 int ws_job_create_output(const ws_job *job, size_t index, const char *suffix, ws_file *file,
                          ws_error *error);
+/* These two write `bytes` to such a file, unless `status` is a failure. They free the bytes, and
+ * return the first failure. */
+int ws_job_save_named_output(const ws_job *job, const char *stem, const char *suffix,
+                             ws_bytes *bytes, int status, ws_error *error);
+int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
+                       int status, ws_error *error);
 
 #endif

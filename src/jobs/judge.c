@@ -19,15 +19,20 @@ void ws_judge_close(ws_judge *judge) {
     ws_array_free(&judge->score);
 }
 
-int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
-                   ws_error *error) {
+int ws_judge_take_score(const ws_judge *judge, const ws_input *input, ws_performance *performance,
+                        ws_error *error) {
     *performance = (ws_performance){0};
     if (judge->score.count) {
-        WS_TRY(ws_array_append(&performance->score, judge->score.items, judge->score.count, error));
-    } else if (input->score) {
-        const ws_input score = {.name = input->score, .cancel = input->cancel};
-        WS_TRY(ws_score_read(&score, judge->options->track, &performance->score, error));
+        return ws_array_append(&performance->score, judge->score.items, judge->score.count, error);
     }
+    const ws_input score = {.name = input->score, .cancel = input->cancel};
+    return score.name ? ws_score_read(&score, judge->options->track, &performance->score, error)
+                      : 0;
+}
+
+int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
+                   ws_error *error) {
+    WS_TRY(ws_judge_take_score(judge, input, performance, error));
     WS_TRY(ws_transcribe(&judge->transcriber, input, &performance->heard, error));
     return ws_performance_judge(performance, judge->clustering, judge->options->own_tuning, error);
 }
@@ -65,17 +70,6 @@ void ws_warn_of_mismatch(ws_object result, const ws_input *input,
         ws_add_warning(result, sentence);
         free(sentence);
     }
-}
-
-int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
-                       int status, ws_error *error) {
-    ws_file file = {0};
-    status = status ? status : ws_job_create_output(job, index, suffix, &file, error);
-    if (!status) {
-        (void)fwrite(bytes->items, 1, bytes->count, file.stream);
-    }
-    ws_array_free(bytes);
-    return ws_file_close(&file, status, error);
 }
 
 int ws_job_save_figures(const ws_job *job, size_t index, const ws_performance *performance,

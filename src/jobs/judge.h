@@ -18,8 +18,11 @@ typedef struct {
 int ws_judge_open(ws_judge *judge, const ws_job *job, ws_error *error);
 void ws_judge_close(ws_judge *judge);
 
-/* The score is --score, or else the one in the input's manifest row, or none. Free the performance
- * also after a failure. */
+/* Starts a performance with its score: --score, or else the one in the input's manifest row, or
+ * none. Free the performance also after a failure. */
+int ws_judge_take_score(const ws_judge *judge, const ws_input *input, ws_performance *performance,
+                        ws_error *error);
+/* The same, and then hears and judges the input. */
 int ws_judge_input(const ws_judge *judge, const ws_input *input, ws_performance *performance,
                    ws_error *error);
 
@@ -32,11 +35,6 @@ int ws_judge_for_model(const ws_judge *judge, const ws_input *input, ws_intonati
 /* Does nothing unless the input failed to follow its score. */
 void ws_warn_of_mismatch(ws_object result, const ws_input *input,
                          const ws_performance *performance);
-
-/* Writes `bytes`, unless `status` is a failure, to a file that ws_job_create_output names. Frees
- * them, and returns the first failure. */
-int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
-                       int status, ws_error *error);
 
 /* <name>.clusters.svg and <name>.chroma.svg under --output, as far as there is something to draw.
  */

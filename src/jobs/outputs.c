@@ -124,7 +124,7 @@ int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_er
     return ws_file_create(path, job->options.force, file, error);
 }
 
-static int create_under_output(const ws_job *job, const char *stem, const char *suffix,
+int ws_job_create_named_output(const ws_job *job, const char *stem, const char *suffix,
                                ws_file *file, ws_error *error) {
     *file = (ws_file){0};
     const char *folder = job->options.output;
@@ -134,12 +134,24 @@ static int create_under_output(const ws_job *job, const char *stem, const char *
     return status;
 }
 
-int ws_job_create_named_output(const ws_job *job, const char *name, ws_file *file,
-                               ws_error *error) {
-    return create_under_output(job, name, "", file, error);
-}
-
 int ws_job_create_output(const ws_job *job, size_t index, const char *suffix, ws_file *file,
                          ws_error *error) {
-    return create_under_output(job, job->output_stems.items[index], suffix, file, error);
+    return ws_job_create_named_output(job, job->output_stems.items[index], suffix, file, error);
+}
+
+int ws_job_save_named_output(const ws_job *job, const char *stem, const char *suffix,
+                             ws_bytes *bytes, int status, ws_error *error) {
+    ws_file file = {0};
+    status = status ? status : ws_job_create_named_output(job, stem, suffix, &file, error);
+    if (!status) {
+        (void)fwrite(bytes->items, 1, bytes->count, file.stream);
+    }
+    ws_array_free(bytes);
+    return ws_file_close(&file, status, error);
+}
+
+int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
+                       int status, ws_error *error) {
+    return ws_job_save_named_output(job, job->output_stems.items[index], suffix, bytes, status,
+                                    error);
 }

@@ -10,30 +10,12 @@
 
 _Static_assert((int)WS_MAX_LIST_LENGTH <= (int)WS_MAX_TABLE_SIDE, "a table holds any list");
 
-static int create(const ws_job *job, const char *stem, const char *extension, ws_file *file,
-                  ws_error *error) {
-    char name[sizeof(ws_trial_name) + 8];
-    (void)snprintf(name, sizeof name, "%s.%s", stem, extension);
-    return ws_job_create_named_output(job, name, file, error);
-}
-
 static int save_csv(const ws_job *job, const char *stem, const ws_accuracy_table *table,
                     ws_error *error) {
     ws_file file;
-    WS_TRY(create(job, stem, "csv", &file, error));
+    WS_TRY(ws_job_create_named_output(job, stem, ".csv", &file, error));
     ws_accuracy_table_write(table, file.stream);
     return ws_file_close(&file, 0, error);
-}
-
-/* Unless drawing it failed with `status`. Frees the figure. */
-static int save_svg(const ws_job *job, const char *stem, ws_bytes *svg, int status,
-                    ws_error *error) {
-    ws_file file = {0};
-    if (!status && !(status = create(job, stem, "svg", &file, error))) {
-        (void)fwrite(svg->items, 1, svg->count, file.stream);
-    }
-    ws_array_free(svg);
-    return ws_file_close(&file, status, error);
 }
 
 int ws_sar_tables_start(ws_sar_tables *tables, const ws_job *job, ws_error *error) {
@@ -83,16 +65,17 @@ int ws_sar_tables_save(const ws_sar_tables *tables, const ws_job *job, ws_error 
         WS_TRY(save_csv(job, name.text, &tables->items[i], error));
     }
     ws_bytes svg = {0};
-    return save_svg(job, "accuracy_by_sar", &svg,
-                    ws_accuracy_tables_plot(tables->items, tables->count, across, &svg, error),
-                    error);
+    return ws_job_save_named_output(
+        job, "accuracy_by_sar", ".svg", &svg,
+        ws_accuracy_tables_plot(tables->items, tables->count, across, &svg, error), error);
 }
 
 static int save_table(const ws_job *job, ws_trial_name name, const ws_accuracy_table *table,
                       ws_error *error) {
     WS_TRY(save_csv(job, name.text, table, error));
     ws_bytes svg = {0};
-    return save_svg(job, name.text, &svg, ws_accuracy_tables_plot(table, 1, 1, &svg, error), error);
+    return ws_job_save_named_output(job, name.text, ".svg", &svg,
+                                    ws_accuracy_tables_plot(table, 1, 1, &svg, error), error);
 }
 
 /* Figure 1: the start of the first enrolled clip of each of the first two singers. */
@@ -175,8 +158,8 @@ int ws_save_svm_figures(const ws_job *job, const ws_condition *condition,
     }
     if (method == &ws_method_svm) {
         ws_bytes svg = {0};
-        WS_TRY(save_svg(job, ws_name_trial("mfccs", method, condition).text, &svg,
-                        plot_mfccs(setup, &svg, error), error));
+        WS_TRY(ws_job_save_named_output(job, ws_name_trial("mfccs", method, condition).text, ".svg",
+                                        &svg, plot_mfccs(setup, &svg, error), error));
         WS_TRY(save_by_features(job, ws_name_trial("features", method, condition), setup, error));
     }
     return save_by_singers(job, ws_name_trial("singers", method, condition), setup, error);

@@ -37,7 +37,7 @@ ws_trial_name ws_name_trial(const char *kind, const ws_method *method,
 
 int ws_trial_files_open(ws_trial_files *files, const ws_job *job, ws_error *error) {
     if (job->options.output) {
-        WS_TRY(ws_job_create_named_output(job, "decisions.csv", &files->decisions, error));
+        WS_TRY(ws_job_create_named_output(job, "decisions", ".csv", &files->decisions, error));
         files->renderer = (ws_renderer){WS_FORMAT_CSV, &DECISIONS,
                                         .sink = ws_sink_for_stream(files->decisions.stream)};
     }
@@ -117,11 +117,9 @@ int ws_trial_files_add(ws_trial_files *files, const ws_job *job, const ws_condit
     }
     WS_TRY(write_decisions(files, job, condition, trial, false, error));
     WS_TRY(write_decisions(files, job, condition, trial, true, error));
-    char name[128];
-    (void)snprintf(name, sizeof name, "%s.csv",
-                   ws_name_trial("confusion", trial->method, condition).text);
+    const ws_trial_name name = ws_name_trial("confusion", trial->method, condition);
     ws_file file;
-    WS_TRY(ws_job_create_named_output(job, name, &file, error));
+    WS_TRY(ws_job_create_named_output(job, name.text, ".csv", &file, error));
     return ws_file_close(&file, write_confusion(trial, file.stream, error), error);
 }
 

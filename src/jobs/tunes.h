@@ -3,25 +3,7 @@
 #define WS_JOBS_TUNES_H
 
 #include "hum/index.h"
-#include "jobs/job.h"
-#include "notes/transcribe.h"
-
-#define WS_MIDI_EXTENSIONS ".mid .midi .kar .rmi"
-
-/* A tune as one file gives it. Starts zeroed. */
-typedef struct {
-    char *name;
-    const char *kind;
-    ws_transcription content; /* only its notes and its warning */
-} ws_tune_file;
-
-/* From a MIDI file, a recording or a pitch file. Free the tune also after a failure. */
-int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber, const ws_input *input,
-                      ws_tune_file *tune, ws_error *error);
-void ws_tune_file_free(ws_tune_file *tune);
-
-/* The song, or else the file's name without its extension. The caller frees it. */
-char *ws_tune_name(const char *song, const char *path);
+#include "jobs/tune_file.h"
 
 typedef struct {
     const char *name;

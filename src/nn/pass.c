@@ -1,29 +1,14 @@
-/* Each layer keeps its latest frames side by side in a buffer, with zeros between them that pad
- * convolutions along positions. A layer that looks ahead runs that many frames behind its sources.
- *
- * A layer with one position takes a block's frames as the rows of one product. One with several
- * takes a frame at a time, so it can be lazy: unless an eager layer reads it, a frame is computed
- * when an output that depends on it is asked for. */
+/* Each layer keeps its latest frames side by side in a buffer: some history, then a block. */
 #include "nn/pass.h"
 
 #include "base/array.h"
 #include "kernels/network_kernels.h"
+#include "nn/plan.h"
 
 #include <string.h>
 
-typedef enum {
-    UNUSED,
-    LAZY,
-    EAGER
-} demand;
-
 typedef struct {
-    demand demand;
-    size_t delay;   /* frames behind the input */
-    size_t memory;  /* earlier input frames that reach it */
-    size_t reach;   /* later output frames that it reaches */
-    size_t history; /* frames kept from earlier blocks */
-    size_t gap;     /* zero bytes round each frame */
+    const ws_layer_plan *plan;
     size_t stride;
     int64_t origin; /* the first frame in `bytes` */
     uint8_t *bytes;
@@ -34,7 +19,8 @@ typedef struct {
 struct ws_pass {
     const ws_network *network;
     const ws_network_kernels *kernels;
-    size_t delay, memory;
+    const ws_product_kernels *product;
+    ws_plan plan;
     int64_t position; /* frames that have been run */
     int64_t end;      /* frames that were input */
     int64_t skipped;  /* frames of output that nobody reads */
@@ -43,78 +29,12 @@ struct ws_pass {
 };
 
 static uint8_t *frame_at(const stage *at, int64_t frame) {
-    return at->bytes + at->gap + (size_t)(frame - at->origin) * at->stride;
-}
-
-static size_t frames_before(const ws_layer *layer) {
-    return (layer->taps - 1 - layer->ahead) * layer->dilation;
+    return at->bytes + at->plan->gap + (size_t)(frame - at->origin) * at->stride;
 }
 
 /* The spare frames take the rows that round a product up. */
 static size_t capacity(const stage *own) {
-    return own->history + WS_PASS_BLOCK + WS_TILE_ROWS;
-}
-
-static void plan_demand(ws_pass *pass) {
-    for (size_t index = pass->network->layer_count; index--;) {
-        const ws_layer *layer = &pass->network->layers[index];
-        stage *own = &pass->stages[index];
-        const bool can_wait = ws_layer_is_convolution(layer) && layer->positions > 1;
-        if (layer->kind == WS_LAYER_INPUT || (own->demand && !can_wait)) {
-            own->demand = EAGER;
-        }
-        for (size_t i = 0; i < layer->source_count; i++) {
-            stage *source = &pass->stages[layer->sources[i]];
-            source->demand = WS_MAX(source->demand, own->demand);
-        }
-    }
-}
-
-static void plan_delay(ws_pass *pass, size_t index) {
-    const ws_layer *layer = &pass->network->layers[index];
-    stage *own = &pass->stages[index];
-    for (size_t i = 0; i < layer->source_count; i++) {
-        const stage *source = &pass->stages[layer->sources[i]];
-        own->delay = WS_MAX(own->delay, source->delay + layer->ahead * layer->dilation);
-        own->memory = WS_MAX(own->memory, source->memory + frames_before(layer));
-    }
-    pass->delay = WS_MAX(pass->delay, own->delay);
-    pass->memory = WS_MAX(pass->memory, own->memory);
-}
-
-/* Sizes the buffers of a layer's sources, once its own is sized. */
-static void plan_sources(ws_pass *pass, size_t index) {
-    const ws_layer *layer = &pass->network->layers[index];
-    const stage *own = &pass->stages[index];
-    const size_t oldest = own->delay + (own->demand == LAZY ? own->history : 0);
-    for (size_t i = 0; i < layer->source_count; i++) {
-        stage *source = &pass->stages[layer->sources[i]];
-        source->history = WS_MAX(source->history, oldest + frames_before(layer) - source->delay);
-        source->reach = WS_MAX(source->reach, own->reach + frames_before(layer));
-        const size_t overhang = layer->width / 2 * ws_layer_depth(pass->network, layer, i);
-        source->gap = WS_MAX(source->gap, overhang);
-    }
-}
-
-static void plan(ws_pass *pass, const size_t *outputs, size_t output_count) {
-    for (size_t i = 0; i < output_count; i++) {
-        pass->stages[outputs[i]].demand = LAZY;
-    }
-    plan_demand(pass);
-    for (size_t index = 0; index < pass->network->layer_count; index++) {
-        if (pass->stages[index].demand) {
-            plan_delay(pass, index);
-        }
-    }
-    for (size_t i = 0; i < output_count; i++) {
-        stage *output = &pass->stages[outputs[i]];
-        output->history = pass->delay - output->delay;
-    }
-    for (size_t index = pass->network->layer_count; index--;) {
-        if (pass->stages[index].demand) {
-            plan_sources(pass, index);
-        }
-    }
+    return own->plan->history + WS_PASS_BLOCK + WS_TILE_ROWS;
 }
 
 static size_t term_slices(const ws_pass *pass, const ws_layer *layer, size_t term) {
@@ -135,8 +55,8 @@ static int find_stretches(const ws_pass *pass, const ws_layer *layer, stage *own
     for (size_t slice = 0, term = 0; slice < slice_count; term++) {
         const size_t end = slice + term_slices(pass, layer, term % term_count);
         for (; slice < end; slice += own->stretches[slice]) {
-            own->stretches[slice] = (uint8_t)pass->kernels->longest_stretch(
-                layer->weights + slice * WS_TILE_DEPTH * WS_TILE_CHANNELS, end - slice);
+            own->stretches[slice] = (uint8_t)pass->product->longest_stretch(
+                layer->weights + slice * WS_SLICE_SIZE, end - slice);
         }
     }
     return 0;
@@ -147,14 +67,15 @@ static int allocate(ws_pass *pass, ws_error *error) {
     for (size_t index = 0; index < pass->network->layer_count; index++) {
         const ws_layer *layer = &pass->network->layers[index];
         stage *own = &pass->stages[index];
-        if (!own->demand) {
+        own->plan = &pass->plan.layers[index];
+        if (!own->plan->demand) {
             continue;
         }
         most_rows = WS_MAX(most_rows, layer->positions);
         own->stride = layer->kind == WS_LAYER_OUTPUT
                           ? (layer->size + layer->padded_channels - layer->channels) * sizeof(float)
-                          : layer->size + own->gap;
-        own->bytes = ws_aligned_calloc(own->gap + capacity(own) * own->stride, 1);
+                          : layer->size + own->plan->gap;
+        own->bytes = ws_aligned_calloc(own->plan->gap + capacity(own) * own->stride, 1);
         own->is_done = calloc(capacity(own), sizeof *own->is_done);
         if (!own->bytes || !own->is_done) {
             return ws_fail_memory(error);
@@ -173,8 +94,9 @@ int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_
     }
     made->network = network;
     made->kernels = ws_network_kernels_for(ws_isa_best());
-    plan(made, outputs, output_count);
-    int status = allocate(made, error);
+    made->product = ws_product_kernels_for(ws_isa_best());
+    int status = ws_plan_make(network, outputs, output_count, &made->plan, error);
+    status = status ? status : allocate(made, error);
     if (status) {
         ws_pass_free(made);
         return status;
@@ -193,6 +115,7 @@ void ws_pass_free(ws_pass *pass) {
         free(pass->stages[i].is_done);
         free(pass->stages[i].stretches);
     }
+    free(pass->plan.layers);
     free(pass->sums);
     free(pass);
 }
@@ -201,9 +124,9 @@ void ws_pass_reset(ws_pass *pass) {
     pass->position = pass->end = pass->skipped = 0;
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         stage *own = &pass->stages[i];
-        if (own->demand) {
-            own->origin = -(int64_t)(own->delay + own->history);
-            memset(own->bytes, 0, own->gap + own->history * own->stride);
+        if (own->plan->demand) {
+            own->origin = -(int64_t)(own->plan->delay + own->plan->history);
+            memset(own->bytes, 0, own->plan->gap + own->plan->history * own->stride);
             memset(own->is_done, 0, capacity(own));
         }
     }
@@ -214,20 +137,21 @@ void ws_pass_skip(ws_pass *pass, size_t first) {
 }
 
 size_t ws_pass_delay(const ws_pass *pass) {
-    return pass->delay;
+    return pass->plan.delay;
 }
 
 size_t ws_pass_memory(const ws_pass *pass) {
-    return pass->memory;
+    return pass->plan.memory;
 }
 
 /* Leaves only the history in a buffer, at its start. */
 static void make_room(const ws_pass *pass, stage *own) {
-    const int64_t oldest = pass->position - (int64_t)(own->delay + own->history);
+    const int64_t oldest = pass->position - (int64_t)(own->plan->delay + own->plan->history);
     if (oldest > own->origin) {
-        memmove(frame_at(own, own->origin), frame_at(own, oldest), own->history * own->stride);
-        memmove(own->is_done, own->is_done + (oldest - own->origin), own->history);
-        memset(own->is_done + own->history, 0, capacity(own) - own->history);
+        memmove(frame_at(own, own->origin), frame_at(own, oldest),
+                own->plan->history * own->stride);
+        memmove(own->is_done, own->is_done + (oldest - own->origin), own->plan->history);
+        memset(own->is_done + own->plan->history, 0, capacity(own) - own->plan->history);
         own->origin = oldest;
     }
 }
@@ -257,7 +181,7 @@ static void convolve(const ws_pass *pass, size_t index, int64_t frame, size_t ro
     for (size_t i = 0; i < layer->source_count; i++) {
         const stage *source = &pass->stages[layer->sources[i]];
         const size_t depth = ws_layer_depth(pass->network, layer, i);
-        const uint8_t *first = frame_at(source, frame - (int64_t)frames_before(layer));
+        const uint8_t *first = frame_at(source, frame - (int64_t)ws_frames_before(layer));
         for (size_t tap = 0; tap < layer->taps; tap++) {
             terms[product.term_count++] =
                 (ws_term){first + tap * layer->dilation * source->stride - layer->width / 2 * depth,
@@ -271,7 +195,7 @@ static void convolve(const ws_pass *pass, size_t index, int64_t frame, size_t ro
         product.floats = (float *)product.bytes;
         product.stride = flat ? layer->padded_channels : layer->channels;
     }
-    pass->kernels->multiply(&product);
+    pass->product->multiply(&product);
 }
 
 /* Frames before the start and past the end are zeros. */
@@ -302,10 +226,10 @@ static void compute(const ws_pass *pass, size_t index, int64_t first, int64_t en
 static void compute_if_lazy(ws_pass *pass, size_t index, int64_t frame) {
     const ws_layer *layer = &pass->network->layers[index];
     stage *own = &pass->stages[index];
-    if (own->demand != LAZY || own->is_done[frame - own->origin]) {
+    if (own->plan->demand != WS_LAZY || own->is_done[frame - own->origin]) {
         return;
     }
-    const int64_t first = frame - (int64_t)frames_before(layer);
+    const int64_t first = frame - (int64_t)ws_frames_before(layer);
     for (size_t i = 0; i < layer->source_count; i++) {
         for (size_t tap = 0; tap < layer->taps; tap++) {
             compute_if_lazy(pass, layer->sources[i], first + (int64_t)(tap * layer->dilation));
@@ -321,19 +245,19 @@ const void *ws_pass_output(ws_pass *pass, size_t layer, size_t frame) {
 }
 
 static size_t ready_count(const ws_pass *pass) {
-    return (size_t)WS_MAX(0, pass->position - (int64_t)pass->delay);
+    return (size_t)WS_MAX(0, pass->position - (int64_t)pass->plan.delay);
 }
 
 static ws_pass_span advance(ws_pass *pass, size_t frame_count) {
     const size_t first_ready = ready_count(pass);
     for (size_t index = 0; index < pass->network->layer_count; index++) {
         stage *own = &pass->stages[index];
-        if (own->demand) {
+        if (own->plan->demand) {
             make_room(pass, own);
         }
-        const int64_t first = pass->position - (int64_t)own->delay;
+        const int64_t first = pass->position - (int64_t)own->plan->delay;
         const int64_t end = first + (int64_t)frame_count;
-        if (own->demand == EAGER && end > pass->skipped - (int64_t)own->reach) {
+        if (own->plan->demand == WS_EAGER && end > pass->skipped - (int64_t)own->plan->reach) {
             compute(pass, index, first, end);
         }
     }
@@ -352,7 +276,7 @@ ws_pass_span ws_pass_run(ws_pass *pass, size_t end) {
 }
 
 bool ws_pass_drain(ws_pass *pass, ws_pass_span *ready) {
-    const size_t left = (size_t)(pass->end - pass->position) + pass->delay;
+    const size_t left = (size_t)(pass->end - pass->position) + pass->plan.delay;
     if (left) {
         *ready = advance(pass, WS_MIN(left, (size_t)WS_PASS_BLOCK));
     }

@@ -11,8 +11,8 @@
 #include "nn/network.h"
 
 enum {
-    WS_PASS_BLOCK = 32
-}; /* the most frames in one call */
+    WS_PASS_BLOCK = 32 /* the most frames in one call */
+};
 
 typedef struct ws_pass ws_pass;
 

@@ -4,8 +4,9 @@
 
 #include "base/array.h"
 #include "dsp/scale.h"
+#include "voice/frame.h"
 
-#define WS_PITCH_HOP_S 0.02
+#define WS_PITCH_HOP_S WS_VOICE_HOP_S
 
 typedef struct {
     double onset_s;

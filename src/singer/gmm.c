@@ -42,7 +42,7 @@ int ws_frames_add(ws_frames *frames, const float *rows, size_t row_count, size_t
     return 0;
 }
 
-int ws_gmm_new(size_t component_count, size_t dimension, ws_gmm *gmm, ws_error *error) {
+static int allocate(size_t component_count, size_t dimension, ws_gmm *gmm, ws_error *error) {
     const size_t size = component_count * dimension;
     float *memory = calloc(2 * component_count + 4 * size, sizeof *memory);
     if (!memory) {
@@ -60,7 +60,7 @@ int ws_gmm_new(size_t component_count, size_t dimension, ws_gmm *gmm, ws_error *
     return 0;
 }
 
-void ws_gmm_prepare(ws_gmm *gmm) {
+static void derive_terms(ws_gmm *gmm) {
     const size_t size = gmm->component_count * gmm->dimension;
     float *scales = gmm->variances + size;
     float *shifts = scales + size;
@@ -129,7 +129,7 @@ static void maximise(ws_gmm *gmm, const double *sums, size_t frame_count, const 
                 (float)fmax(variance, VARIANCE_FLOOR_SHARE * spreads[d]);
         }
     }
-    ws_gmm_prepare(gmm);
+    derive_terms(gmm);
 }
 
 static void measure_spreads(const ws_frames *frames, double *spreads) {
@@ -211,7 +211,7 @@ static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, f
             gmm->variances[k * gmm->dimension + d] = (float)starting_variance;
         }
     }
-    ws_gmm_prepare(gmm);
+    derive_terms(gmm);
 }
 
 static void iterate(ws_gmm *gmm, const ws_frames *frames, const double *spreads) {
@@ -236,7 +236,7 @@ int ws_gmm_fit(const ws_frames *frames, size_t component_count, const char *owne
                        frames->count, component_count);
     }
     float *nearest = calloc(frames->count + TILE, sizeof *nearest);
-    if (!nearest || ws_gmm_new(component_count, frames->dimension, gmm, error)) {
+    if (!nearest || allocate(component_count, frames->dimension, gmm, error)) {
         free(nearest);
         return ws_fail_memory(error);
     }

@@ -28,12 +28,9 @@ typedef struct {
     float *weights;
     float *means; /* a row for each component */
     float *variances;
-    ws_gmm_terms terms; /* derived from those by ws_gmm_prepare */
+    ws_gmm_terms terms; /* derived from those */
 } ws_gmm;
 
-/* Allocates one, for the caller to fill and prepare. */
-int ws_gmm_new(size_t component_count, size_t dimension, ws_gmm *gmm, ws_error *error);
-void ws_gmm_prepare(ws_gmm *gmm);
 /* Takes a zeroed one too. */
 void ws_gmm_free(ws_gmm *gmm);
 

@@ -56,7 +56,7 @@ const ws_command ws_command_features = {
     .info = {.name = "features",
              .usage = "AUDIO... [--kind embedding|mfcc] -o DIR",
              .summary = "write embeddings or MFCCs as NumPy arrays",
-             .details = "DIR/<name>.embedding.npy is one row of 256 values, at unit length. "
+             .details = "DIR/<name>.embedding.npy is one row, at unit length. "
                         "DIR/<name>.mfcc.npy\nhas a row of 12 for each voiced frame. With --json "
                         "and no -o, the rows are printed.",
              .arguments = WHOSINGS_TAKES_AUDIO},

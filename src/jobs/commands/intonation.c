@@ -47,16 +47,10 @@ static int add_to_model(ws_job *job, void *context, size_t index, ws_object resu
 }
 
 static int save_variances(const ws_job *job, const intonation_run *run, ws_error *error) {
-    ws_file file;
-    WS_TRY(ws_job_create_named_output(job, "variances.svg", &file, error));
     ws_bytes svg = {0};
     const int status = ws_plot_variances(run->models.items, run->singers.names.items,
                                          run->models.count, &svg, error);
-    if (!status) {
-        (void)fwrite(svg.items, 1, svg.count, file.stream);
-    }
-    ws_array_free(&svg);
-    return ws_file_close(&file, status, error);
+    return ws_job_save_named_output(job, "variances", ".svg", &svg, status, error);
 }
 
 static int run_command(ws_job *job, ws_error *error) {

@@ -1,6 +1,6 @@
 /* Tunes are committed in batches, because a commit takes far longer than reading a MIDI file. A
  * record is printed only once its tune is safe. */
-#include "jobs/tunes.h"
+#include "jobs/tune_file.h"
 #include "store/tunes.h"
 
 #include <string.h>

@@ -1,0 +1,29 @@
+/* A tune from a MIDI file, a recording or a pitch file. */
+#ifndef WS_JOBS_TUNE_FILE_H
+#define WS_JOBS_TUNE_FILE_H
+
+#include "jobs/job.h"
+#include "notes/transcribe.h"
+
+#define WS_MIDI_EXTENSIONS ".mid .midi .kar .rmi"
+
+/* A tune as one file gives it. Starts zeroed. */
+typedef struct {
+    char *name;
+    const char *kind;
+    ws_transcription content; /* only its notes and its warning */
+} ws_tune_file;
+
+/* Free the tune also after a failure. */
+int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber, const ws_input *input,
+                      ws_tune_file *tune, ws_error *error);
+void ws_tune_file_free(ws_tune_file *tune);
+
+/* The song, or else the file's name without its extension. The caller frees it. */
+char *ws_tune_name(const char *song, const char *path);
+
+/* A pipe has no extension, so it is read into `bytes`, where its content can say what it is. The
+ * caller frees them. */
+int ws_hold_if_piped(ws_input *input, ws_bytes *bytes, ws_error *error);
+
+#endif
