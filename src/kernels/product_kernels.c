@@ -10,7 +10,7 @@
 
 enum {
     QUAD = 4,
-    LONGEST_STRETCH = 6 /* slices */
+    LONGEST_STRETCH = WS_LANES > 1 ? 6 : 1 /* slices; plain C sums in 32 bits, so gains nothing */
 };
 
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
@@ -154,25 +154,26 @@ static inline __attribute__((always_inline)) void add_stretch(stretch part, size
 }
 
 /* A constant length lets the compiler unroll the whole stretch. */
-static inline void add_any_stretch(stretch part, size_t length) {
-    switch (length) {
+static inline __attribute__((always_inline)) void add_any_stretch(const stretch *part,
+                                                                  size_t length) {
+    switch (LONGEST_STRETCH > 1 ? length : 1) {
     case 1:
-        add_stretch(part, 1);
+        add_stretch(*part, 1);
         break;
     case 2:
-        add_stretch(part, 2);
+        add_stretch(*part, 2);
         break;
     case 3:
-        add_stretch(part, 3);
+        add_stretch(*part, 3);
         break;
     case 4:
-        add_stretch(part, 4);
+        add_stretch(*part, 4);
         break;
     case 5:
-        add_stretch(part, 5);
+        add_stretch(*part, 5);
         break;
     default:
-        add_stretch(part, LONGEST_STRETCH);
+        add_stretch(*part, LONGEST_STRETCH);
     }
 }
 
@@ -187,7 +188,7 @@ static inline void sum_tile(const ws_product *product, size_t channel, size_t sl
             const size_t length = product->stretches[slice];
             part.weights = product->weights + slice * WS_SLICE_SIZE;
             part.values = term->values + d;
-            add_any_stretch(part, length);
+            add_any_stretch(&part, length);
             part.from = part.to;
             part.from_stride = WS_TILE_CHANNELS;
             d += length * WS_TILE_DEPTH;
@@ -197,14 +198,15 @@ static inline void sum_tile(const ws_product *product, size_t channel, size_t sl
 }
 
 static inline void store_tile(const ws_product *product, size_t channel) {
-    float scales[WS_TILE_CHANNELS];
-    memcpy(scales, product->scales + channel, sizeof scales);
+    ws_vfloat scales[VECTORS];
+    for (size_t v = 0; v < VECTORS; v++) {
+        scales[v] = ws_vload(product->scales + channel + v * WS_LANES);
+    }
     const int32_t *sums = product->sums;
     for (size_t row = 0; row < product->row_count; row++, sums += WS_TILE_CHANNELS) {
         ws_vfloat y[VECTORS];
         for (size_t v = 0; v < VECTORS; v++) {
-            y[v] = __builtin_convertvector(load_lanes(sums + v * WS_LANES), ws_vfloat) *
-                   ws_vload(scales + v * WS_LANES);
+            y[v] = __builtin_convertvector(load_lanes(sums + v * WS_LANES), ws_vfloat) * scales[v];
         }
         const size_t at = row * product->stride + channel;
         if (product->floats) {
