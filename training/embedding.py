@@ -12,19 +12,22 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from . import calibration, corpus, fit, native, takes, transpose, vectors
-from .graph import Graph, Kind, Layer
+from . import calibration, corpus, fit, native, takes, teacher, transpose, vectors
+from .graph import STEP, Graph, Kind, Layer
 
-SIZE = 256
-TRAITS = 512
+SIZE = 512
 HEAD = 192
+DROPOUT = 0.15
+DISTILLATION = 6
 BATCH = 64
 CROP_FRAMES = 80
 GROUPS = native.MEL_BANDS // 4
 MARGIN = 0.15
 SHARPNESS = 28
 LEVEL_STEP_DB = 0.6
-WHITENING_TAKES = 12000
+WHOLE_SHARE = 64 * STEP
+WHITENING_TAKES = 20000
+WHITENING_SPEAKERS_EVERY = 4
 WHITENING_FRAMES = 110
 
 LAYERS = [
@@ -39,9 +42,15 @@ LAYERS = [
     Layer("sound2", Kind.RESIDUAL, ("sound1",), 1, 192, 1, 3, 1, 1),
     Layer("sound3", Kind.RESIDUAL, ("sound2",), 1, 192, 1, 3, 2, 1),
     Layer("sound4", Kind.RESIDUAL, ("sound3",), 1, 192, 1, 3, 4, 1),
-    Layer("traits", Kind.HIDDEN, ("sound4", "sound2"), 1, TRAITS),
-    Layer("embedding", Kind.OUTPUT, ("traits",), 1, SIZE),
+    Layer("traits", Kind.HIDDEN, ("sound4", "sound2"), 1, 768),
+    # What each part of the spectrum is like, given the kind of sound that is being sung.
+    Layer("hint", Kind.HIDDEN, ("sound4",), 1, GROUPS * 8),
+    Layer("bandwise", Kind.HIDDEN, ("local3", "spectrum1", "spectrum2", "hint"), GROUPS, 48),
+    Layer("embedding", Kind.OUTPUT, ("sound1", "sound4", "traits", "bandwise"), 1, SIZE),
+    Layer("clarity", Kind.OUTPUT, ("spectrum1", "spectrum2"), 1, 1),
 ]
+# Each learns to tell the voices apart alone, and so they err in different ways.
+TAUGHT = ("traits", "bandwise")
 
 
 def inputs(timbres: Tensor) -> dict[str, Tensor]:
@@ -55,9 +64,9 @@ def inputs(timbres: Tensor) -> dict[str, Tensor]:
     }
 
 
-def mean_of(graph: Graph, timbres: Tensor, layer: str) -> Tensor:
-    values: Tensor = graph(inputs(timbres), layer)[layer]
-    return values.mean(1)
+def means(graph: Graph, timbres: Tensor, layers: tuple[str, ...]) -> list[Tensor]:
+    values = graph(inputs(timbres), "bandwise")
+    return [values[layer].mean(1) for layer in layers]
 
 
 def crop(take: takes.Take, rng: Generator) -> Tensor:
@@ -86,70 +95,121 @@ def recoloured(timbres: Tensor, rng: Generator) -> Tensor:
     return timbres
 
 
-class Classifier(nn.Module):
-    """Softmax over the training voices, with an additive margin (Wang et al., 2018)."""
+class Head(nn.Module):
+    """Softmax over the voices with an additive margin (Wang et al., 2018), and distillation."""
 
+    def __init__(self, size: int, count: int) -> None:
+        super().__init__()
+        self.norm = nn.BatchNorm1d(size, eps=1e-3, affine=False)
+        self.project = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(size, HEAD, bias=False))
+        self.pupil = nn.Linear(size, teacher.SIZE)
+        self.voices = nn.Parameter(0.1 * torch.randn(count, HEAD))
+
+    def forward(self, values: Tensor, labels: Tensor, taught: Tensor) -> Tensor:
+        values = self.norm(values)
+        cosines = functional.normalize(self.project(values)) @ self.voices.T
+        cosines = cosines / torch.linalg.vector_norm(self.voices, dim=1)
+        cosines = cosines - MARGIN * functional.one_hot(labels, len(self.voices))
+        miss = 1 - functional.cosine_similarity(self.pupil(values), taught).mean()
+        return functional.cross_entropy(SHARPNESS * cosines, labels) + DISTILLATION * miss
+
+
+class Classifier(nn.Module):
     def __init__(self, count: int) -> None:
         super().__init__()
         self.graph = Graph(LAYERS)
-        self.graph.convolutions["embedding"].requires_grad_(False)
-        self.head = nn.Sequential(nn.Linear(TRAITS, HEAD), nn.BatchNorm1d(HEAD, affine=False))
-        self.voices = nn.Parameter(0.1 * torch.randn(count, HEAD))
+        for name in ("embedding", "clarity"):
+            self.graph.convolutions[name].requires_grad_(False)
+        self.heads = nn.ModuleList(Head(self.graph.layers[name].size, count) for name in TAUGHT)
 
-    def forward(self, timbres: Tensor, labels: Tensor) -> Tensor:
-        embeddings = functional.normalize(self.head(mean_of(self.graph, timbres, "traits")))
-        cosines = embeddings @ functional.normalize(self.voices).T
-        cosines = cosines - MARGIN * functional.one_hot(labels, len(self.voices))
-        return functional.cross_entropy(SHARPNESS * cosines, labels)
+    def forward(self, timbres: Tensor, labels: Tensor, taught: Tensor) -> dict[str, Tensor]:
+        parts = zip(TAUGHT, self.heads, means(self.graph, timbres, TAUGHT), strict=True)
+        return {name: head(values, labels, taught) for name, head, values in parts}
 
 
-@torch.no_grad()
-def finish(
-    graph: Graph, pool: list[takes.Take], songs: list[calibration.Song], ear: native.Ear, path: Path
-) -> None:
-    """Fit the last layer on the singing voices, calibrate, and write the weight file."""
-    graph.cpu().eval()
-    singing = [take for take in pool if take.identity[0] != "speech"][-WHITENING_TAKES:]
-    numbers = {name: i for i, name in enumerate(sorted({take.identity for take in singing}))}
-    frames = np.arange(WHITENING_FRAMES)
-    crops = torch.from_numpy(np.stack([t.timbres[frames % len(t.timbres)] for t in singing]))
-    traits = torch.cat([mean_of(graph, part, "traits") for part in crops.split(32)])
-    labels = torch.tensor([numbers[take.identity] for take in singing])
-    weight, bias = calibration.discriminant(traits, labels, SIZE)
-    last = graph.convolutions["embedding"].conv
-    last.load_state_dict({"weight": weight[:, :, None, None], "bias": bias})
-    trials = calibration.trials(
-        songs, lambda t: graph(inputs(t[None]))["embedding"][0], np.random.default_rng(0)
-    )
+def set_layer(graph: Graph, name: str, weight: Tensor, bias: Tensor) -> None:
+    state = {"weight": weight[:, :, None, None], "bias": bias}
+    graph.convolutions[name].conv.load_state_dict(state)
+
+
+def set_clarity(graph: Graph) -> None:
+    """The voice's mean share of the mixture, in the bands that a telephone carries."""
+    weight = torch.zeros(2, GROUPS, 2, 4)
+    weight[:, 2:16, 1] = 1
+    set_layer(graph, "clarity", weight.view(1, -1) / (weight.sum() * WHOLE_SHARE), torch.zeros(1))
+
+
+def whiten(graph: Graph, pool: list[takes.Take], lesson: teacher.Lesson) -> None:
+    """Fit the last layer, on the singing voices and a few of the speaking ones.
+
+    Whitening magnifies rounding errors into an offset that makes all voices alike, so the layer is
+    fitted and centred behind the rounded network.
+    """
+    spoken = sorted({take.identity[1] for take in pool if take.identity[0] == "speech"})
+    left_out = set(spoken) - set(spoken[::WHITENING_SPEAKERS_EVERY])
+    chosen = [
+        take
+        for take in pool
+        if take.identity[1] not in left_out and len(take.timbres) >= WHITENING_FRAMES
+    ][-WHITENING_TAKES:]
+    crops = torch.from_numpy(np.stack([take.timbres[:WHITENING_FRAMES] for take in chosen]))
+    sources = graph.layers["embedding"].sources
+    shipped = graph.as_shipped()
+    values = torch.cat([torch.cat(means(shipped, part, sources), 1) for part in crops.split(32)])
+    people = [str(lesson.person(take.identity)) for take in chosen]
+    labels = torch.from_numpy(np.unique(people, return_inverse=True)[1])
+    weight = calibration.discriminant(values, labels, SIZE)
+    set_layer(graph, "embedding", weight, torch.zeros(SIZE))
+    rounded = graph.as_shipped().convolutions["embedding"].conv.weight.flatten(1)
+    set_layer(graph, "embedding", weight, -rounded @ values.mean(0))
+
+
+def finish(graph: Graph, songs: list[calibration.Song], ear: native.Ear, path: Path) -> None:
+    """Calibrate, and write the weight file."""
+    shipped = graph.as_shipped()
+
+    def outputs(timbres: Tensor) -> tuple[Tensor, Tensor]:
+        values = shipped(inputs(timbres[None]))
+        return values["embedding"][0], values["clarity"][0, :, 0]
+
+    trials = calibration.trials(songs, outputs, np.random.default_rng(0))
     terms = calibration.evidence_terms(trials)
     print("calibration:", terms.tolist())
     path.write_bytes(graph.export({"calibration": terms}))
     example = ear.hear(vectors.sound(2 * vectors.FRAMES))[0]
-    vectors.write(graph, inputs(example[None]), path.with_suffix(".vectors"))
+    vectors.write(shipped, inputs(example[None]), path.with_suffix(".vectors"))
 
 
 def main() -> None:
-    parser = fit.arguments(__doc__, steps=10000)
+    parser = fit.arguments(__doc__, steps=20000)
     parser.add_argument("--models", type=Path, default=Path("models"))
-    parser.add_argument("--shards", type=int, default=40, help="of 2,000 takes each")
+    parser.add_argument("--shards", type=int, default=44, help="of 2,000 takes each")
     options = parser.parse_args()
     sounds = corpus.load(options.data, options.work / "corpus.pickle")
     transposed = transpose.load(sounds, options.work / "transposed.pickle")
     pool = takes.load(sounds, transposed, options.models, options.work, range(options.shards))
-    numbers = {name: i for i, name in enumerate(takes.identities(sounds))}
+    lesson = teacher.load(sounds, options.work / "teacher.pickle")
+    people = sorted({lesson.person(identity) for identity in takes.identities(sounds)})
+    numbers = {person: i for i, person in enumerate(people)}
     torch.manual_seed(options.seed)
     model = Classifier(len(numbers))
 
     def losses(rng: Generator) -> dict[str, Tensor]:
         chosen = [pool[i] for i in rng.integers(len(pool), size=BATCH)]
         timbres = recoloured(torch.stack([crop(take, rng) for take in chosen]), rng)
-        labels = torch.tensor([numbers[take.identity] for take in chosen])
-        return {"voice": model(timbres.to(options.device), labels.to(options.device))}
+        labels = torch.tensor([numbers[lesson.person(take.identity)] for take in chosen])
+        taught = torch.stack([lesson.vectors[take.identity] for take in chosen])
+        terms: dict[str, Tensor] = model(*(t.to(options.device) for t in (timbres, labels, taught)))
+        return terms
 
     fit.fit(model, losses, options, model.graph.export)
     ear = native.Ear(options.models)
     songs = calibration.songs(sounds, ear, np.random.default_rng(options.seed))
-    finish(model.graph, pool, songs, ear, options.output)
+    with torch.no_grad():
+        graph = model.graph.cpu().eval()
+        set_clarity(graph)
+        whiten(graph, pool, lesson)
+        finish(graph, songs, ear, options.output)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ A tensor is [batch, frames, values]. A convolution views each of its sources' va
 C code holds in 7 bits. docs/training.md describes the weight file.
 """
 
+import copy
 import struct
 import zlib
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ class Convolution(nn.Module):
         y = y.permute(0, 2, 3, 1).flatten(2)
         if self.layer.kind == Kind.RESIDUAL:
             y = y + sources[0]
-        return functional.hardtanh(y, 0, CEILING) if self.norm else y
+        return functional.hardtanh(y, 0, CEILING) if self.layer.kind != Kind.OUTPUT else y
 
     def folded(self) -> tuple[Tensor, Tensor]:
         """Return the weights as [channel, tap, width, input] and the bias, with the norm in."""
@@ -89,6 +90,23 @@ class Convolution(nn.Module):
         gain = self.norm.weight.detach() / (self.norm.running_var + self.norm.eps).sqrt()
         bias = self.norm.bias.detach() - gain * self.norm.running_mean
         return weight * gain[:, None, None, None], bias
+
+    def integers(self) -> tuple[Tensor, Tensor]:
+        """Return the folded weights as the file holds them, and each channel's scale."""
+        weight, bias = self.folded()
+        scale = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / WEIGHT_LIMIT
+        scale = scale.maximum(bias.abs() / (STEP * BIAS_LIMIT))
+        return rounded(weight / scale[:, None, None, None]), scale
+
+    def round(self) -> None:
+        """From now on, compute what the C code does."""
+        integers, scale = self.integers()
+        bias = self.folded()[1]
+        self.conv.weight.data = (integers * scale[:, None, None, None]).permute(0, 3, 1, 2)
+        self.conv.bias = nn.Parameter(bias)
+        if self.norm:
+            self.norm = None
+            self.register_forward_hook(lambda _, __, y: (y / STEP).round() * STEP)
 
 
 class Graph(nn.Module):
@@ -121,6 +139,13 @@ class Graph(nn.Module):
                 break
         return values
 
+    def as_shipped(self) -> "Graph":
+        """Return a copy whose weights and values are rounded as in C."""
+        shipped = copy.deepcopy(self)
+        for convolution in shipped.convolutions.values():
+            convolution.round()
+        return shipped
+
     def multiply_adds(self) -> int:
         return sum(c.conv.weight.numel() * c.layer.positions for c in self.convolutions.values())
 
@@ -141,11 +166,8 @@ class Graph(nn.Module):
         data = struct.pack(f"<16s{len(numbers)}I", layer.name.encode(), *numbers)
         if layer.name not in self.convolutions:
             return data
-        weight, bias = self.convolutions[layer.name].folded()
-        scale = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / WEIGHT_LIMIT
-        scale = scale.maximum(bias.abs() / (STEP * BIAS_LIMIT))
-        integers = rounded(weight / scale[:, None, None, None])
-        data += floats(scale * STEP) + floats(bias)
+        integers, scale = self.convolutions[layer.name].integers()
+        data += floats(scale * STEP) + floats(self.convolutions[layer.name].folded()[1])
         for part in integers.split(self.depths(layer), 3):
             data += part.permute(1, 0, 2, 3).to(torch.int8).contiguous().cpu().numpy().tobytes()
         return data

@@ -31,7 +31,7 @@ int training_ear(const char *models, hearing **opened) {
     }
     WS_TRY(ws_voice_network_load(models, &own->network, NULL));
     WS_TRY(ws_timbre_meter_open(&own->meter, NULL));
-    return ws_ear_new(own->network, true, (ws_frame_sink){keep, own}, &own->ear, NULL);
+    return ws_ear_new(own->network, WS_VOICED_MASKS, (ws_frame_sink){keep, own}, &own->ear, NULL);
 }
 
 /* Fills count / 320 + 1 frames. An unvoiced one has pitch 0 and no timbre. */

@@ -204,7 +204,7 @@ def master(
         hiss = noise(len(mixture), rng)
         mixture = mixture + gain(rng.uniform(-50, -20)) * np.float32(power(mixture) ** 0.5) * hiss
     if rng.random() < 0.05:
-        limit = np.float32(rng.uniform(1.5, 3) * power(mixture) ** 0.5)
+        limit = np.float32(rng.uniform(0.7, 3) * power(mixture) ** 0.5)
         mixture = np.clip(mixture, -limit, limit)
     if rng.random() < 0.12:
         mixture = codec(mixture, rng)

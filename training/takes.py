@@ -31,12 +31,13 @@ SINGING_SHIFTS = (-3.2, -1.6, 0.0, 1.6, 3.2)
 # Every so many voices of these sets are kept from the embedding, to calibrate it.
 HELD_OUT_EVERY = {"mir1k": 3, "nus": 3, "ravdess": 3, "stems": 6}
 
+Identity = tuple[str, str, float]  # set, singer, shift in semitones
 Voices = dict[str, dict[str, list[Clip]]]  # by set, then by singer
 
 
 @dataclass
 class Take:
-    identity: tuple[str, str, float]  # set, singer, shift in semitones
+    identity: Identity
     timbres: NDArray[np.uint8]  # of its voiced frames
 
 
@@ -51,7 +52,7 @@ def split(sounds: Corpus) -> tuple[Voices, Voices]:
     return learned, held_out
 
 
-def identities(sounds: Corpus) -> list[tuple[str, str, float]]:
+def identities(sounds: Corpus) -> list[Identity]:
     return [
         (name, singer, shift)
         for name, singers in split(sounds)[0].items()
@@ -64,6 +65,13 @@ def shifts(name: str) -> tuple[float, ...]:
     return SPEECH_SHIFTS if name == "speech" else SINGING_SHIFTS
 
 
+def harmony(sounds: Corpus, length: int, rng: Generator) -> studio.Floats:
+    """Somebody else, singing softly behind."""
+    clip = studio.choose(sounds.voices, {"stems": 0.6, "ssvd": 0.4}, rng)
+    voice, _ = studio.excerpt(clip, length, 2 ** (rng.uniform(-3, 3) / 12), rng)
+    return studio.gain(rng.uniform(-18, -8)) * studio.unit(studio.colour(voice, 3, -3, rng))
+
+
 def produce(
     sounds: Corpus, voice: studio.Floats, spread_db: float, rng: Generator
 ) -> studio.Floats:
@@ -73,6 +81,12 @@ def produce(
     if rng.random() < 0.7:
         backing = studio.band(sounds, len(voice), rng) / studio.gain(rng.normal(2, 4))
         narrow_share = 0.04
+        if rng.random() < 0.12:
+            backing += harmony(sounds, len(voice), rng)
+    elif rng.random() < 0.3:
+        backing = studio.gain(rng.uniform(-35, -15)) * studio.colour(
+            studio.noise(len(voice), rng), 5, None, rng
+        )
     return studio.master(voice, backing, np.zeros(0, np.float32), rng, narrow_share).mixture
 
 
@@ -96,6 +110,8 @@ def shard(
         voice, _ = studio.excerpt(clip, TAKE_FRAMES * HOP, 2 ** (shift / 12), rng)
         if studio.power(voice) < 0.2:
             continue
+        if rng.random() < 0.04:
+            voice = studio.hummed(voice, rng)
         timbres, pitch_hz = ear.hear(produce(sounds, voice, 2, rng))
         if (pitch_hz > 0).sum() >= LEAST_VOICED_FRAMES:
             takes.append(Take((name, singer, shift), timbres[pitch_hz > 0].numpy()))

@@ -12,7 +12,7 @@ from whosings._audio import Audio, Floats, PathLike, Samples
 from whosings._errors import InputError, UsageError
 from whosings._jobs import run
 
-EMBEDDING_SIZE = 256
+EMBEDDING_SIZE = 512
 
 
 class VoiceEmbedder(TransformerMixin, BaseEstimator):

@@ -21,6 +21,9 @@ typedef struct {
 
 void ws_hits_free(ws_hits *hits);
 
+/* Best first. */
+void ws_hits_sort(ws_hit *hits, size_t count);
+
 /* `voice` is at unit length. The probability allows for `track_count`. */
 int ws_search_voice(const ws_collection *collection, const ws_embedding *voice, int64_t track_count,
                     ws_hits *hits, ws_error *error);

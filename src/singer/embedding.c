@@ -76,10 +76,10 @@ static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink si
                 ws_error *error) {
     const networks *own = listener->describer_state;
     if (!own->own_voice_network) {
-        return ws_hear(own->voice_network, reader, true, sink, error);
+        return ws_hear(own->voice_network, reader, WS_VOICED_MASKS, sink, error);
     }
     ws_ear *ear = NULL;
-    WS_TRY(ws_ear_new(own->voice_network, true, sink, &ear, error));
+    WS_TRY(ws_ear_new(own->voice_network, WS_VOICED_MASKS, sink, &ear, error));
     double heard_s = 0;
     int status =
         ws_listener_split(listener, reader, (ws_stem_sink){take_voice, ear}, &heard_s, error);
@@ -124,11 +124,8 @@ static void condense(ws_features *features) {
 }
 
 void ws_singer_add(ws_embedding *singer, const ws_embedding *recording) {
-    ws_embedding part = ws_embedding_unit(recording);
     const float weight = recording->voice_s / (recording->voice_s + AMPLE_RECORDING_S);
-    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        part.values[i] *= weight;
-    }
+    const ws_embedding part = ws_embedding_resized(recording, weight);
     ws_embedding_add(singer, &part);
 }
 

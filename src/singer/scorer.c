@@ -1,5 +1,6 @@
-/* Evidence is a line in the cosine's atanh, whose offset depends on how much voice each
- * side has. training/calibration.py fits it, on voices that the network did not learn from. */
+/* Evidence is a line in the cosine's atanh, whose offset depends on how much voice each side has,
+ * and how clear of its band it is. training/calibration.py fits it, on voices that the network did
+ * not learn from. */
 #include "singer/scorer.h"
 
 #include <math.h>
@@ -8,6 +9,7 @@ enum {
     SLOPE,
     OFFSET,
     OFFSET_PER_SHORTNESS,
+    OFFSET_PER_CLARITY,
     CALIBRATION_SIZE
 };
 
@@ -26,10 +28,15 @@ void ws_scorer_close(ws_scorer *scorer) {
     *scorer = (ws_scorer){0};
 }
 
-static double offset(const ws_scorer *scorer, double a_s, double b_s) {
-    /* From 1, for two sides with no voice, to 0 for two with plenty. */
-    const double shortness = (1 / sqrt(1 + a_s) + 1 / sqrt(1 + b_s)) / 2;
-    return scorer->calibration[OFFSET] + scorer->calibration[OFFSET_PER_SHORTNESS] * shortness;
+/* From 1, for no voice, to 0 for plenty. */
+static double shortness(double voice_s) {
+    return 1 / sqrt(1 + voice_s);
+}
+
+static double offset(const ws_scorer *scorer, double mean_shortness, double mean_clarity) {
+    const float *terms = scorer->calibration;
+    return terms[OFFSET] + terms[OFFSET_PER_SHORTNESS] * mean_shortness +
+           terms[OFFSET_PER_CLARITY] * mean_clarity;
 }
 
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
@@ -39,11 +46,14 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
     const float cosine = fminf(fmaxf(ws_cosine(scorer, a, b), -COSINE_LIMIT), COSINE_LIMIT);
     const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
-    return scorer->calibration[SLOPE] * likeness + offset(scorer, a->voice_s, b->voice_s);
+    return scorer->calibration[SLOPE] * likeness +
+           offset(scorer, (shortness(a->voice_s) + shortness(b->voice_s)) / 2,
+                  (ws_embedding_clarity(a) + ws_embedding_clarity(b)) / 2);
 }
 
-float ws_cosine_for(const ws_scorer *scorer, double evidence, double a_s, double b_s) {
-    return (float)tanh((evidence - offset(scorer, a_s, b_s)) / scorer->calibration[SLOPE]);
+float ws_cosine_for(const ws_scorer *scorer, double evidence, double voice_s, double clarity) {
+    return (float)tanh((evidence - offset(scorer, shortness(voice_s), clarity)) /
+                       scorer->calibration[SLOPE]);
 }
 
 double ws_logistic(double log_odds) {

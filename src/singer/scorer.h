@@ -21,8 +21,8 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
 /* The natural log of how much likelier the two are if one person sang both. */
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
 
-/* The cosine that gives this evidence between two embeddings with so much voice. */
-float ws_cosine_for(const ws_scorer *scorer, double evidence, double a_s, double b_s);
+/* The cosine that gives this evidence between two embeddings with so much voice, this clear. */
+float ws_cosine_for(const ws_scorer *scorer, double evidence, double voice_s, double clarity);
 
 /* The probability that has these natural-log odds. */
 double ws_logistic(double log_odds);

@@ -4,7 +4,9 @@
 #include <math.h>
 
 enum {
-    VOICE_SIZE = 4 + WS_EMBEDDING_SIZE,
+    CLARITY_AT = 4,
+    VALUES_AT = 5,
+    VOICE_SIZE = VALUES_AT + WS_EMBEDDING_SIZE,
     SEGMENT_SIZE = 9
 };
 
@@ -16,9 +18,11 @@ static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice, ws_b
                         ws_error *error) {
     unsigned char packed[VOICE_SIZE];
     AV_WL32(packed, frames_in(voice->voice_s));
+    packed[CLARITY_AT] = (unsigned char)lround(UINT8_MAX * ws_embedding_clarity(voice));
     const float peak = scorer->dsp->peak(voice->values, WS_EMBEDDING_SIZE);
     for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        packed[4 + i] = (unsigned char)(peak > 0 ? lrintf(INT8_MAX * voice->values[i] / peak) : 0);
+        packed[VALUES_AT + i] =
+            (unsigned char)(peak > 0 ? lrintf(INT8_MAX * voice->values[i] / peak) : 0);
     }
     return ws_array_append(bytes, packed, sizeof packed, error);
 }
@@ -55,8 +59,9 @@ bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t s
         const int8_t *packed = (const int8_t *)bytes + v * VOICE_SIZE;
         ws_embedding *voice = &voices->items[v];
         voice->voice_s = (float)(WS_MAX(AV_RL32(packed), 1) * WS_VOICE_HOP_S);
+        voice->clear_s = voice->voice_s * (float)(uint8_t)packed[CLARITY_AT] / UINT8_MAX;
         for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-            voice->values[i] = packed[4 + i];
+            voice->values[i] = packed[VALUES_AT + i];
         }
         const float gain = 1 / sqrtf(fmaxf(ws_cosine(scorer, voice, voice), 1));
         for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
@@ -85,14 +90,14 @@ int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws
     return 0;
 }
 
-/* The voices whose bits are set, weighted by their time, at unit length. */
-static ws_embedding pooled(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
+ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
     ws_embedding pool = {0};
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding *voice = &voices->items[v];
         if (bits >> v & 1) {
             scorer->dsp->add_scaled(voice->values, voice->voice_s, WS_EMBEDDING_SIZE, pool.values);
             pool.voice_s += voice->voice_s;
+            pool.clear_s += voice->clear_s;
         }
     }
     return ws_embedding_unit(&pool);
@@ -115,7 +120,7 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
         best = fmax(best, score);
     }
     if (possible & (possible - 1)) {
-        const ws_embedding pool = pooled(scorer, voices, possible);
+        const ws_embedding pool = ws_track_pool(scorer, voices, possible);
         const double score =
             ws_evidence(scorer, singer, &pool) + ws_part_handicap(pool.voice_s / total_s);
         *matching = score > best ? possible : *matching;
@@ -129,7 +134,7 @@ ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voice
     for (size_t v = 1; v < voices->count; v++) {
         same |= (uint64_t)(ws_evidence(scorer, &voices->items[0], &voices->items[v]) > 0) << v;
     }
-    return pooled(scorer, voices, same);
+    return ws_track_pool(scorer, voices, same);
 }
 
 int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,

@@ -1,8 +1,9 @@
 /* What the index keeps of a track, as bytes that are the same on every machine.
  *
  * `voices` has, for each voice, largest first: its length in 20 ms frames (32 bits, little-endian),
- * then 256 signed bytes that give its direction. `segments` has, for each stretch of one voice: its
- * first and last frame (32 bits each), then the voice's number (one byte). */
+ * its clarity in 255ths (one byte), then 512 signed bytes that give its direction. `segments` has,
+ * for each stretch of one voice: its first and last frame (32 bits each), then the voice's number
+ * (one byte). */
 #ifndef WS_SINGER_TRACK_H
 #define WS_SINGER_TRACK_H
 
@@ -27,6 +28,9 @@ bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t s
 /* Appends the stretches of the voices whose bits are set in `wanted`, joined where they touch. */
 int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws_segments *segments,
                              ws_error *error);
+
+/* The voices whose bits are set, weighted by their time, at unit length. */
+ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits);
 
 /* The best evidence that `singer`, at unit length, is one of the voices or several of them taken
  * together. `matching` takes a bit for each voice that counted. */

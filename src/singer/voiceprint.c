@@ -15,6 +15,7 @@ enum {
 enum {
     STEP_FRAMES = 2,
     EMBEDDING = STEP_FRAMES * PORTS_PER_FRAME,
+    CLARITY,
     PORT_COUNT,
     CELL_FRAMES = 25
 };
@@ -39,23 +40,44 @@ void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float 
         sum->values[i] += gain * part->values[i];
     }
     sum->voice_s += gain * part->voice_s;
+    sum->clear_s += gain * part->clear_s;
 }
 
 void ws_embedding_add(ws_embedding *sum, const ws_embedding *part) {
     ws_embedding_add_scaled(sum, part, 1);
 }
 
-ws_embedding ws_embedding_unit(const ws_embedding *embedding) {
+double ws_embedding_clarity(const ws_embedding *embedding) {
+    return embedding->voice_s > 0 ? fminf(fmaxf(embedding->clear_s / embedding->voice_s, 0), 1) : 0;
+}
+
+/* Summed in lanes, which the compiler may not do unasked. */
+static float energy_of(const float *values) {
+    float lanes[16] = {0};
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i += WS_COUNT(lanes)) {
+        for (size_t lane = 0; lane < WS_COUNT(lanes); lane++) {
+            lanes[lane] += values[i + lane] * values[i + lane];
+        }
+    }
     float energy = 0;
-    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        energy += embedding->values[i] * embedding->values[i];
+    for (size_t lane = 0; lane < WS_COUNT(lanes); lane++) {
+        energy += lanes[lane];
     }
-    const float gain = energy > 0 ? 1 / sqrtf(energy) : 0;
-    ws_embedding unit = *embedding;
+    return energy;
+}
+
+ws_embedding ws_embedding_resized(const ws_embedding *embedding, float length) {
+    const float energy = energy_of(embedding->values);
+    const float gain = energy > 0 ? length / sqrtf(energy) : 0;
+    ws_embedding resized = *embedding;
     for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        unit.values[i] *= gain;
+        resized.values[i] *= gain;
     }
-    return unit;
+    return resized;
+}
+
+ws_embedding ws_embedding_unit(const ws_embedding *embedding) {
+    return ws_embedding_resized(embedding, 1);
 }
 
 ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count) {
@@ -73,6 +95,7 @@ static int find_ports(const ws_network *network, size_t *ports, ws_error *error)
         {"spectrum2", WS_LAYER_INPUT, 2 * WS_TIMBRE_BANDS},
         {"line2", WS_LAYER_INPUT, WS_TIMBRE_LINE_SIZE},
         {"embedding", WS_LAYER_OUTPUT, WS_EMBEDDING_SIZE},
+        {"clarity", WS_LAYER_OUTPUT, 1},
     };
     return ws_network_ports(network, wanted, PORT_COUNT, ports, error);
 }
@@ -84,7 +107,7 @@ int ws_embedder_check(const ws_network *network, ws_error *error) {
 
 static int prepare(ws_embedder *embedder, const ws_network *network, ws_error *error) {
     WS_TRY(find_ports(network, embedder->ports, error));
-    WS_TRY(ws_pass_new(network, &embedder->ports[EMBEDDING], 1, &embedder->pass, error));
+    WS_TRY(ws_pass_new(network, &embedder->ports[EMBEDDING], 2, &embedder->pass, error));
     WS_TRY(ws_timbre_meter_open(&embedder->meter, error));
     embedder->ring_size = ws_pass_delay(embedder->pass) + WS_PASS_BLOCK + 1;
     embedder->ring = calloc(embedder->ring_size, sizeof *embedder->ring);
@@ -128,6 +151,8 @@ static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *err
         ws_embedding part = {.voice_s = STEP_FRAMES * WS_VOICE_HOP_S};
         memcpy(part.values, ws_pass_output(embedder->pass, embedder->ports[EMBEDDING], i),
                sizeof part.values);
+        const float *clarity = ws_pass_output(embedder->pass, embedder->ports[CLARITY], i);
+        part.clear_s = part.voice_s * *clarity;
         ws_embedding_add(&print->items[print->count - 1].embedding, &part);
         print->items[print->count - 1].end_frame = when.end_frame;
     }

@@ -8,13 +8,14 @@
 #include "voice/frame.h"
 
 enum {
-    WS_EMBEDDING_SIZE = 256
+    WS_EMBEDDING_SIZE = 512
 };
 
 /* A sum of the network's vectors, and how much voice went into it. */
 typedef struct {
     float values[WS_EMBEDDING_SIZE];
     float voice_s;
+    float clear_s; /* the same time, weighted by the voice's share of the sound */
 } ws_embedding;
 
 typedef struct {
@@ -37,7 +38,10 @@ typedef WS_ARRAY(ws_voice_cell) ws_voiceprint;
 void ws_embedding_add(ws_embedding *sum, const ws_embedding *part);
 /* Scales the part's amount of voice too. */
 void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain);
-/* The same direction at length 1, or zeros. */
+/* From 0 for a voice that its band drowns, to 1 for a voice alone. */
+double ws_embedding_clarity(const ws_embedding *embedding);
+/* The same direction at this length, or zeros. */
+ws_embedding ws_embedding_resized(const ws_embedding *embedding, float length);
 ws_embedding ws_embedding_unit(const ws_embedding *embedding);
 ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count);
 
@@ -50,7 +54,7 @@ int ws_embedder_check(const ws_network *network, ws_error *error);
 int ws_embedder_new(const ws_network *network, ws_voiceprint *print, ws_embedder **embedder,
                     ws_error *error);
 void ws_embedder_free(ws_embedder *embedder);
-/* Takes every frame, with its mask. */
+/* Takes every frame, the voiced ones with their masks. */
 int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_error *error);
 /* Completes the print, and starts afresh. */
 int ws_embedder_finish(ws_embedder *embedder, ws_error *error);

@@ -188,8 +188,10 @@ int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t c
         return 0;
     }
     WS_TRY(ws_array_append(&voices->labels, NULL, cell_count, error));
-    const double chunk_s = fmax(CHUNK_S, ws_cells_sum(cells, cell_count).voice_s / MAX_CHUNKS);
-    const float least_cosine = ws_cosine_for(scorer, CHUNK_EVIDENCE, chunk_s, chunk_s);
+    const ws_embedding whole = ws_cells_sum(cells, cell_count);
+    const double chunk_s = fmax(CHUNK_S, whole.voice_s / MAX_CHUNKS);
+    const float least_cosine =
+        ws_cosine_for(scorer, CHUNK_EVIDENCE, chunk_s, ws_embedding_clarity(&whole));
     embeddings chunks = {0};
     int status = cut_chunks(cells, cell_count, chunk_s, &chunks, error);
     status = status ? status : cluster(&chunks, least_cosine, limit, voices, error);

@@ -162,5 +162,11 @@ int ws_store_remove_singers(ws_store *store, const char *const *names, size_t co
     WS_TRY(ws_store_end(store, status, error));
     /* secure_delete has zeroed the rows, but not the copies that rebalancing a page can leave in
      * its unused middle. Rebuilding the file drops those too. */
-    return ws_sql_run(store, "VACUUM", NULL, error);
+    ws_error cause;
+    status = ws_sql_run(store, "VACUUM", NULL, &cause);
+    return status
+               ? ws_fail(error, status,
+                         "the singers are removed, but traces of them may remain in the file: %s",
+                         cause.message)
+               : 0;
 }

@@ -1,5 +1,7 @@
 #include "voice/timbre.h"
 
+#include "dsp/scale.h"
+
 #include <math.h>
 #include <stdint.h>
 
@@ -66,7 +68,7 @@ static float measure_spectrum(const ws_timbre_meter *meter, const ws_voice_frame
 void ws_timbre_measure(ws_timbre_meter *meter, const ws_voice_frame *frame, ws_timbre *timbre) {
     *timbre = (ws_timbre){0};
     const float power = measure_spectrum(meter, frame, timbre->spectrum);
-    const float midi = 69 + 12 * log2f(frame->pitch_hz / 440);
+    const float midi = ws_hz_to_midi(frame->pitch_hz);
     const float knot = fminf(fmaxf((midi - LOWEST_KNOT_MIDI) / KNOT_SEMITONES, 0), PITCH_KNOTS - 1);
     uint8_t *line = timbre->line;
     for (int i = 0; i < PITCH_KNOTS; i++) {

@@ -71,9 +71,9 @@ START_TEST(recordings_are_grouped_and_described_with_nobody_enrolled) {
                 " && head -c 128 f/Bass.embedding.npy | tail -c 118"
                 " && head -c 128 f/Bass.mfcc.npy | tail -c 118 && wc -c <f/Bass.embedding.npy"
                 " && test ! -e whosings.db");
-    ASSERT_CONTAINS(test_out, "'shape': (1, 256)");
+    ASSERT_CONTAINS(test_out, "'shape': (1, 512)");
     ASSERT_CONTAINS(test_out, ", 12), }");
-    ASSERT_CONTAINS(test_out, "\n1152\n");
+    ASSERT_CONTAINS(test_out, "\n2176\n");
 }
 END_TEST
 

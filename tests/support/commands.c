@@ -20,7 +20,7 @@ const test_command TEST_COMMANDS[] = {
     {"tunes/remove tune", .writes_database = true},
     {"merge other.db", .writes_database = true},
     {.line = "singers/list json="},
-    {.line = "singers/show csv= Alto"},
+    {.line = "singers/show Alto"},
     {.line = "tunes/list"},
     {.line = "identify json= manifest=list.csv"},
     {.line = "identify csv=" JOB_GMM_A "new.wav"},

@@ -84,13 +84,6 @@ static int make_record(void *context, const ws_track_row *track, ws_error *error
     return status;
 }
 
-static int best_first(const void *a, const void *b) {
-    const ws_hit *first = a;
-    const ws_hit *second = b;
-    return first->score != second->score ? (first->score < second->score ? 1 : -1)
-                                         : (first->id > second->id) - (first->id < second->id);
-}
-
 /* Records are held until the read ends, so that a slow reader of the output locks nobody out. */
 static int search(finding *own, ws_error *error) {
     const ws_collection *collection = &own->collection;
@@ -110,9 +103,7 @@ static int search(finding *own, ws_error *error) {
         hits[kept] = hits[i];
         kept += options->top || hits[i].probability >= own->threshold;
     }
-    if (kept) {
-        qsort(hits, kept, sizeof *hits, best_first);
-    }
+    ws_hits_sort(hits, kept);
     for (size_t i = 0; i < kept && (!options->top || i < (size_t)options->top); i++) {
         own->hit = &hits[i];
         WS_TRY(ws_store_track_with_id(collection->store, hits[i].id, make_record, own, error));

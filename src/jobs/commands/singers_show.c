@@ -20,17 +20,20 @@ typedef struct {
     ws_gallery gallery;
 } showing;
 
-static void put_nearest(const ws_gallery *gallery, const char *name, ws_object result) {
+static int put_nearest(const ws_gallery *gallery, const char *name, ws_object result,
+                       ws_error *error) {
     size_t singer = 0;
-    if (gallery->singer_count < 2 || ws_gallery_find(gallery, name, &singer, NULL)) {
+    const int status = ws_gallery_find(gallery, name, &singer, error);
+    if (status || gallery->singer_count < 2) {
         ws_put_text(result, "nearest", NULL);
-        return;
+        return status == WHOSINGS_ERROR_MEMORY ? status : 0;
     }
     const ws_guess nearest = ws_nearest_singer(gallery->model, singer);
     const ws_object entry = ws_put_object(result, "nearest");
     ws_put_text(entry, "singer", gallery->singer_names[nearest.singer]);
     ws_put_number(entry, "score", nearest.score.score, 4);
     ws_put_number(entry, "probability", nearest.score.probability, 4);
+    return 0;
 }
 
 /* A view has one list, so people get the error model as a second table. */
@@ -64,9 +67,11 @@ static int show_singer(void *context, const ws_singer_row *singer, ws_error *err
     ws_put_text(result, "singer", singer->name);
     ws_put_integer(result, "recording_count", singer->recording_count);
     ws_put_number(result, "voice_s", singer->voice_s, 2);
-    put_nearest(&own->gallery, singer->name, result);
+    int status = put_nearest(&own->gallery, singer->name, result, error);
     ws_put_error_model(result, &model);
-    int status = ws_store_each_recording(job->store, singer->id, add_recording, &result, error);
+    status = status
+                 ? status
+                 : ws_store_each_recording(job->store, singer->id, add_recording, &result, error);
     status = status ? status : ws_job_emit(job, &record, error);
     if (!status && job->renderer.format == WS_FORMAT_TABLE &&
         ws_error_model_tally(&model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE).count > 0) {

@@ -57,7 +57,8 @@ static int follow(timeline *own, ws_error *error) {
     ws_reader *reader = NULL;
     WS_TRY(ws_follower_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower, error));
     int status = ws_reader_open(own->input, WS_READ_MONO_16K, &reader, error);
-    status = status ? status : ws_hear(network, reader, true, ws_follower_sink(follower), error);
+    status = status ? status
+                    : ws_hear(network, reader, WS_VOICED_MASKS, ws_follower_sink(follower), error);
     status = status ? status : ws_follower_finish(follower, error);
     if (!status && ws_reader_warning(reader)) {
         ws_job_say(own->job, WHOSINGS_WARNING, "%s", ws_reader_warning(reader));
