@@ -8,8 +8,10 @@ file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c)
 add_library(test_support STATIC ${support_sources} demo/synthesiser.c)
 target_include_directories(test_support PUBLIC tests)
 target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           TEST_PROGRAM="${PROJECT_BINARY_DIR}/whosings"
-                           TEST_IS_SANITIZED=$<BOOL:${WHOSINGS_SANITIZE}>)
+                           TEST_PROGRAM="${PROJECT_BINARY_DIR}/whosings")
+if(WHOSINGS_SANITIZE)
+    target_compile_definitions(test_support PUBLIC TEST_IS_SANITIZED)
+endif()
 target_link_libraries(test_support PUBLIC whosings_internal PkgConfig::CHECK)
 
 function(add_check_test name)

@@ -4,7 +4,7 @@
 #include <libavutil/intreadwrite.h>
 
 /* A sanitizer needs far more of both. */
-#if TEST_IS_SANITIZED
+#ifdef TEST_IS_SANITIZED
 #define CAPS ""
 #else
 #define CAPS "ulimit -d 400000 -t 10; "
