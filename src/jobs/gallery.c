@@ -119,19 +119,13 @@ static int own_text(owned_identity *result, const char **text, ws_error *error) 
     return *text ? 0 : ws_fail_memory(error);
 }
 
-static int decide(const ws_gallery *gallery, const ws_input *input, double threshold, size_t top,
-                  ws_features *features, owned_identity *result, ws_error *error) {
+static int decide(const ws_gallery *gallery, const ws_features *features, double threshold,
+                  size_t top, owned_identity *result, ws_error *error) {
     whosings_identity *identity = &result->identity;
-    ws_error warning;
-    WS_TRY(ws_listen(gallery->listener, input, features, &warning, error));
     *identity = (whosings_identity){.verdict = WHOSINGS_NO_VOICE,
                                     .voice_s = features->voice_s,
                                     .duration_s = features->duration_s,
                                     .candidates = result->candidates};
-    if (*warning.message) {
-        identity->warning = warning.message;
-        WS_TRY(own_text(result, &identity->warning, error));
-    }
     if (!features->row_count) {
         return 0;
     }
@@ -152,23 +146,39 @@ static int decide(const ws_gallery *gallery, const ws_input *input, double thres
     return 0;
 }
 
-int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
-                        size_t top, whosings_identity **identity, ws_error *error) {
+int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features, const char *warning,
+                      double threshold, size_t top, whosings_identity **identity, ws_error *error) {
     *identity = NULL;
     owned_identity *result =
         calloc(1, sizeof *result + gallery->singer_count * sizeof(whosings_candidate));
     if (!result) {
         return ws_fail_memory(error);
     }
-    ws_features features = {0};
-    const int status = decide(gallery, input, threshold, top, &features, result, error);
-    ws_features_free(&features);
+    int status = decide(gallery, features, threshold, top, result, error);
+    if (!status && warning) {
+        result->identity.warning = warning;
+        status = own_text(result, &result->identity.warning, error);
+    }
     if (status) {
         whosings_identity_free(&result->identity);
         return status;
     }
     *identity = &result->identity;
     return 0;
+}
+
+int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
+                        size_t top, whosings_identity **identity, ws_error *error) {
+    *identity = NULL;
+    ws_features features = {0};
+    ws_error warning;
+    int status = ws_listen(gallery->listener, input, &features, &warning, error);
+    if (!status) {
+        status = ws_gallery_decide(gallery, &features, *warning.message ? warning.message : NULL,
+                                   threshold, top, identity, error);
+    }
+    ws_features_free(&features);
+    return status;
 }
 
 void whosings_identity_free(whosings_identity *identity) {

@@ -33,5 +33,8 @@ double ws_gallery_threshold(const ws_gallery *gallery, double given);
  * gallery. The result is freed with whosings_identity_free. */
 int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
                         size_t top, whosings_identity **identity, ws_error *error);
+/* The same for features that are already made. `warning`, a sentence or NULL, is passed on. */
+int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features, const char *warning,
+                      double threshold, size_t top, whosings_identity **identity, ws_error *error);
 
 #endif

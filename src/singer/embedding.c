@@ -2,7 +2,6 @@
 
 #include "voice/ear.h"
 #include "voice/hearing.h"
-#include "voice/presence.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -55,15 +54,35 @@ const ws_scorer *ws_listener_scorer(const ws_listener *listener) {
     return &((const networks *)listener->describer_state)->scorer;
 }
 
-typedef struct {
-    ws_presence presence;
-    ws_embedder *embedder;
-} analysis;
+int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_listener *listener,
+                           ws_error *error) {
+    *analysis = (ws_voice_analysis){0};
+    return ws_embedder_new(ws_listener_scorer(listener)->network, &analysis->print,
+                           &analysis->embedder, error);
+}
 
-static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
-    analysis *own = context;
+void ws_voice_analysis_close(ws_voice_analysis *analysis) {
+    ws_embedder_free(analysis->embedder);
+    ws_array_free(&analysis->print);
+    analysis->embedder = NULL;
+}
+
+int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error *error) {
+    ws_voice_analysis *own = analysis;
     ws_presence_add(&own->presence, frame);
     return ws_embedder_take(own->embedder, frame, error);
+}
+
+int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features, ws_error *error) {
+    WS_TRY(ws_embedder_finish(analysis->embedder, error));
+    const ws_voiceprint print = analysis->print;
+    analysis->print = (ws_voiceprint){0};
+    features->voice_s = ws_presence_voice_s(&analysis->presence);
+    features->width = sizeof(ws_voice_cell) / sizeof(float);
+    features->row_count = features->voice_s > 0 ? print.count : 0;
+    features->values = (ws_floats){(float *)print.items, features->row_count * features->width,
+                                   print.capacity * features->width};
+    return 0;
 }
 
 static int take_voice(void *ear, const float *mixture, const float *voice, size_t count,
@@ -90,17 +109,12 @@ static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink si
 
 static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
                     ws_error *error) {
-    ws_voiceprint print = {0};
-    analysis own = {0};
-    WS_TRY(ws_embedder_new(ws_listener_scorer(listener)->network, &print, &own.embedder, error));
-    int status = hear(listener, reader, (ws_frame_sink){take_frame, &own}, error);
-    status = status ? status : ws_embedder_finish(own.embedder, error);
-    ws_embedder_free(own.embedder);
-    features->voice_s = ws_presence_voice_s(&own.presence);
-    features->width = sizeof(ws_voice_cell) / sizeof(float);
-    features->row_count = features->voice_s > 0 ? print.count : 0;
-    features->values = (ws_floats){(float *)print.items, features->row_count * features->width,
-                                   print.capacity * features->width};
+    ws_voice_analysis analysis;
+    int status = ws_voice_analysis_open(&analysis, listener, error);
+    const ws_frame_sink sink = {ws_voice_analysis_take, &analysis};
+    status = status ? status : hear(listener, reader, sink, error);
+    status = status ? status : ws_voice_analysis_finish(&analysis, features, error);
+    ws_voice_analysis_close(&analysis);
     return status;
 }
 

@@ -7,11 +7,28 @@
 #define WS_SINGER_EMBEDDING_H
 
 #include "singer/naming.h"
+#include "voice/presence.h"
 
 extern const ws_method ws_method_embedding;
 
 /* Opens a listener for this method, behind the voice network alone. */
 int ws_embedding_listener_open(ws_listener *listener, const char *models, ws_error *error);
+
+/* This method's features, for a caller that runs the voice network itself. It stays where it is. */
+typedef struct {
+    ws_presence presence;
+    ws_voiceprint print;
+    ws_embedder *embedder;
+} ws_voice_analysis;
+
+/* Close it also after a failure. */
+int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_listener *listener,
+                           ws_error *error);
+void ws_voice_analysis_close(ws_voice_analysis *analysis);
+/* As a ws_frame_sink. The voiced frames need their masks. */
+int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error *error);
+/* Fills all of the features but the duration. */
+int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features, ws_error *error);
 
 /* For this method's listeners and features. */
 const ws_scorer *ws_listener_scorer(const ws_listener *listener);

@@ -27,6 +27,17 @@ START_TEST(a_pipe_gives_the_same_page_as_a_file) {
 }
 END_TEST
 
+START_TEST(the_page_has_the_commands_own_answers) {
+    test_write_singers(1);
+    ASSERT_RUNS("set -e; whosings enroll singers; ff -i new/Alto.wav -ar 44100 -ac 2 song.wav\n"
+                "whosings report song.wav --start 1 -o out.html\n"
+                "for command in identify timeline intonation; do\n"
+                "    list=$(whosings $command song.wav --start 1 --json | grep -o '\\[{[^]]*]')\n"
+                "    grep -qF \"$list\" out.html\n"
+                "done");
+}
+END_TEST
+
 START_TEST(a_failure_leaves_no_page) {
     test_write_singers(1);
     test_write_text("bad", "neither sound nor notes");
@@ -42,4 +53,4 @@ START_TEST(a_failure_leaves_no_page) {
 END_TEST
 
 TEST_SUITE(holds_playable_stems_for_any_rate_and_channels, a_pipe_gives_the_same_page_as_a_file,
-           a_failure_leaves_no_page)
+           the_page_has_the_commands_own_answers, a_failure_leaves_no_page)

@@ -1,42 +1,16 @@
-#include "jobs/listening.h"
+#include "jobs/singer_fields.h"
 #include "singer/svm_error.h"
 
 #include <string.h>
-
-enum {
-    DEFAULT_TOP = 5
-};
-
-static void put_identity(ws_object result, const whosings_identity *identity) {
-    static const char *const statuses[] = {[WHOSINGS_IDENTIFIED] = "identified",
-                                           [WHOSINGS_UNKNOWN] = "unknown",
-                                           [WHOSINGS_NO_VOICE] = "no_voice"};
-    ws_put_text(result, "status", statuses[identity->verdict]);
-    ws_put_text(result, "singer", identity->singer);
-    ws_put_list(result, "singers");
-    for (size_t i = 0; i < identity->singer_count; i++) {
-        ws_add_text(result, "singers", identity->singers[i].singer);
-    }
-    ws_put_number(result, "voice_s", identity->voice_s, 2);
-    ws_put_number(result, "duration_s", identity->duration_s, 3);
-    ws_put_list(result, "candidates");
-    for (size_t i = 0; i < identity->candidate_count; i++) {
-        const ws_object candidate = ws_add_object(result, "candidates");
-        ws_put_text(candidate, "singer", identity->candidates[i].singer);
-        ws_put_number(candidate, "score", identity->candidates[i].score, 4);
-        ws_put_number(candidate, "probability", identity->candidates[i].probability, 4);
-    }
-    ws_add_warning(result, identity->warning);
-}
 
 static int identify(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
     whosings_identity *identity;
     ws_input input = job->inputs.items[index];
     input.score = job->options.score.name ? job->options.score.name : input.score;
-    WS_TRY(ws_gallery_identify(gallery, &input, job->options.threshold,
-                               job->options.top ? (size_t)job->options.top : DEFAULT_TOP, &identity,
-                               error));
-    put_identity(result, identity);
+    WS_TRY(ws_gallery_identify(
+        gallery, &input, job->options.threshold,
+        job->options.top ? (size_t)job->options.top : WS_USUAL_CANDIDATE_COUNT, &identity, error));
+    ws_put_identity(result, identity);
     whosings_identity_free(identity);
     return 0;
 }

@@ -1,90 +1,43 @@
-/* The page shows what identify, timeline and intonation print, so it cannot disagree with them. */
+/* One pass of the voice network feeds the stems, the picture, the melody, the notes and the
+ * embedding. The page holds the fields that identify, timeline, intonation and notes print. */
 #include "output/report.h"
-#include "audio/source.h"
-#include "jobs/separator.h"
-#include "jobs/subjob.h"
+#include "jobs/judge.h"
+#include "jobs/singer_fields.h"
+#include "notes/scribe.h"
+#include "output/note_fields.h"
 #include "store/singers.h"
 #include "voice/melody.h"
 
-#include <jansson.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A page takes about 6 MB a minute, and a browser holds several copies of it. */
 enum {
-    MAX_MINUTES = 30,
-    MAX_PIPE_MIB = 2048
+    MAX_MINUTES = 30
 };
-
-enum {
-    INTONATION,
-    IDENTIFY,
-    TIMELINE,
-    NOTES, /* asked for only if the score was not sung */
-    ANSWER_COUNT
-};
-static const char *const COMMANDS[] = {[INTONATION] = "intonation",
-                                       [IDENTIFY] = "identify",
-                                       [TIMELINE] = "timeline",
-                                       [NOTES] = "notes"};
 
 typedef struct {
     ws_job *job;
-    const ws_separator *separator;
-    ws_input input;
-    ws_bytes piped;
+    const ws_input *input;
     ws_reader *reader;
     ws_report_sound sound;
     ws_report_picture picture;
     ws_melody melody;
-    json_t *answers[ANSWER_COUNT];
+    ws_judge judge;
+    ws_scribe *scribe;
+    ws_performance performance;
+    bool has_singers; /* or the next four stay empty */
+    ws_listener listener;
+    ws_gallery gallery;
+    ws_voice_analysis voice;
+    ws_features features;
+    ws_record facts;
 } reporting;
 
-/* The input is read several times. */
-static int hold_if_piped(reporting *own, ws_error *error) {
-    ws_input *input = &own->input;
-    struct stat info;
-    if (input->kind == WS_INPUT_DESCRIPTOR ||
-        (input->kind == WS_INPUT_PATH && stat(input->name, &info) == 0 && !S_ISREG(info.st_mode))) {
-        WS_TRY(ws_input_read_bytes(input, MAX_PIPE_MIB, &own->piped, error));
-        input->kind = WS_INPUT_BYTES;
-        input->bytes = own->piped.items;
-        input->size = own->piped.count;
-    }
-    return 0;
-}
-
-static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
-    reporting *own = context;
-    if ((double)frame->index * WS_VOICE_HOP_S > MAX_MINUTES * 60) {
-        return ws_fail(error, WHOSINGS_ERROR_INPUT,
-                       "%s is longer than the %d minutes that a report holds; choose a part with "
-                       "--start and --end",
-                       own->input.name, MAX_MINUTES);
-    }
-    WS_TRY(ws_report_picture_add(&own->picture, frame, error));
-    return ws_melody_sink(&own->melody).take(&own->melody, frame, error);
-}
-
-static int listen(reporting *own, ws_error *error) {
-    WS_TRY(ws_reader_open(&own->input, WS_READ_NATIVE, &own->reader, error));
-    WS_TRY(ws_report_sound_open(&own->sound, ws_reader_about(own->reader), error));
-    const ws_split wanted = {ws_report_sound_sink(&own->sound), {take_frame, own}, false};
-    WS_TRY(own->separator->separation->split(own->separator->state, own->reader, &wanted, error));
-    return ws_report_sound_finish(&own->sound, error);
-}
-
-static int ask(reporting *own, size_t answer, ws_error *error) {
-    ws_options options = own->job->options;
-    options.output = NULL;
-    if (answer != INTONATION) {
-        options.score = (ws_input){0};
-    }
-    return ws_run_subjob(COMMANDS[answer], &options, &own->input, &own->answers[answer], error);
-}
-
-static int listen_or_ask(void *own, size_t index, ws_error *error) {
-    return index ? ask(own, index - 1, error) : listen(own, error);
+static int fail_too_long(const reporting *own, ws_error *error) {
+    return ws_fail(error, WHOSINGS_ERROR_INPUT,
+                   "%s is longer than the %d minutes that a report holds; choose a part with "
+                   "--start and --end",
+                   own->input->name, MAX_MINUTES);
 }
 
 static int note_singer(void *has_singers, const ws_singer_row *singer, ws_error *error) {
@@ -94,25 +47,67 @@ static int note_singer(void *has_singers, const ws_singer_row *singer, ws_error 
     return 0;
 }
 
-static int analyse(reporting *own, ws_error *error) {
+static int prepare(reporting *own, ws_error *error) {
     ws_store *store = NULL;
-    bool has_singers = false;
     WS_TRY(ws_job_store(own->job, &store, error));
-    WS_TRY(ws_store_each_singer(store, NULL, note_singer, &has_singers, error));
-    WS_TRY(hold_if_piped(own, error));
-    const size_t answer_count = (has_singers ? TIMELINE : INTONATION) + 1;
-    WS_TRY(ws_job_run_tasks(own->job, 1 + answer_count, listen_or_ask, NULL, own, error));
-    const char *status = json_string_value(json_object_get(own->answers[INTONATION], "status"));
-    return strcmp(status, "score_mismatch") == 0 ? ask(own, NOTES, error) : 0;
+    WS_TRY(ws_store_each_singer(store, NULL, note_singer, &own->has_singers, error));
+    WS_TRY(ws_reader_open(own->input, WS_READ_NATIVE, &own->reader, error));
+    if (ws_reader_is_longer(own->reader, MAX_MINUTES * 60)) {
+        return fail_too_long(own, error);
+    }
+    WS_TRY(ws_report_sound_open(&own->sound, ws_reader_about(own->reader), error));
+    WS_TRY(ws_judge_open(&own->judge, own->job, error));
+    WS_TRY(ws_judge_take_score(&own->judge, own->input, &own->performance, error));
+    own->judge.transcriber.keeps_chroma = false;
+    WS_TRY(ws_scribe_new(&own->judge.transcriber, &own->scribe, error));
+    if (!own->has_singers) {
+        return 0;
+    }
+    WS_TRY(ws_job_open_gallery(own->job, &own->listener, &own->gallery, error));
+    return ws_voice_analysis_open(&own->voice, &own->listener, error);
+}
+
+static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+    reporting *own = context;
+    if ((double)frame->index * WS_VOICE_HOP_S > MAX_MINUTES * 60) {
+        return fail_too_long(own, error);
+    }
+    WS_TRY(ws_report_picture_add(&own->picture, frame, error));
+    WS_TRY(ws_melody_sink(&own->melody).take(&own->melody, frame, error));
+    WS_TRY(ws_scribe_take(own->scribe, frame, error));
+    return own->has_singers ? ws_voice_analysis_take(&own->voice, frame, error) : 0;
+}
+
+static int listen(reporting *own, ws_error *error) {
+    const ws_judge *judge = &own->judge;
+    const ws_reader_info *info = ws_reader_about(own->reader);
+    const ws_split wanted = {ws_report_sound_sink(&own->sound), {take_frame, own}, false};
+    WS_TRY(ws_network_separation.split(judge->transcriber.voice, own->reader, &wanted, error));
+    WS_TRY(ws_report_sound_finish(&own->sound, error));
+    WS_TRY(ws_scribe_finish(own->scribe, info->start_s, &own->performance.heard, error));
+    WS_TRY(ws_performance_judge(&own->performance, judge->clustering, judge->options->own_tuning,
+                                error));
+    own->features.duration_s = info->duration_s;
+    return own->has_singers ? ws_voice_analysis_finish(&own->voice, &own->features, error) : 0;
+}
+
+static int put_singers(const reporting *own, ws_object top, ws_error *error) {
+    whosings_identity *identity = NULL;
+    WS_TRY(ws_gallery_decide(&own->gallery, &own->features, NULL, own->job->options.threshold,
+                             WS_USUAL_CANDIDATE_COUNT, &identity, error));
+    ws_put_identity(ws_put_object(top, "identify"), identity);
+    whosings_identity_free(identity);
+    const ws_timeline timeline = {own->job, &own->gallery, own->input};
+    return ws_put_segments(&timeline, &own->features, ws_put_object(top, "timeline"), error);
 }
 
 /* A page gets passed on, so it names files without their folders. */
-static void put_facts(reporting *own, ws_record *facts) {
-    const char *name = ws_path_name(own->input.name);
+static int put_facts(reporting *own, ws_error *error) {
+    const char *name = ws_path_name(own->input->name);
     const char *score = own->job->options.score.name;
     const char *warning = ws_reader_warning(own->reader);
-    const size_t folder_length = (size_t)(name - own->input.name);
-    const ws_object top = ws_record_start(facts, name);
+    const size_t folder_length = (size_t)(name - own->input->name);
+    const ws_object top = ws_record_start(&own->facts, name);
     ws_put_text(top, "score", score ? ws_path_name(score) : NULL);
     ws_add_warning(top, warning ? warning + strnlen(warning, folder_length) : NULL);
     ws_put_number(top, "start_s", ws_reader_about(own->reader)->start_s, 3);
@@ -120,26 +115,22 @@ static void put_facts(reporting *own, ws_record *facts) {
     ws_report_picture_describe(ws_put_object(top, "picture"));
     ws_put_text(top, "status", ws_melody_settle(&own->melody) ? "ok" : "no_voice");
     ws_put_series(top, "hz", &own->melody.pitch_hz, 1);
-    for (size_t i = 0; i < ANSWER_COUNT; i++) {
-        if (own->answers[i]) {
-            json_object_del(own->answers[i], "file");
-            json_object_del(own->answers[i], "warnings");
-            facts->is_out_of_memory |=
-                json_object_set(top.fields, COMMANDS[i], own->answers[i]) < 0;
-        }
+    const ws_object intonation = ws_put_object(top, "intonation");
+    ws_put_intonation(intonation, &own->performance, false);
+    if (strcmp(ws_get_text(intonation, "status"), "score_mismatch") == 0) {
+        ws_put_notes(ws_put_object(top, "notes"), &own->performance);
     }
+    return own->has_singers ? put_singers(own, top, error) : 0;
 }
 
 static int write_page(reporting *own, ws_sink *sink, ws_object result, ws_error *error) {
-    WS_TRY(analyse(own, error));
-    ws_record facts;
-    put_facts(own, &facts);
-    ws_put_text(result, "status", ws_get_text(ws_record_top(&facts), "status"));
+    WS_TRY(prepare(own, error));
+    WS_TRY(listen(own, error));
+    WS_TRY(put_facts(own, error));
+    ws_put_text(result, "status", ws_get_text(ws_record_top(&own->facts), "status"));
     ws_put_text(result, "output", own->job->options.output);
     ws_add_warning(result, ws_reader_warning(own->reader));
-    const int status = ws_write_report(sink, &facts, &own->picture, &own->sound, error);
-    ws_record_free(&facts);
-    return status;
+    return ws_write_report(sink, &own->facts, &own->picture, &own->sound, error);
 }
 
 static int deliver(reporting *own, ws_object result, ws_error *error) {
@@ -155,17 +146,22 @@ static int deliver(reporting *own, ws_object result, ws_error *error) {
     return ws_file_close(&file, write_page(own, &sink, result, error), error);
 }
 
-static int work(ws_job *job, void *separator, size_t index, ws_object result, ws_error *error) {
-    reporting own = {.job = job, .separator = separator, .input = job->inputs.items[index]};
+static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+    (void)context;
+    reporting own = {.job = job, .input = &job->inputs.items[index]};
     const int status = deliver(&own, result, error);
-    for (size_t i = 0; i < ANSWER_COUNT; i++) {
-        json_decref(own.answers[i]);
-    }
+    ws_record_free(&own.facts);
+    ws_features_free(&own.features);
+    ws_voice_analysis_close(&own.voice);
+    ws_gallery_close(&own.gallery);
+    ws_listener_close(&own.listener);
+    ws_performance_free(&own.performance);
+    ws_scribe_free(own.scribe);
+    ws_judge_close(&own.judge);
     ws_melody_free(&own.melody);
     ws_report_picture_free(&own.picture);
     ws_report_sound_free(&own.sound);
     ws_reader_close(own.reader);
-    free(own.piped.items);
     return status;
 }
 
@@ -177,7 +173,7 @@ static int run(ws_job *job, ws_error *error) {
     if (job->options.csv && strcmp(job->options.output, "-") == 0) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "choose one of --csv and -o -");
     }
-    return ws_job_separate_each(job, work, error);
+    return ws_job_each_input(job, work, NULL, NULL, error);
 }
 
 const ws_command ws_command_report = {

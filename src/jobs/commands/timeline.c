@@ -1,57 +1,17 @@
-#include "jobs/listening.h"
+#include "jobs/singer_fields.h"
 #include "singer/follower.h"
 #include "voice/hearing.h"
 
-typedef struct {
-    ws_job *job;
-    const ws_gallery *gallery;
-    const ws_input *input;
-} timeline;
-
-static void put_turn(const timeline *own, ws_object turn, double start_s, double end_s,
-                     const ws_guess *guess) {
-    const bool is_named =
-        guess->score.probability >= ws_gallery_threshold(own->gallery, own->job->options.threshold);
-    ws_put_number(turn, "start_s", own->input->part.start_s + start_s, 2);
-    ws_put_number(turn, "end_s", own->input->part.start_s + end_s, 2);
-    ws_put_text(turn, "singer", is_named ? own->gallery->singer_names[guess->singer] : NULL);
-    if (is_named) {
-        ws_put_number(turn, "probability", guess->score.probability, 4);
-    }
-}
-
-static int put_segments(const timeline *own, const ws_features *features, ws_object result,
-                        ws_error *error) {
-    const ws_voice_cell *cells = ws_features_cells(features);
-    ws_naming naming = {0};
-    ws_segments segments = {0};
-    int status =
-        ws_name_voices(own->gallery->model, cells, features->row_count, &naming, NULL, error);
-    if (!status) {
-        status = ws_segments_find(cells, naming.voices.labels.items, features->row_count, &segments,
-                                  error);
-    }
-    ws_put_list(result, "segments");
-    for (size_t i = 0; i < segments.count; i++) {
-        const ws_segment *segment = &segments.items[i];
-        put_turn(own, ws_add_object(result, "segments"), segment->start_s, segment->end_s,
-                 &naming.guesses[segment->label]);
-    }
-    free(segments.items);
-    free(naming.voices.labels.items);
-    return status;
-}
-
 static int emit_turn(void *context, double start_s, double end_s, const ws_guess *guess,
                      ws_error *error) {
-    const timeline *own = context;
+    const ws_timeline *own = context;
     ws_record record;
-    put_turn(own, ws_record_start(&record, own->input->name), start_s, end_s, guess);
+    ws_put_turn(own, ws_record_start(&record, own->input->name), start_s, end_s, guess);
     WS_TRY(ws_job_emit(own->job, &record, error));
     return ws_job_flush(own->job, error);
 }
 
-static int follow(timeline *own, ws_error *error) {
+static int follow(ws_timeline *own, ws_error *error) {
     const ws_network *network = own->gallery->listener->separator.state;
     ws_follower *follower = NULL;
     ws_reader *reader = NULL;
@@ -69,7 +29,7 @@ static int follow(timeline *own, ws_error *error) {
 }
 
 static int work(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
-    timeline own = {job, gallery, &job->inputs.items[index]};
+    ws_timeline own = {job, gallery, &job->inputs.items[index]};
     if (job->options.live) {
         WS_TRY(follow(&own, error));
         ws_record_free(result.record);
@@ -77,7 +37,7 @@ static int work(ws_job *job, void *gallery, size_t index, ws_object result, ws_e
     }
     ws_features features = {0};
     int status = ws_listen_for_result(own.gallery->listener, own.input, &features, result, error);
-    status = status ? status : put_segments(&own, &features, result, error);
+    status = status ? status : ws_put_segments(&own, &features, result, error);
     ws_features_free(&features);
     return status;
 }
