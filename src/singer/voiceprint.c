@@ -31,6 +31,7 @@ struct ws_embedder {
     ws_timbre_meter meter;
 
     size_t frame_count; /* voiced frames taken */
+    uint32_t cell_frames;
     size_t ring_size;
     step *ring; /* the times of the steps that are still in the network */
 };
@@ -121,6 +122,7 @@ int ws_embedder_new(const ws_network *network, ws_voiceprint *print, ws_embedder
         return ws_fail_memory(error);
     }
     made->print = print;
+    made->cell_frames = CELL_FRAMES;
 
     int status = prepare(made, network, error);
     if (status) {
@@ -140,12 +142,34 @@ void ws_embedder_free(ws_embedder *embedder) {
     }
 }
 
+static bool is_in_cell(const ws_embedder *embedder, const ws_voice_cell *cell, uint32_t frame) {
+    return cell->first_frame / embedder->cell_frames == frame / embedder->cell_frames;
+}
+
+static void widen_cells(ws_embedder *embedder) {
+    ws_voiceprint *print = embedder->print;
+    ws_voice_cell *last = print->items;
+    embedder->cell_frames *= 2;
+    for (const ws_voice_cell *next = last + 1; next < print->items + print->count; next++) {
+        if (is_in_cell(embedder, last, next->first_frame)) {
+            ws_embedding_add(&last->embedding, &next->embedding);
+            last->end_frame = next->end_frame;
+        } else {
+            *++last = *next;
+        }
+    }
+    print->count = (size_t)(last - print->items) + 1;
+}
+
 static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *error) {
     ws_voiceprint *print = embedder->print;
     for (size_t i = ready.first; i < ready.end; i++) {
         const step when = embedder->ring[i % embedder->ring_size];
-        if (!print->count || print->items[print->count - 1].first_frame / CELL_FRAMES !=
-                                 when.first_frame / CELL_FRAMES) {
+        while (print->count >= WS_MOST_CELLS) {
+            widen_cells(embedder);
+        }
+        if (!print->count ||
+            !is_in_cell(embedder, &print->items[print->count - 1], when.first_frame)) {
             WS_TRY(ws_array_push(print, (ws_voice_cell){.first_frame = when.first_frame}, error));
         }
         ws_embedding part = {.voice_s = STEP_FRAMES * WS_VOICE_HOP_S};
@@ -193,5 +217,6 @@ int ws_embedder_finish(ws_embedder *embedder, ws_error *error) {
     }
     ws_pass_reset(embedder->pass);
     embedder->frame_count = 0;
+    embedder->cell_frames = CELL_FRAMES;
     return 0;
 }

@@ -8,7 +8,9 @@
 #include "voice/frame.h"
 
 enum {
-    WS_EMBEDDING_SIZE = 512
+    WS_EMBEDDING_SIZE = 512,
+    /* Three hours of voice. A print that reaches this joins its cells into ones twice as long. */
+    WS_MOST_CELLS = 22000
 };
 
 /* A sum of the network's vectors, and how much voice went into it. */

@@ -1,0 +1,38 @@
+#include "support/test.h"
+
+#include "singer/voiceprint.h"
+
+/* Two voiced frames in each half second. */
+START_TEST(a_very_long_print_has_longer_cells_and_loses_no_voice) {
+    enum {
+        HALVES = WS_MOST_CELLS + 1000
+    };
+    static const ws_complex spectrum[WS_VOICE_BINS] = {{0}};
+    static const float mask[WS_VOICE_BINS] = {0};
+    ws_network *network = NULL;
+    ws_embedder *embedder = NULL;
+    ws_voiceprint print = {0};
+    ASSERT_OK(ws_network_load(NULL, "embedding", &network, &test_error));
+    ASSERT_OK(ws_embedder_new(network, &print, &embedder, &test_error));
+    int status = 0;
+    for (size_t i = 0; !status && i < 2 * (size_t)HALVES; i++) {
+        const ws_voice_frame frame = {i / 2 * 25 + i % 2, 220, 1, spectrum, mask};
+        status = ws_embedder_take(embedder, &frame, &test_error);
+    }
+    ASSERT_OK(status);
+    ASSERT_OK(ws_embedder_finish(embedder, &test_error));
+    ck_assert_uint_eq(print.count, HALVES / 2);
+    size_t right_count = 0;
+    for (size_t i = 0; i < print.count; i++) {
+        const ws_voice_cell *cell = &print.items[i];
+        right_count += cell->first_frame == 50 * i && cell->end_frame == 50 * i + 27 &&
+                       cell->embedding.voice_s == 0.08F;
+    }
+    ck_assert_uint_eq(right_count, print.count);
+    free(print.items);
+    ws_embedder_free(embedder);
+    ws_network_free(network);
+}
+END_TEST
+
+TEST_SUITE(a_very_long_print_has_longer_cells_and_loses_no_voice)
