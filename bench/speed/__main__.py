@@ -16,6 +16,8 @@ from .runners import Cost, Program, Runner, Server, Worker
 INTERFACES = ["program", "C", "Python", "HTTP"]
 LARGE_SIZES = {"long", "folder"}  # which are run once
 PROGRAM_PEERS = {"ffmpeg", "ffprobe"}
+# Or glibc returns each large array to the system, and PyTorch spends half its time on page faults.
+KEEP_MEMORY = ["MALLOC_MMAP_MAX_=0", f"MALLOC_TRIM_THRESHOLD_={1 << 40}"]
 LINE = "{:12} {:8} {:>7} {:24} {:>8} {:>7} {:>8} {:>7} {:>7}  {}"
 
 
@@ -105,7 +107,7 @@ class Bench:
         for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
             os.environ[f"{library}_NUM_THREADS"] = str(threads)
         settings = (peer, threads, self.inputs.get("clip"), self.out)
-        worker = Worker(sys.executable, "-m", "bench.speed.worker", *settings)
+        worker = Worker("env", *KEEP_MEMORY, sys.executable, "-m", "bench.speed.worker", *settings)
         return self.time(worker, [[str(target)]], size)
 
     def peers_of(self, row: Row, size: str) -> list[str]:
