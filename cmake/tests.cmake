@@ -42,3 +42,9 @@ foreach(source ${fuzz_targets})
     target_include_directories(fuzz_${name} PRIVATE tests)
     target_link_libraries(fuzz_${name} PRIVATE whosings_internal -fsanitize=fuzzer)
 endforeach()
+
+# These show that a network stays within its buffers, so they take the kernels that are checked.
+if(WHOSINGS_SANITIZE)
+    set_tests_properties(nn_network nn_pass properties_weights PROPERTIES
+                         ENVIRONMENT WHOSINGS_ISA=plain)
+endif()

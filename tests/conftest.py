@@ -1,11 +1,14 @@
-"""What the pytest suites share. $WHOSINGS_BUILD names the build folder, by default build/."""
+"""What the pytest suites share.
+
+$WHOSINGS_BUILD names the build folder, by default build/. $WHOSINGS_SERVER_BUILD names another for
+the server alone, such as one with a sanitizer.
+"""
 
 import contextlib
 import http.client
 import json
 import os
 import shutil
-import signal
 import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,6 +16,7 @@ from urllib.parse import urlsplit
 import pytest
 
 BUILD = Path(os.environ.get("WHOSINGS_BUILD", Path(__file__).parents[1] / "build")).absolute()
+SERVER_BUILD = Path(os.environ.get("WHOSINGS_SERVER_BUILD", BUILD)).absolute()
 
 
 class Program:
@@ -81,11 +85,11 @@ def database(tmp_path, songs, monkeypatch):
 
 
 @pytest.fixture
-def serve(program):
+def serve():
     running = []
 
     def start(*options):
-        command = [program.path, "serve", "--port", "0", "--json", "--quiet", *options]
+        command = [SERVER_BUILD / "whosings", "serve", "--port", "0", "--json", "--quiet", *options]
         running.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         return Server(json.loads(running[-1].stdout.readline())["url"])
 
@@ -93,4 +97,4 @@ def serve(program):
     for process in running:
         process.terminate()
         _, complaints = process.communicate(timeout=120)
-        assert (process.returncode, complaints) == (-signal.SIGTERM, b"")
+        assert (process.returncode, complaints) == (0, b"")  # also a sanitizer's verdict

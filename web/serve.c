@@ -96,10 +96,10 @@ static int run(ws_job *job, ws_error *error) {
     const ws_server_settings settings = {ws_store_path(store), options->models, options->jobs,
                                          token};
     WS_TRY(ws_server_start(&settings, listener, &server, error));
-    int status = announce(job, host, port, error);
-    while (!status) {
+    const int status = announce(job, host, port, error);
+    /* Being stopped is a server's normal end. */
+    while (!status && !job->cancel) {
         poll(NULL, 0, CANCEL_POLL_MS);
-        status = ws_check_cancel(&job->cancel, error);
     }
     ws_server_stop(server);
     return status;

@@ -74,6 +74,26 @@ def test_requests_run_side_by_side(serve):
     assert [status for status, _ in answers] == [200]
 
 
+def test_writers_and_readers_run_side_by_side(serve, program):
+    server = serve("--jobs", "2")
+    songs = form(upload("audio", SONG), upload("audio", "new/by-Bass.wav"))
+
+    def work(name):
+        return [
+            server.request(f"/api/{route}", body, FORM if body else {}).status
+            for route, body in [
+                (f"enroll?end=0.8&singer={name}", songs),
+                ("identify?end=0.5", songs),
+                (f"singers/rename?argument={name}&argument={name}2", None),
+            ]
+        ]
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(work, "ABC")) == [[200] * 3] * 3
+    counts = {row["singer"]: row["recording_count"] for row in program.json("singers", "list")}
+    assert counts == {"Alto": 1, "Bass": 1, "A2": 2, "B2": 2, "C2": 2}
+
+
 def test_a_bad_file_fails_alone(serve):
     body = form(("audio", "notes.wav", b"not sound"), upload("audio", SONG))
     response = serve().request("/api/melody?end=1", body, FORM)
