@@ -23,11 +23,7 @@ static utf8proc_ssize_t next_character(const char *text, utf8proc_int32_t *chara
 }
 
 bool ws_text_is_valid(const char *text) {
-    utf8proc_int32_t character;
-    for (utf8proc_ssize_t length; *text && (length = next_character(text, &character)) > 0;) {
-        text += length;
-    }
-    return !*text;
+    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 
 static char *escape(const char *text, bool escapes_controls) {

@@ -3,12 +3,13 @@
 #include <math.h>
 #include <stdio.h>
 
+const char *const WS_NOTE_NAMES[12] = {"C",  "C#", "D",  "Eb", "E",  "F",
+                                       "F#", "G",  "Ab", "A",  "Bb", "B"};
+
 static void put_name(ws_object item, float midi) {
-    static const char *const NAMES[] = {"C",  "C#", "D",  "Eb", "E",  "F",
-                                        "F#", "G",  "Ab", "A",  "Bb", "B"};
     const int note = (int)lrintf(midi);
     char name[16];
-    (void)snprintf(name, sizeof name, "%s%d", NAMES[note % 12], note / 12 - 1);
+    (void)snprintf(name, sizeof name, "%s%d", WS_NOTE_NAMES[note % 12], note / 12 - 1);
     ws_put_text(item, "note", name);
 }
 

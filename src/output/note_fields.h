@@ -6,6 +6,9 @@
 #include "notes/performance.h"
 #include "output/record.h"
 
+/* From C upward. */
+extern const char *const WS_NOTE_NAMES[12];
+
 /* These two also set `status`. */
 void ws_put_notes(ws_object result, const ws_performance *performance);
 /* `is_passage_only` leaves out the written notes before and after those that were sung. */

@@ -1,6 +1,7 @@
 #include "output/note_figures.h"
 
 #include "notes/cluster.h"
+#include "output/note_fields.h"
 #include "output/plot.h"
 
 #include <math.h>
@@ -97,11 +98,9 @@ int ws_plot_clusters(const ws_performance *performance, ws_bytes *svg, ws_error 
 
 static ws_panel chroma_panel(const char *title, const float *chroma, size_t count,
                              ws_range time_s) {
-    static const char *const NAMES[] = {"C",  "C#", "D",  "D#", "E",  "F",
-                                        "F#", "G",  "G#", "A",  "A#", "B"};
     return (ws_panel){.title = title,
                       .x = {.label = "time (s)", .range = time_s},
-                      .y = {.names = NAMES, .name_count = WS_CHROMA_COUNT},
+                      .y = {.names = WS_NOTE_NAMES, .name_count = WS_CHROMA_COUNT},
                       .heat_map = {chroma, count, WS_CHROMA_COUNT, {0, 1}}};
 }
 

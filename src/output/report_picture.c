@@ -1,5 +1,7 @@
 #include "output/report_picture.h"
 
+#include "dsp/scale.h"
+
 #include <math.h>
 
 enum {
@@ -24,7 +26,7 @@ int ws_report_picture_add(ws_report_picture *picture, const ws_voice_frame *fram
     WS_TRY(ws_array_reserve(&picture->levels, ROW_COUNT, error));
     WS_TRY(ws_array_reserve(&picture->shares, ROW_COUNT, error));
     const float ratio = exp2f(1.0F / (12 * ROWS_PER_SEMITONE));
-    float place = 440 * exp2f((LOWEST_MIDI - 69) / 12.0F) * WS_VOICE_WINDOW / WS_SAMPLE_RATE;
+    float place = (float)ws_midi_to_hz(LOWEST_MIDI) * WS_VOICE_WINDOW / WS_SAMPLE_RATE;
     for (int row = 0; row < ROW_COUNT; row++, place *= ratio) {
         /* A low row lies between two bins, and a high one takes the strongest of several. */
         const size_t bin = (size_t)place;
