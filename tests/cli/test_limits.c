@@ -30,10 +30,12 @@ static void write_wav(const char *path, int sample_rate, int channel_count, uint
 
 START_TEST(audio_has_limits) {
     write_wav("long.wav", 8000, 1, 8000U * 3600 * 25);
+    write_wav("hour.wav", 8000, 1, 8000 * 3600);
     write_wav("slow.wav", 1, 1, 1000000);
     write_wav("fast.wav", 768001, 1, 1000000);
     write_wav("wide.wav", 8000, 65, 65000);
     assert_refused("melody long.wav", "long.wav is longer than the limit of 24 hours");
+    assert_refused("report hour.wav -o hour.html", "longer than the 30 minutes");
     assert_refused("melody slow.wav", "sample rate of 1 Hz, outside the limits");
     assert_refused("separate fast.wav -o out", "sample rate of 768001 Hz, outside the limits");
     assert_refused("melody wide.wav", "65 channels, outside the limits");
