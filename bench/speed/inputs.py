@@ -5,7 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-SIZES = ["clip", "song", "long", "folder", "labelled"]
+SIZES = ["clip", "song", "wav", "long", "folder", "labelled"]
+NAMES = {"wav": "song.wav", "folder": "folder", "labelled": "labelled.csv"}
 CLIP_S, SONG_S, LONG_S = 3, 240, 3 * 3600
 EXCERPT_COUNT = 8  # that make the song
 FILE_COUNT = 1000
@@ -33,7 +34,7 @@ class Inputs:
     def get(self, size: str) -> Path:
         if size == "labelled" and self.manifest:
             return self.manifest
-        path = self.place / {"folder": size, "labelled": f"{size}.csv"}.get(size, f"{size}.mp3")
+        path = self.place / NAMES.get(size, f"{size}.mp3")
         if not path.exists():
             # Made under another name, so that an interrupted run leaves nothing half done.
             unfinished = path.with_stem("unfinished")
@@ -66,6 +67,10 @@ class Inputs:
         # With no bit reservoir, the MP3 can be cut and joined without encoding it again.
         ffmpeg(*words, "-filter_complex", graph, "-b:a", "160k", "-reservoir", 0, path)
 
+    def _make_wav(self, path: Path) -> None:
+        """The song at 16 kHz in mono, which costs nothing to decode."""
+        ffmpeg("-i", self.get("song"), "-ar", 16000, "-ac", 1, path)
+
     def _make_clip(self, path: Path) -> None:
         ffmpeg("-i", self.get("song"), "-ss", 10, "-t", CLIP_S, "-c", "copy", path)
 
@@ -93,9 +98,13 @@ class Inputs:
                 writer.writerow([clip, f"singer {i % SINGER_COUNT}", i, role])
 
     def make_database(self, path: Path) -> None:
-        """The song's first minute is a singer and a tune."""
+        """The song's first minute is a singer and a tune, and its WAV an indexed track."""
         path.unlink(missing_ok=True)
         song = [self.get("song"), "--end=60"]
-        for words in (["enroll", "--singer=known", *song], ["tunes", "add", *song]):
+        for words in (
+            ["enroll", "--singer=known", *song],
+            ["tunes", "add", *song],
+            ["index", self.get("wav")],
+        ):
             command = [self.build / "whosings", *words, f"--db={path}", "--quiet"]
             subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)

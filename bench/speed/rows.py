@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Words = list[str]
+USUAL_SIZES = ("clip", "song", "long", "folder")
 
 
 @dataclass
@@ -12,12 +13,13 @@ class Row:
     command: str
     options: str = ""  # where {out} is a path that does not exist yet
     peers: tuple[str, ...] = ()
-    sizes: tuple[str, ...] = ("clip", "song", "long", "folder")
+    sizes: tuple[str, ...] = USUAL_SIZES
     is_served: bool = True
+    prefix: str = ""  # of the input's word, where it is an option's value
 
     def calls(self, target: Path, out: Path) -> list[Words]:
         options = [word.format(out=out) for word in self.options.split()]
-        return [[self.command, str(target), *options]]
+        return [[self.command, f"{self.prefix}{target}", *options]]
 
 
 class StoredRow(Row):
@@ -45,12 +47,13 @@ NAMING_PEERS = ("Open-Unmix, Resemblyzer", "Resemblyzer", "ffmpeg")
 ROWS = {
     "identify": Row("identify", peers=(*NAMING_PEERS, "ffprobe")),
     "index": Row("index", peers=NAMING_PEERS, is_served=False),
-    "melody": Row("melody", peers=("SwiftF0", "Melodia")),
+    "melody": Row("melody", peers=("SwiftF0", "Melodia"), sizes=(*USUAL_SIZES, "wav")),
     "separate": Row("separate", "--output={out}", ("Open-Unmix", "Spleeter"), is_served=False),
     "notes": Row("notes", peers=("Basic Pitch",)),
     "enroll": Row("enroll", "--singer=new"),
     "verify": Row("verify", "--singer=known"),
     "timeline": Row("timeline"),
+    "find": Row("find", sizes=("clip", "song", "long"), prefix="--like="),
     "group": Row("group"),
     "intonation": Row("intonation"),
     "hum": Row("hum", sizes=("clip", "song", "folder")),

@@ -106,10 +106,11 @@ class Server(Worker):
 
     def ask(self, words: Words) -> None:
         boundary = os.urandom(16).hex()
+        field = "like" if words[1].startswith("--like=") else "audio"
 
         def form() -> Iterator[bytes]:
-            for path in files_of(Path(words[1])):
-                disposition = f'form-data; name="audio"; filename="{path.name}"'
+            for path in files_of(Path(words[1].removeprefix("--like="))):
+                disposition = f'form-data; name="{field}"; filename="{path.name}"'
                 yield f"--{boundary}\r\nContent-Disposition: {disposition}\r\n\r\n".encode()
                 with path.open("rb") as file:
                     yield from iter(lambda: file.read(1 << 16), b"")  # noqa: B023

@@ -16,6 +16,12 @@ static void add_scaled(const float *x, float gain, size_t count, float *sum) {
     }
 }
 
+static void add_product(const float *a, const float *b, size_t count, float *sum) {
+    for (size_t i = 0; i < count; i++) {
+        sum[i] += a[i] * b[i];
+    }
+}
+
 static void gather(const float *restrict x, size_t stride, size_t count, float *restrict y) {
     /* Stereo has its own loop, which is vectorised. */
     for (size_t i = 0; stride == 2 && i < count; i++) {
@@ -133,6 +139,7 @@ static size_t clean(float *x, size_t count, float limit) {
 WS_DEFINE_KERNELS(dsp) = {
     .multiply = multiply,
     .add_scaled = add_scaled,
+    .add_product = add_product,
     .gather = gather,
     .dot = dot,
     .sum = total,

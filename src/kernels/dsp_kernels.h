@@ -12,6 +12,8 @@ typedef struct {
     void (*multiply)(const float *a, const float *b, size_t count, float *product);
     /* sum[i] += gain x[i] */
     void (*add_scaled)(const float *x, float gain, size_t count, float *sum);
+    /* sum[i] += a[i] b[i] */
+    void (*add_product)(const float *a, const float *b, size_t count, float *sum);
     /* y[i] = x[i stride] */
     void (*gather)(const float *x, size_t stride, size_t count, float *y);
     float (*dot)(const float *a, const float *b, size_t count);

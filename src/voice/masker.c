@@ -3,6 +3,8 @@
  * rise and fall together. */
 #include "voice/masker.h"
 
+#include <math.h>
+
 /* Bins of the network's spectrum: 5.3 kHz, and 7.5 kHz, where resampling starts to cut. */
 enum {
     TOP_FIRST_BIN = 340,
@@ -14,7 +16,7 @@ struct ws_masker {
     int sample_rate;
     size_t window_size, fft_size;
     ws_fft *fft;
-    float *window, *squared_window, *gains, *scratch;
+    float *window, *gains;
     ws_complex *masked;
     ws_floats weights; /* the sums of squared windows, from the overlap's first sample on */
 };
@@ -22,16 +24,13 @@ struct ws_masker {
 static int prepare(ws_masker *masker, ws_error *error) {
     const size_t size = masker->window_size;
     const size_t bins = masker->fft_size / 2 + 1;
-    masker->window = calloc(3 * size + 2 * bins, sizeof(float));
+    masker->window = calloc(size + 2 * bins, sizeof(float));
     masker->masked = calloc(bins, sizeof(ws_complex));
     if (!masker->window || !masker->masked) {
         return ws_fail_memory(error);
     }
-    masker->squared_window = masker->window + size;
-    masker->scratch = masker->squared_window + size;
-    masker->gains = masker->scratch + size;
+    masker->gains = masker->window + size;
     ws_hann_window(masker->window, size);
-    masker->overlap.dsp->multiply(masker->window, masker->window, size, masker->squared_window);
     return ws_fft_new(masker->fft_size, &masker->fft, error);
 }
 
@@ -93,19 +92,19 @@ int ws_masker_feed(ws_masker *masker, const float *frames, size_t frame_count, w
 }
 
 /* Sets a gain for each real and each imaginary part of this masker's spectrum. */
-static void resample_mask(ws_masker *masker, const float *mask) {
+static void resample_mask(ws_masker *masker, const float *restrict mask) {
     const float step = (float)masker->sample_rate / (float)masker->fft_size / WS_VOICE_BIN_HZ;
     const int bin_count = (int)masker->fft_size / 2 + 1;
-    float *gains = masker->gains;
-    int bin = 0;
-    for (; bin < bin_count && (float)bin * step < TOP_END_BIN; bin++, gains += 2) {
+    float *restrict gains = masker->gains;
+    const int low_count = WS_MIN(bin_count, (int)ceilf(TOP_END_BIN / step));
+    for (int bin = 0; bin < low_count; bin++, gains += 2) {
         const float at = (float)bin * step;
         const int below = (int)at;
         gains[0] = gains[1] = mask[below] + (at - (float)below) * (mask[below + 1] - mask[below]);
     }
     const size_t top_count = TOP_END_BIN - TOP_FIRST_BIN;
     const float top = masker->overlap.dsp->sum(mask + TOP_FIRST_BIN, top_count) / (float)top_count;
-    for (int i = 0; i < 2 * (bin_count - bin); i++) {
+    for (int i = 0; i < 2 * (bin_count - low_count); i++) {
         gains[i] = top;
     }
 }
@@ -115,9 +114,7 @@ static void add_masked(ws_masker *masker, const float *input, float *voice) {
     const size_t size = masker->window_size;
     const ws_complex *spectrum = ws_fft_forward(masker->fft, input, masker->window, size);
     dsp->multiply(&spectrum->re, masker->gains, masker->fft_size + 2, &masker->masked->re);
-    dsp->multiply(ws_fft_inverse(masker->fft, masker->masked), masker->window, size,
-                  masker->scratch);
-    dsp->add_scaled(masker->scratch, 1, size, voice);
+    dsp->add_product(ws_fft_inverse(masker->fft, masker->masked), masker->window, size, voice);
 }
 
 int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error *error) {
@@ -128,7 +125,7 @@ int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error
     const size_t offset = (size_t)(start - overlap->first);
     WS_TRY(ws_overlap_reach(overlap, start + (int64_t)size, error));
     WS_TRY(ws_array_append(&masker->weights, NULL, offset + size - masker->weights.count, error));
-    overlap->dsp->add_scaled(masker->squared_window, 1, size, masker->weights.items + offset);
+    overlap->dsp->add_product(masker->window, masker->window, size, masker->weights.items + offset);
     if (mask) {
         resample_mask(masker, mask);
     }

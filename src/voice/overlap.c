@@ -52,6 +52,25 @@ static void keep_within_full_scale(const float *restrict input, size_t count,
     }
 }
 
+static void interleave(const ws_floats *channels, size_t channel_count, size_t first, size_t count,
+                       float *restrict frames) {
+    /* Stereo has its own loop, which is vectorised. */
+    if (channel_count == 2) {
+        const float *left = channels[0].items + first;
+        const float *right = channels[1].items + first;
+        for (size_t i = 0; i < count; i++) {
+            frames[2 * i] = left[i];
+            frames[2 * i + 1] = right[i];
+        }
+        return;
+    }
+    for (size_t c = 0; c < channel_count; c++) {
+        for (size_t i = 0; i < count; i++) {
+            frames[i * channel_count + c] = channels[c].items[first + i];
+        }
+    }
+}
+
 int ws_overlap_release(ws_overlap *overlap, int64_t end, ws_error *error) {
     const int64_t start = WS_MAX(overlap->first, 0);
     if (end <= start) {
@@ -64,15 +83,15 @@ int ws_overlap_release(ws_overlap *overlap, int64_t end, ws_error *error) {
     float *voice = overlap->interleaved.items;
     float *mixture = voice + count * channel_count;
     for (size_t c = 0; c < channel_count; c++) {
-        const float *input = ws_overlap_input(overlap, c, start);
-        float *sums = ws_overlap_voice(overlap, c, start);
-        keep_within_full_scale(input, count, sums);
-        for (size_t i = 0; i < count; i++) {
-            voice[i * channel_count + c] = sums[i];
-            mixture[i * channel_count + c] = input[i];
-        }
-        ws_array_drop(&overlap->inputs[c], (size_t)(end - overlap->first));
-        ws_array_drop(&overlap->voices[c], (size_t)(end - overlap->first));
+        keep_within_full_scale(ws_overlap_input(overlap, c, start), count,
+                               ws_overlap_voice(overlap, c, start));
+    }
+    const size_t skipped = (size_t)(start - overlap->first);
+    interleave(overlap->voices, channel_count, skipped, count, voice);
+    interleave(overlap->inputs, channel_count, skipped, count, mixture);
+    for (size_t c = 0; c < channel_count; c++) {
+        ws_array_drop(&overlap->inputs[c], skipped + count);
+        ws_array_drop(&overlap->voices[c], skipped + count);
     }
     overlap->first = end;
     return overlap->sink.take(overlap->sink.context, mixture, voice, count, error);

@@ -25,6 +25,9 @@ static void check_arithmetic(const ws_dsp_kernels *kernels, size_t count) {
     kernels->add_scaled(a, 0.3F, count, actual);
     plain->add_scaled(a, 0.3F, count, expected);
     expect_close("add_scaled", actual, expected, MAX_COUNT, 1e-6F);
+    kernels->add_product(a, b, count, actual);
+    plain->add_product(a, b, count, expected);
+    expect_close("add_product", actual, expected, MAX_COUNT, 1e-6F);
     kernels->power(a, count, actual);
     plain->power(a, count, expected);
     expect_close("power", actual, expected, MAX_COUNT, 1e-6F);
