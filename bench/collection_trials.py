@@ -37,28 +37,32 @@ def search(label: str, queries: list[str], singers: dict[str, str], database: Pa
 
 
 def guests(songs: list[Song], indexed: Path) -> None:
-    """Put 15 s of each singer's unenrolled song in the middle of two other singers' songs."""
-    database = indexed.with_name("guests.db")
-    enrol_all_but_first(songs, database)
-    run("merge", indexed, "--db", database)
+    """Put 15 s of each singer's unenrolled song in the middle of two other singers' songs.
+
+    Each is sought in a collection that has no other part of that song.
+    """
+    base = indexed.with_name("hosts.db")
+    enrol_all_but_first(songs, base)
+    run("merge", indexed, "--db", base)
     firsts = [song for song in songs if song.number == 0]
     found = 0
     for i, guest in enumerate(firsts):
         spot = np.concatenate([clip.samples() for clip in guest.clips[1:5]])[: GUEST_S * RATE]
-        starts_s = {}
         for step in (1, 5):
             parts = [clip.samples() for clip in firsts[(i + step) % len(firsts)].clips]
             parts.insert(middle := len(parts) // 2, spot)
-            path = write(indexed.with_name(f"guest-{i}-{step}.wav"), np.concatenate(parts))
-            starts_s[str(path.resolve())] = sum(map(len, parts[:middle])) / RATE
-        run("index", *starts_s, "--db", database)
-        for hit in run("find", guest.singer, "--db", database):
-            if hit["file"] in starts_s:
-                times_s = np.array([(s["start_s"], s["end_s"]) for s in hit["segments"]])
-                inside_s = np.ptp(
-                    np.clip(times_s - starts_s[hit["file"]], 0, GUEST_S), axis=1
-                ).sum()
-                found += inside_s > max(GUEST_S, np.ptp(times_s, axis=1).sum()) / 2
+            path = write(indexed.with_name("guest.wav"), np.concatenate(parts))
+            database = shutil.copy(base, base.with_name("guest.db"))
+            with closing(sqlite3.connect(database)) as db, db:
+                db.execute("PRAGMA foreign_keys = ON")
+                db.execute("DELETE FROM tracks WHERE path = ?", (str(guest.path),))
+            run("index", path, "--db", database)
+            for hit in run("find", guest.singer, "--db", database):
+                if hit["file"] == str(path):
+                    times_s = np.array([(s["start_s"], s["end_s"]) for s in hit["segments"]])
+                    times_s -= sum(map(len, parts[:middle])) / RATE
+                    inside_s = np.ptp(np.clip(times_s, 0, GUEST_S), axis=1).sum()
+                    found += inside_s > max(GUEST_S, np.ptp(times_s, axis=1).sum()) / 2
     print(f"guest spots: {found} of {2 * len(firsts)} found, with more than half of the time right")
 
 

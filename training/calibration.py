@@ -15,7 +15,7 @@ from .corpus import HOP, RATE, Clip, Corpus
 
 RIDGE = 0.2
 # Shrinks the few directions, such as low against high voices, that would rule the cosine.
-FLATTENING = 0.4
+FLATTENING = 0.45
 PASSAGE_S = 6
 PASSAGES_A_SONG = 5
 SONGS_A_SINGER = 4
@@ -145,7 +145,7 @@ def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
 
 
 def evidence_terms(rows: Tensor) -> Tensor:
-    """Fit, by logistic regression, the four numbers that src/singer/scorer.c takes."""
+    """For src/singer/scorer.c: a logistic regression's weights, and strangers' mean cosine."""
     cosine, shortness, clarity, truth = rows.double().T
     likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
     terms = torch.stack([likeness, torch.ones_like(cosine), shortness, clarity], 1)
@@ -154,4 +154,4 @@ def evidence_terms(rows: Tensor) -> Tensor:
         chance = (terms @ weights).sigmoid()
         curvature = terms.T @ (terms * (chance * (1 - chance))[:, None])
         weights += torch.linalg.solve(curvature, terms.T @ (truth - chance))
-    return weights.float()
+    return torch.cat([weights, cosine[truth == 0].mean(0, keepdim=True)]).float()

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import calibration, corpus, fit, native, takes, teacher, transpose, vectors
-from .graph import STEP, Graph, Kind, Layer
+from .graph import STEP, Convolution, Graph, Kind, Layer
 
 SIZE = 512
 HEAD = 192
@@ -42,15 +42,15 @@ LAYERS = [
     Layer("sound2", Kind.RESIDUAL, ("sound1",), 1, 192, 1, 3, 1, 1),
     Layer("sound3", Kind.RESIDUAL, ("sound2",), 1, 192, 1, 3, 2, 1),
     Layer("sound4", Kind.RESIDUAL, ("sound3",), 1, 192, 1, 3, 4, 1),
-    Layer("traits", Kind.HIDDEN, ("sound4", "sound2"), 1, 768),
     # What each part of the spectrum is like, given the kind of sound that is being sung.
     Layer("hint", Kind.HIDDEN, ("sound4",), 1, GROUPS * 8),
     Layer("bandwise", Kind.HIDDEN, ("local3", "spectrum1", "spectrum2", "hint"), GROUPS, 48),
-    Layer("embedding", Kind.OUTPUT, ("sound1", "sound4", "traits", "bandwise"), 1, SIZE),
+    Layer("embedding", Kind.OUTPUT, ("sound1", "bandwise"), 1, SIZE),
     Layer("clarity", Kind.OUTPUT, ("spectrum1", "spectrum2"), 1, 1),
 ]
-# Each learns to tell the voices apart alone, and so they err in different ways.
-TAUGHT = ("traits", "bandwise")
+# Only for training. It makes the deep layers learn voices, but fits the training voices too closely
+# to be of use on others.
+TRAITS = Layer("traits", Kind.HIDDEN, ("sound4", "sound2"), 1, 768)
 
 
 def inputs(timbres: Tensor) -> dict[str, Tensor]:
@@ -64,9 +64,10 @@ def inputs(timbres: Tensor) -> dict[str, Tensor]:
     }
 
 
-def means(graph: Graph, timbres: Tensor, layers: tuple[str, ...]) -> list[Tensor]:
+def last_sources(graph: Graph, timbres: Tensor) -> Tensor:
+    """The mean, over time, of what the embedding layer sees."""
     values = graph(inputs(timbres), "bandwise")
-    return [values[layer].mean(1) for layer in layers]
+    return torch.cat([values[name].mean(1) for name in graph.layers["embedding"].sources], 1)
 
 
 def crop(take: takes.Take, rng: Generator) -> Tensor:
@@ -120,11 +121,17 @@ class Classifier(nn.Module):
         self.graph = Graph(LAYERS)
         for name in ("embedding", "clarity"):
             self.graph.convolutions[name].requires_grad_(False)
-        self.heads = nn.ModuleList(Head(self.graph.layers[name].size, count) for name in TAUGHT)
+        self.traits = Convolution(TRAITS, sum(self.graph.depths(TRAITS)))
+        self.traits_head = Head(TRAITS.size, count)
+        self.bandwise_head = Head(self.graph.layers["bandwise"].size, count)
 
     def forward(self, timbres: Tensor, labels: Tensor, taught: Tensor) -> dict[str, Tensor]:
-        parts = zip(TAUGHT, self.heads, means(self.graph, timbres, TAUGHT), strict=True)
-        return {name: head(values, labels, taught) for name, head, values in parts}
+        values = self.graph(inputs(timbres), "bandwise")
+        traits = self.traits([values[name] for name in TRAITS.sources])
+        return {
+            "traits": self.traits_head(traits.mean(1), labels, taught),
+            "bandwise": self.bandwise_head(values["bandwise"].mean(1), labels, taught),
+        }
 
 
 def set_layer(graph: Graph, name: str, weight: Tensor, bias: Tensor) -> None:
@@ -153,9 +160,8 @@ def whiten(graph: Graph, pool: list[takes.Take], lesson: teacher.Lesson) -> None
         if take.identity[1] not in left_out and len(take.timbres) >= WHITENING_FRAMES
     ][-WHITENING_TAKES:]
     crops = torch.from_numpy(np.stack([take.timbres[:WHITENING_FRAMES] for take in chosen]))
-    sources = graph.layers["embedding"].sources
     shipped = graph.as_shipped()
-    values = torch.cat([torch.cat(means(shipped, part, sources), 1) for part in crops.split(32)])
+    values = torch.cat([last_sources(shipped, part) for part in crops.split(32)])
     people = [str(lesson.person(take.identity)) for take in chosen]
     labels = torch.from_numpy(np.unique(people, return_inverse=True)[1])
     weight = calibration.discriminant(values, labels, SIZE)

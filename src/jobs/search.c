@@ -152,8 +152,8 @@ static int take_track(void *context, const ws_track_row *track, ws_error *error)
     }
     ws_track_voices voices;
     WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
-    const ws_embedding lead = ws_track_lead(own->collection->scorer, &voices);
-    WS_TRY(add_tagged(own, track->artist, &lead, error));
+    const ws_embedding whole = ws_track_pool(own->collection->scorer, &voices, UINT64_MAX);
+    WS_TRY(add_tagged(own, track->artist, &whole, error));
     return ws_array_push(&own->hits->list, ((ws_hit){track->id, .voices = UINT64_MAX}), error);
 }
 

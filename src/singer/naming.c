@@ -1,9 +1,20 @@
 /* Before listening, a stranger is as likely as all the enrolled singers together, and they are
- * equally likely. So the evidence that a name needs grows with the log of their number. */
+ * equally likely. So the evidence that a name needs grows with the log of their number.
+ *
+ * A voice that is somewhat like all of them shares their room, microphone or style, which a
+ * stranger may do too. So that much of its likeness to the nearest counts for less. */
 #include "singer/naming.h"
 
 #include <math.h>
 #include <string.h>
+
+/* How much of that likeness is put down to the crowd: chosen on sets that were each recorded in one
+ * studio. With only CROWD_DOUBT other singers to judge it by, it is half of that. */
+static const double CROWD_SHARE = 0.5;
+static const double CROWD_DOUBT = 2;
+/* Beside someone who is surely enrolled, a stranger is less likely. */
+static const double SURE_PROBABILITY = 0.85;
+static const double STRANGER_ODDS_IN_COMPANY = 0.3;
 
 int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
     *roster = calloc(1, sizeof **roster + count * sizeof(ws_embedding));
@@ -14,20 +25,31 @@ int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_
     return 0;
 }
 
-ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
-                         ws_score *scores) {
+static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, double share,
+                         double stranger_odds, ws_score *scores) {
     const ws_embedding unit = ws_embedding_unit(voice);
     const double handicap = ws_part_handicap(share);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
-    double total = (double)roster->count;
+    double total = 0;
+    double cosines = 0;
+    float nearest = 0;
     for (size_t i = 0; i < roster->count; i++) {
-        const double score = ws_evidence(roster->scorer, &unit, &roster->singers[i]) + handicap;
+        const float cosine = ws_cosine(roster->scorer, &unit, &roster->singers[i]);
+        const double score =
+            ws_evidence_at(roster->scorer, cosine, &unit, &roster->singers[i]) + handicap;
         total += exp(score);
+        cosines += cosine;
         if (score > guess.score.score) {
             guess.singer = i;
             guess.score.score = score;
+            nearest = cosine;
         }
     }
+    const double others = (double)roster->count - 1;
+    const double crowd =
+        others ? ws_evidence_above_usual(roster->scorer, (cosines - nearest) / others) : 0;
+    total += stranger_odds * (double)roster->count *
+             exp(crowd * CROWD_SHARE * others / (others + CROWD_DOUBT));
     guess.score.probability = exp(guess.score.score) / total;
     for (size_t i = 0; scores && i < roster->count; i++) {
         const double score = ws_evidence(roster->scorer, &unit, &roster->singers[i]) + handicap;
@@ -40,26 +62,24 @@ ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, dou
     return guess;
 }
 
-/* Whose the voice seems to be, or SIZE_MAX. */
-static size_t owner_of(const ws_roster *roster, const ws_embedding *voice, size_t usual) {
-    const ws_embedding unit = ws_embedding_unit(voice);
-    const ws_guess own = ws_roster_guess(roster, voice, 1, NULL);
-    if (own.score.probability > 0.5) {
-        return own.singer;
-    }
-    return ws_evidence(roster->scorer, &unit, &roster->singers[usual]) > WS_POOLING_EVIDENCE
-               ? usual
-               : SIZE_MAX;
+ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
+                         ws_score *scores) {
+    return guess_at(roster, voice, share, 1, scores);
 }
 
-static void join_by_owner(const ws_roster *roster, const ws_embedding *whole, ws_voices *voices) {
-    const size_t usual = ws_roster_guess(roster, whole, 1, NULL).singer;
+/* Whose the voice may be, or SIZE_MAX. */
+static size_t owner_of(const ws_roster *roster, const ws_embedding *voice) {
+    const ws_guess guess = ws_roster_guess(roster, voice, 1, NULL);
+    return guess.score.score > WS_POOLING_EVIDENCE ? guess.singer : SIZE_MAX;
+}
+
+static void join_by_owner(const ws_roster *roster, ws_voices *voices) {
     size_t owners[WS_MAX_VOICES];
     unsigned char joined[WS_MAX_VOICES] = {0};
     size_t count = 0;
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding voice = voices->sums[v];
-        const size_t owner = owner_of(roster, &voice, usual);
+        const size_t owner = owner_of(roster, &voice);
         while (joined[v] < count && (owner == SIZE_MAX || owners[joined[v]] != owner)) {
             joined[v]++;
         }
@@ -81,14 +101,24 @@ int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t c
     WS_TRY(ws_voices_find(roster->scorer, cells, cell_count, WS_MAX_VOICES, voices, error));
     const ws_embedding whole = ws_cells_sum(cells, cell_count);
     if (voices->count > 1) {
-        join_by_owner(roster, &whole, voices);
+        join_by_owner(roster, voices);
     }
     for (size_t i = 0; scores && i < roster->count; i++) {
         scores[i] = (ws_score){.score = -INFINITY};
     }
+    double shares[WS_MAX_VOICES];
+    bool is_sure[WS_MAX_VOICES];
+    size_t sure_count = 0;
     for (size_t v = 0; v < voices->count; v++) {
-        const double share = fmin(1, voices->sums[v].voice_s / whole.voice_s);
-        naming->guesses[v] = ws_roster_guess(roster, &voices->sums[v], share, scores);
+        shares[v] = fmin(1, voices->sums[v].voice_s / whole.voice_s);
+        is_sure[v] = voices->count > 1 &&
+                     guess_at(roster, &voices->sums[v], shares[v], 1, NULL).score.probability >
+                         SURE_PROBABILITY;
+        sure_count += is_sure[v];
+    }
+    for (size_t v = 0; v < voices->count; v++) {
+        const double odds = sure_count > is_sure[v] ? STRANGER_ODDS_IN_COMPANY : 1;
+        naming->guesses[v] = guess_at(roster, &voices->sums[v], shares[v], odds, scores);
     }
     return 0;
 }

@@ -10,6 +10,7 @@ enum {
     OFFSET,
     OFFSET_PER_SHORTNESS,
     OFFSET_PER_CLARITY,
+    USUAL_COSINE,
     CALIBRATION_SIZE
 };
 
@@ -43,12 +44,21 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
     return scorer->dsp->dot(a->values, b->values, WS_EMBEDDING_SIZE);
 }
 
-double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
-    const float cosine = fminf(fmaxf(ws_cosine(scorer, a, b), -COSINE_LIMIT), COSINE_LIMIT);
+double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_embedding *a,
+                      const ws_embedding *b) {
+    cosine = fminf(fmaxf(cosine, -COSINE_LIMIT), COSINE_LIMIT);
     const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
     return scorer->calibration[SLOPE] * likeness +
            offset(scorer, (shortness(a->voice_s) + shortness(b->voice_s)) / 2,
                   (ws_embedding_clarity(a) + ws_embedding_clarity(b)) / 2);
+}
+
+double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
+    return ws_evidence_at(scorer, ws_cosine(scorer, a, b), a, b);
+}
+
+double ws_evidence_above_usual(const ws_scorer *scorer, double cosine) {
+    return scorer->calibration[SLOPE] * (cosine - scorer->calibration[USUAL_COSINE]);
 }
 
 float ws_cosine_for(const ws_scorer *scorer, double evidence, double voice_s, double clarity) {

@@ -21,6 +21,12 @@ float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embeddi
 /* The natural log of how much likelier the two are if one person sang both. */
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
 
+/* The same, where their cosine is known. */
+double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_embedding *a,
+                      const ws_embedding *b);
+/* How much more evidence a small cosine gives than the usual one between two people. */
+double ws_evidence_above_usual(const ws_scorer *scorer, double cosine);
+
 /* The cosine that gives this evidence between two embeddings with so much voice, this clear. */
 float ws_cosine_for(const ws_scorer *scorer, double evidence, double voice_s, double clarity);
 

@@ -4,7 +4,7 @@
 
 #include "singer/scorer.h"
 
-/* A track's lead voice, or an enrolled singer's, at unit length. */
+/* A track's voices together, or an enrolled singer's, at unit length. */
 typedef struct {
     ws_embedding voice;
     size_t artist;
@@ -15,7 +15,7 @@ typedef struct {
     size_t likelier; /* another artist, or SIZE_MAX where a stranger is likelier than any */
 } ws_tag_doubt;
 
-/* Fills a doubt for each voice.  */
+/* Fills a doubt for each voice. */
 int ws_check_tags(const ws_scorer *scorer, const ws_tagged_voice *voices, size_t count,
                   size_t artist_count, ws_tag_doubt *doubts, ws_error *error);
 

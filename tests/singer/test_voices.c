@@ -14,7 +14,7 @@ enum {
     TURN_CELLS = 20
 };
 
-static const float CALIBRATION[] = {16, -9, 0, 0};
+static const float CALIBRATION[] = {16, -9, 0, 0, 0};
 
 static ws_scorer scorer(void) {
     return (ws_scorer){NULL, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};

@@ -2,7 +2,8 @@
 #include "jobs/listening.h"
 #include "singer/grouping.h"
 
-static const double DEFAULT_THRESHOLD = 0.9;
+/* High, since most pairs in a folder are of two singers, and a wrong join spoils two groups. */
+static const double DEFAULT_THRESHOLD = 0.97;
 
 typedef struct {
     ws_job *job;
