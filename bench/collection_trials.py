@@ -36,7 +36,7 @@ def search(label: str, queries: list[str], singers: dict[str, str], database: Pa
     )
 
 
-def guests(songs: list[Song], indexed: Path) -> None:
+def guests(songs: list[Song], other_count: int, indexed: Path) -> None:
     """Put 15 s of each singer's unenrolled song in the middle of two other singers' songs.
 
     Each is sought in a collection that has no other part of that song.
@@ -45,7 +45,8 @@ def guests(songs: list[Song], indexed: Path) -> None:
     enrol_all_but_first(songs, base)
     run("merge", indexed, "--db", base)
     firsts = [song for song in songs if song.number == 0]
-    found = 0
+    singers = {str(song.path): song.singer for song in songs}
+    found = wrong = 0
     for i, guest in enumerate(firsts):
         spot = np.concatenate([clip.samples() for clip in guest.clips[1:5]])[: GUEST_S * RATE]
         for step in (1, 5):
@@ -58,12 +59,16 @@ def guests(songs: list[Song], indexed: Path) -> None:
                 db.execute("DELETE FROM tracks WHERE path = ?", (str(guest.path),))
             run("index", path, "--db", database)
             for hit in run("find", guest.singer, "--db", database):
-                if hit["file"] == str(path):
+                if hit["file"] != str(path):
+                    wrong += singers.get(hit["file"]) != guest.singer
+                else:
                     times_s = np.array([(s["start_s"], s["end_s"]) for s in hit["segments"]])
                     times_s -= sum(map(len, parts[:middle])) / RATE
                     inside_s = np.ptp(np.clip(times_s, 0, GUEST_S), axis=1).sum()
                     found += inside_s > max(GUEST_S, np.ptp(times_s, axis=1).sum()) / 2
     print(f"guest spots: {found} of {2 * len(firsts)} found, with more than half of the time right")
+    others = 2 * len(firsts) * (other_count + len(songs) - len(songs) // len(firsts))
+    print(f"the same searches by name: {1000 * wrong / others:.1f} in 1,000 other tracks match")
 
 
 def swapped_tags(albums: dict[str, str], indexed: Path) -> None:
@@ -126,7 +131,7 @@ def main() -> None:
     print("no voice:", [Path(path).name for path in singers if path not in voiced])
     search("mir1k", [str(song.path) for song in songs], singers, indexed)
     search("albums", [path for path in albums if path in voiced], singers, indexed)
-    guests(songs, indexed)
+    guests(songs, len(singers) - len(songs), indexed)
     swapped_tags(albums, indexed)
     at_scale(songs, data / "songs", indexed)
 

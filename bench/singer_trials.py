@@ -64,7 +64,7 @@ def many_singers(songs: list[Song], enrolled: Path) -> None:
         with closing(sqlite3.connect(database)) as db, db:
             cached = db.execute("SELECT weights_id, embedding FROM embeddings").fetchall()
             db.executescript("PRAGMA foreign_keys = ON; DELETE FROM singers")
-            for i in range(count):
+            for i in range(1, count + 1):
                 db.execute("INSERT INTO singers VALUES (?1, 's' || ?1, 's' || ?1)", (i,))
                 for j in range(3 * i, 3 * i + 3):
                     db.execute(
@@ -73,7 +73,7 @@ def many_singers(songs: list[Song], enrolled: Path) -> None:
                     db.execute(
                         "INSERT INTO embeddings VALUES (?, ?, ?)", (j, *cached[j % len(cached)])
                     )
-        run("singers", "show", "s0", "--db", database)
+        run("singers", "show", "s1", "--db", database)
         seconds = cpu_s("identify", songs[0].clips[0].path, "--db", database)
         print(f"identify with {count} singers: {seconds:.3f} s")
 

@@ -106,7 +106,7 @@ def songs(sounds: Corpus, ear: native.Ear, rng: Generator) -> list[Song]:
 
 
 def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
-    """Return rows of cosine, shortness, clarity and truth, half with one singer on both sides.
+    """Return rows of cosine, shortness, each side's clarity, and whether one singer is on both.
 
     One side is a held-out voice's songs. The other is a stretch of another song from the same set,
     so that impostors often share the microphone.
@@ -122,7 +122,7 @@ def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
 
     counts = Counter(song.source for song in all_songs)
     chances = np.array([SET_WEIGHTS[song.source] / counts[song.source] for song in all_songs])
-    rows: list[tuple[float, float, float, bool]] = []
+    rows: list[tuple[float, ...]] = []
     while len(rows) < TRIALS:
         tested = int(rng.choice(len(all_songs), p=chances / chances.sum()))
         song, same = all_songs[tested], len(rows) % 2 == 0
@@ -140,16 +140,17 @@ def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
             vectors, clarities, steps = sides[:, :-2], sides[:, -2], sides[:, -1]
             cosine = functional.cosine_similarity(vectors[0], vectors[1], 0)
             shortness = (1 + steps * STEP_S).rsqrt().mean()
-            rows.append((float(cosine), float(shortness), float((clarities / steps).mean()), same))
+            rows.append((float(cosine), float(shortness), *(clarities / steps).tolist(), same))
     return torch.tensor(rows)
 
 
 def evidence_terms(rows: Tensor) -> Tensor:
     """For src/singer/scorer.c: a logistic regression's weights, and strangers' mean cosine."""
-    cosine, shortness, clarity, truth = rows.double().T
+    cosine, shortness, first, second, truth = rows.double().T
+    clarity, gap = (first + second) / 2, (first - second).abs()
     likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
-    terms = torch.stack([likeness, torch.ones_like(cosine), shortness, clarity], 1)
-    weights = terms.new_zeros(4)
+    terms = torch.stack([likeness, torch.ones_like(cosine), shortness, clarity, gap], 1)
+    weights = terms.new_zeros(terms.shape[1])
     for _ in range(30):
         chance = (terms @ weights).sigmoid()
         curvature = terms.T @ (terms * (chance * (1 - chance))[:, None])

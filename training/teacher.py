@@ -71,7 +71,7 @@ def vectors(encoder: VoiceEncoder, sounds: Corpus) -> dict[takes.Identity, Tenso
 
 
 def people(encoder: VoiceEncoder, sounds: Corpus) -> dict[tuple[str, str], str]:
-    found = {}
+    found: dict[tuple[str, str], str] = {}
     for name, clips in sounds.voices.items():
         songs = defaultdict(list)
         for clip in clips:

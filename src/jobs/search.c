@@ -12,7 +12,7 @@ static const double EXPECTED_TRACKS = 6;
 
 /* The surest matches show more of the voice than the query does, so the best tracks are judged
  * again with their help (query expansion: Chum et al., 2007). */
-static const double HELPER_PROBABILITY = 0.5;
+static const double HELPER_PROBABILITY = 0.85;
 static const double HOPELESS_EVIDENCE = -2;
 static const float SAME_RECORDING_COSINE = 0.98F;
 enum {

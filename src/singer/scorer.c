@@ -10,6 +10,7 @@ enum {
     OFFSET,
     OFFSET_PER_SHORTNESS,
     OFFSET_PER_CLARITY,
+    OFFSET_PER_CLARITY_GAP,
     USUAL_COSINE,
     CALIBRATION_SIZE
 };
@@ -34,10 +35,12 @@ static double shortness(double voice_s) {
     return 1 / sqrt(1 + voice_s);
 }
 
-static double offset(const ws_scorer *scorer, double mean_shortness, double mean_clarity) {
+static double offset(const ws_scorer *scorer, double mean_shortness, double a_clarity,
+                     double b_clarity) {
     const float *terms = scorer->calibration;
     return terms[OFFSET] + terms[OFFSET_PER_SHORTNESS] * mean_shortness +
-           terms[OFFSET_PER_CLARITY] * mean_clarity;
+           terms[OFFSET_PER_CLARITY] * (a_clarity + b_clarity) / 2 +
+           terms[OFFSET_PER_CLARITY_GAP] * fabs(a_clarity - b_clarity);
 }
 
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
@@ -50,7 +53,7 @@ double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_embedding 
     const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
     return scorer->calibration[SLOPE] * likeness +
            offset(scorer, (shortness(a->voice_s) + shortness(b->voice_s)) / 2,
-                  (ws_embedding_clarity(a) + ws_embedding_clarity(b)) / 2);
+                  ws_embedding_clarity(a), ws_embedding_clarity(b));
 }
 
 double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
@@ -62,7 +65,7 @@ double ws_evidence_above_usual(const ws_scorer *scorer, double cosine) {
 }
 
 float ws_cosine_for(const ws_scorer *scorer, double evidence, double voice_s, double clarity) {
-    return (float)tanh((evidence - offset(scorer, shortness(voice_s), clarity)) /
+    return (float)tanh((evidence - offset(scorer, shortness(voice_s), clarity, clarity)) /
                        scorer->calibration[SLOPE]);
 }
 

@@ -26,7 +26,7 @@ static const double LEAST_SEGMENT_S = 0.3; /* of voice */
 typedef WS_ARRAY(ws_embedding) embeddings;
 
 double ws_part_handicap(double share) {
-    return log(share) / 2;
+    return log(share) / 5;
 }
 
 static int by_voice(const void *a, const void *b) {

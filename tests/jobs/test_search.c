@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-static const float CALIBRATION[] = {14, -4, 0, 0, 0};
+static const float CALIBRATION[] = {14, -4, 0, 0, 0, 0};
 static const float QUERY[] = {1, 0, 0};
 static const float SURE[] = {0.7F, 0.7F, 0};
 static const float LIKE_SURE[] = {0.3F, 0.95F, 0};

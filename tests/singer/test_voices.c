@@ -14,7 +14,7 @@ enum {
     TURN_CELLS = 20
 };
 
-static const float CALIBRATION[] = {16, -9, 0, 0, 0};
+static const float CALIBRATION[] = {16, -9, 0, 0, 0, 0};
 
 static ws_scorer scorer(void) {
     return (ws_scorer){NULL, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
@@ -102,6 +102,44 @@ START_TEST(a_name_needs_more_evidence_among_more_singers) {
 }
 END_TEST
 
+START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
+    const ws_scorer own = scorer();
+    ws_roster *roster = roster_of(&own, 20);
+    ws_random random = {7};
+    const ws_embedding doubtful = voice(0, 0.8, &random, 10);
+    const ws_guess apart = ws_roster_guess(roster, &doubtful, 1, NULL);
+    for (size_t i = 1; i < roster->count; i++) {
+        ws_embedding_add_scaled(&roster->singers[i], &doubtful, 0.3F);
+        roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
+    }
+    const ws_guess crowded = ws_roster_guess(roster, &doubtful, 1, NULL);
+    ck_assert_double_eq(crowded.score.score, apart.score.score);
+    ck_assert_double_lt(ws_log_odds(crowded.score.probability),
+                        ws_log_odds(apart.score.probability) - 1.5);
+    free(roster);
+}
+END_TEST
+
+START_TEST(a_voice_over_a_band_needs_less_likeness) {
+    static const float calibration[] = {16, -9, 0, -4, 0.5F, 0};
+    const ws_scorer own = {NULL, calibration, scorer().dsp};
+    ws_random random = {8};
+    ws_voice_cell cell = {voice(0, 1, &random, 10), 0, 500};
+    const ws_embedding singer = voice(0, 0, &random, 10);
+    const double drowned = ws_evidence(&own, &cell.embedding, &singer);
+    cell.embedding.clear_s = cell.embedding.voice_s;
+    ck_assert_double_eq_tol(ws_evidence(&own, &cell.embedding, &singer), drowned - 1.5, 1e-4);
+    ws_bytes packed = {0};
+    ws_bytes times = {0};
+    ws_track_voices stored;
+    ASSERT_OK(ws_track_encode(&own, &cell, 1, &packed, &times, &test_error));
+    ck_assert(ws_track_decode_voices(&own, packed.items, packed.count, &stored));
+    ck_assert_double_eq_tol(ws_evidence(&own, &stored.items[0], &singer), drowned - 1.5, 0.05);
+    free(packed.items);
+    free(times.items);
+}
+END_TEST
+
 START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
     const ws_scorer own = scorer();
     ws_voice_cell cells[CELL_COUNT];
@@ -153,4 +191,6 @@ END_TEST
 
 TEST_SUITE(linkage_finds_the_groups_in_order, turns_get_their_names_and_a_stranger_none,
            a_name_needs_more_evidence_among_more_singers,
+           a_name_needs_more_evidence_in_a_crowd_of_like_voices,
+           a_voice_over_a_band_needs_less_likeness,
            a_guest_is_found_in_a_stored_track_with_its_times, only_the_wrong_tag_is_doubted)
