@@ -9,7 +9,7 @@
 
 /* Chosen on singers who take turns over a band. The results change little round these. */
 static const double CHUNK_S = 2;
-static const double CHUNK_EVIDENCE = 1.5;
+static const double CHUNK_EVIDENCE = 1.15;
 static const double JOIN_EVIDENCE = 4;
 static const double SWITCH_COST = 0.3;  /* in seconds of voice */
 static const double BREATH_SHARE = 0.5; /* of that, after a breath */
