@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from mixes import RATE, Song, cpu_s, enrol_all_but_first, mir1k_songs, rows, run, write
+from mixes import RATE, Song, cpu_s, enrol_all_but, mir1k_songs, rows, run, write
 from sklearn.metrics import average_precision_score
 
 GUEST_S = 15
@@ -42,7 +42,7 @@ def guests(songs: list[Song], other_count: int, indexed: Path) -> None:
     Each is sought in a collection that has no other part of that song.
     """
     base = indexed.with_name("hosts.db")
-    enrol_all_but_first(songs, base)
+    enrol_all_but(0, songs, base)
     run("merge", indexed, "--db", base)
     firsts = [song for song in songs if song.number == 0]
     singers = {str(song.path): song.singer for song in songs}

@@ -94,10 +94,10 @@ def mir1k_songs(data: Path, work: Path) -> list[Song]:
     return songs
 
 
-def enrol_all_but_first(songs: list[Song], database: Path) -> None:
+def enrol_all_but(number: int, songs: list[Song], database: Path) -> None:
     database.unlink(missing_ok=True)
     manifest = database.with_suffix(".csv")
     with manifest.open("w", encoding="utf-8", newline="") as file:
-        lines = [(song.path, song.singer) for song in songs if song.number]
+        lines = [(song.path, song.singer) for song in songs if song.number != number]
         csv.writer(file).writerows([("path", "singer"), *lines])
     run("enroll", "--manifest", manifest, "--db", database)

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from mixes import RATE, Song, cpu_s, enrol_all_but_first, mir1k_songs, rows, run, write
+from mixes import RATE, Song, cpu_s, enrol_all_but, mir1k_songs, rows, run, write
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -29,26 +29,35 @@ def produced_songs(data: Path, enrolled: Path) -> None:
     print(f"songs: {named} of {len(own) - 3} named; {wrong} of {len(others)} other songs named")
 
 
-def timeline(songs: list[Song], enrolled: Path) -> None:
+def take_turns(pair: tuple[Song, Song], database: Path) -> tuple[int, int]:
+    """Return how many sung frames get the right name, and how many there are."""
+    count = min(len(song.clips) for song in pair)
+    turns = [(song.singer, song.clips[i]) for i in range(count) for song in pair]
+    parts = [clip.samples() for _, clip in turns]
+    path = write(database.with_name("turns.wav"), np.concatenate(parts))
+    segments = run("timeline", path, "--db", database)[0]["segments"]
+    right, start_s = 0, 0.0
+    for (singer, clip), part in zip(turns, parts, strict=True):
+        time_s = start_s + clip.sung_s
+        for segment in segments:
+            inside = (time_s >= segment["start_s"]) & (time_s <= segment["end_s"])
+            right += int(inside.sum()) * (segment["singer"] == singer)
+        start_s += len(part) / RATE
+    return right, sum(len(clip.sung_s) for _, clip in turns)
+
+
+def timeline(songs: list[Song], database: Path) -> None:
     """Each singer takes turns, a clip each, with the next singer. Neither song is enrolled."""
-    firsts = [song for song in songs if song.number == 0]
-    right = total = both = 0
-    for pair in zip(firsts, firsts[1:] + firsts[:1], strict=True):
-        count = min(len(song.clips) for song in pair)
-        turns = [(song.singer, song.clips[i]) for i in range(count) for song in pair]
-        parts = [clip.samples() for _, clip in turns]
-        path = write(enrolled.with_name("turns.wav"), np.concatenate(parts))
-        segments = run("timeline", path, "--db", enrolled)[0]["segments"]
-        both += {s["singer"] for s in segments} - {None} == {song.singer for song in pair}
-        start_s = 0.0
-        for (singer, clip), part in zip(turns, parts, strict=True):
-            time_s = start_s + clip.sung_s
-            for segment in segments:
-                inside = (time_s >= segment["start_s"]) & (time_s <= segment["end_s"])
-                right += int(inside.sum()) * (segment["singer"] == singer)
-            total += len(time_s)
-            start_s += len(part) / RATE
-    print(f"timeline: {right / total:.3f} of sung time; just the two named in {both}/{len(firsts)}")
+    counts = []
+    for number in range(4):
+        enrol_all_but(number, songs, database)
+        left = [song for song in songs if song.number == number]
+        pairs = zip(left, left[1:] + left[:1], strict=True)
+        counts.append(np.sum([take_turns(pair, database) for pair in pairs], 0))
+    right, total = np.transpose(counts)
+    print(
+        f"timeline: {right.sum() / total.sum():.3f} of sung time; by fold", (right / total).round(2)
+    )
 
 
 def group(songs: list[Song]) -> None:
@@ -82,9 +91,9 @@ def main() -> None:
     data, work = map(Path, sys.argv[1:3])
     songs = mir1k_songs(data, work)
     enrolled = work / "enrolled.db"
-    enrol_all_but_first(songs, enrolled)
+    enrol_all_but(0, songs, enrolled)
     produced_songs(data, enrolled)
-    timeline(songs, enrolled)
+    timeline(songs, work / "turns.db")
     group(songs)
     many_singers(songs, enrolled)
 

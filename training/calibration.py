@@ -25,6 +25,7 @@ MANY_VOICES = 20  # a set of more has enough held-out ones to be each other's im
 # and the stems are labelled by act.
 SET_WEIGHTS = {"mir1k": 2.0, "stems": 1.0, "nus": 0.5, "ravdess": 0.4}
 COSINE_LIMIT = 0.99
+USUAL_CLARITY_GAP = 0.25  # between two recordings of one kind
 TRIALS = 20000
 STEP_S = 2 * HOP / RATE
 
@@ -147,7 +148,7 @@ def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
 def evidence_terms(rows: Tensor) -> Tensor:
     """For src/singer/scorer.c: a logistic regression's weights, and strangers' mean cosine."""
     cosine, shortness, first, second, truth = rows.double().T
-    clarity, gap = (first + second) / 2, (first - second).abs()
+    clarity, gap = (first + second) / 2, ((first - second).abs() - USUAL_CLARITY_GAP).relu()
     likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
     terms = torch.stack([likeness, torch.ones_like(cosine), shortness, clarity, gap], 1)
     weights = terms.new_zeros(terms.shape[1])

@@ -12,8 +12,10 @@
  * studio. With only CROWD_DOUBT other singers to judge it by, it is half of that. */
 static const double CROWD_SHARE = 0.5;
 static const double CROWD_DOUBT = 2;
+/* Trying a recording in parts gives a stranger more chances to pass for someone. */
+static const double PART_HANDICAP = 0.2;
 /* Beside someone who is surely enrolled, a stranger is less likely. */
-static const double SURE_PROBABILITY = 0.85;
+static const double SURE_PROBABILITY = 0.87;
 static const double STRANGER_ODDS_IN_COMPANY = 0.3;
 
 int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
@@ -28,7 +30,7 @@ int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_
 static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, double share,
                          double stranger_odds, ws_score *scores) {
     const ws_embedding unit = ws_embedding_unit(voice);
-    const double handicap = ws_part_handicap(share);
+    const double handicap = PART_HANDICAP * log(share);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
     double total = 0;
     double cosines = 0;

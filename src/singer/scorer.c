@@ -15,7 +15,9 @@ enum {
     CALIBRATION_SIZE
 };
 
+/* As in training/calibration.py. */
 static const float COSINE_LIMIT = 0.99F;
+static const double USUAL_CLARITY_GAP = 0.25;
 
 int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error) {
     *scorer = (ws_scorer){.dsp = ws_dsp_kernels_for(ws_isa_best())};
@@ -40,7 +42,7 @@ static double offset(const ws_scorer *scorer, double mean_shortness, double a_cl
     const float *terms = scorer->calibration;
     return terms[OFFSET] + terms[OFFSET_PER_SHORTNESS] * mean_shortness +
            terms[OFFSET_PER_CLARITY] * (a_clarity + b_clarity) / 2 +
-           terms[OFFSET_PER_CLARITY_GAP] * fabs(a_clarity - b_clarity);
+           terms[OFFSET_PER_CLARITY_GAP] * fmax(0, fabs(a_clarity - b_clarity) - USUAL_CLARITY_GAP);
 }
 
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {

@@ -105,24 +105,18 @@ ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voice
 
 double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
                          const ws_embedding *singer, uint64_t *matching) {
-    double total_s = 0;
-    for (size_t v = 0; v < voices->count; v++) {
-        total_s += voices->items[v].voice_s;
-    }
     double best = -INFINITY;
     uint64_t possible = 0;
 
     for (size_t v = 0; v < voices->count; v++) {
-        const double evidence = ws_evidence(scorer, singer, &voices->items[v]);
-        const double score = evidence + ws_part_handicap(voices->items[v].voice_s / total_s);
-        possible |= (uint64_t)(evidence > WS_POOLING_EVIDENCE) << v;
+        const double score = ws_evidence(scorer, singer, &voices->items[v]);
+        possible |= (uint64_t)(score > WS_POOLING_EVIDENCE) << v;
         *matching = score > best ? (uint64_t)1 << v : *matching;
         best = fmax(best, score);
     }
     if (possible & (possible - 1)) {
         const ws_embedding pool = ws_track_pool(scorer, voices, possible);
-        const double score =
-            ws_evidence(scorer, singer, &pool) + ws_part_handicap(pool.voice_s / total_s);
+        const double score = ws_evidence(scorer, singer, &pool);
         *matching = score > best ? possible : *matching;
         best = fmax(best, score);
     }

@@ -7,9 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Chosen on singers who take turns over a band. The results change little round these. */
+/* Chosen on singers who take turns over a band. Finer voices help a timeline, and cost a search a
+ * little. */
 static const double CHUNK_S = 2;
-static const double CHUNK_EVIDENCE = 1.15;
+static const double CHUNK_EVIDENCE = 1.4;
 static const double JOIN_EVIDENCE = 4;
 static const double SWITCH_COST = 0.3;  /* in seconds of voice */
 static const double BREATH_SHARE = 0.5; /* of that, after a breath */
@@ -24,10 +25,6 @@ enum {
 static const double LEAST_SEGMENT_S = 0.3; /* of voice */
 
 typedef WS_ARRAY(ws_embedding) embeddings;
-
-double ws_part_handicap(double share) {
-    return log(share) / 5;
-}
 
 static int by_voice(const void *a, const void *b) {
     const ws_embedding *first = a;

@@ -12,10 +12,6 @@ enum {
 #define WS_POOLING_EVIDENCE 0.0
 #define WS_LONGEST_BREATH_S 1.5
 
-/* What to add to the evidence of a voice that has this share of its recording. Trying a recording
- * in parts gives a stranger more chances to pass for someone. */
-double ws_part_handicap(double share);
-
 /* Starts zeroed. One singer may come out as more than one voice, as in a verse and a chorus. */
 typedef struct {
     size_t count;

@@ -121,7 +121,7 @@ START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
 END_TEST
 
 START_TEST(a_voice_over_a_band_needs_less_likeness) {
-    static const float calibration[] = {16, -9, 0, -4, 0.5F, 0};
+    static const float calibration[] = {16, -9, 0, -4.5F, 1, 0};
     const ws_scorer own = {NULL, calibration, scorer().dsp};
     ws_random random = {8};
     ws_voice_cell cell = {voice(0, 1, &random, 10), 0, 500};

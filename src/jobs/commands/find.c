@@ -2,7 +2,7 @@
 #include "output/playlist.h"
 #include "store/singers.h"
 
-static const double DEFAULT_THRESHOLD = 0.65;
+static const double DEFAULT_THRESHOLD = 0.7;
 /* A wrong doubt costs a listen, and a missed one leaves the tag wrong. */
 static const double DEFAULT_TAG_THRESHOLD = 0.15;
 
