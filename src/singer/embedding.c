@@ -186,7 +186,7 @@ static const ws_describer DESCRIBER = {.load = load,
 const ws_method ws_method_embedding = {
     .name = "embedding",
     .describer = &DESCRIBER,
-    .default_threshold = 0.87,
+    .default_threshold = WS_SURE_PROBABILITY,
     .fit = fit,
     .score = score,
     .free = free,

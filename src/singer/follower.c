@@ -68,7 +68,7 @@ int ws_follower_finish(ws_follower *follower, ws_error *error) {
         return 0;
     }
     remember(follower, &segment);
-    const ws_guess guess = ws_roster_guess(follower->roster, &follower->earlier, 1, NULL);
+    const ws_guess guess = ws_roster_guess(follower->roster, &follower->earlier);
     return follower->sink.take(follower->sink.context,
                                (double)follower->first_frame * WS_VOICE_HOP_S,
                                (double)follower->last_frame * WS_VOICE_HOP_S, &guess, error);

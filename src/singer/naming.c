@@ -15,7 +15,6 @@ static const double CROWD_DOUBT = 2;
 /* Trying a recording in parts gives a stranger more chances to pass for someone. */
 static const double PART_HANDICAP = 0.2;
 /* Beside someone who is surely enrolled, a stranger is less likely. */
-static const double SURE_PROBABILITY = 0.87;
 static const double STRANGER_ODDS_IN_COMPANY = 0.3;
 
 int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
@@ -27,6 +26,8 @@ int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_
     return 0;
 }
 
+/* `share` is the voice's part of its recording. With `scores`, it raises each singer's to what this
+ * voice gives them, if that is higher. */
 static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, double share,
                          double stranger_odds, ws_score *scores) {
     const ws_embedding unit = ws_embedding_unit(voice);
@@ -64,14 +65,13 @@ static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, dou
     return guess;
 }
 
-ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
-                         ws_score *scores) {
-    return guess_at(roster, voice, share, 1, scores);
+ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice) {
+    return guess_at(roster, voice, 1, 1, NULL);
 }
 
 /* Whose the voice may be, or SIZE_MAX. */
 static size_t owner_of(const ws_roster *roster, const ws_embedding *voice) {
-    const ws_guess guess = ws_roster_guess(roster, voice, 1, NULL);
+    const ws_guess guess = ws_roster_guess(roster, voice);
     return guess.score.score > WS_POOLING_EVIDENCE ? guess.singer : SIZE_MAX;
 }
 
@@ -115,7 +115,7 @@ int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t c
         shares[v] = fmin(1, voices->sums[v].voice_s / whole.voice_s);
         is_sure[v] = voices->count > 1 &&
                      guess_at(roster, &voices->sums[v], shares[v], 1, NULL).score.probability >
-                         SURE_PROBABILITY;
+                         WS_SURE_PROBABILITY;
         sure_count += is_sure[v];
     }
     for (size_t v = 0; v < voices->count; v++) {

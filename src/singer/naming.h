@@ -5,6 +5,9 @@
 #include "singer/method.h"
 #include "singer/voices.h"
 
+/* The probability that a name needs, unless the user asks for another. */
+#define WS_SURE_PROBABILITY 0.87
+
 /* The enrolled singers, as unit embeddings. */
 typedef struct {
     const ws_scorer *scorer;
@@ -21,10 +24,7 @@ typedef struct {
     ws_score score;
 } ws_guess;
 
-/* `share` is the voice's part of its recording. With `scores`, it raises each
- * singer's to what this voice gives them, if that is higher. */
-ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice, double share,
-                         ws_score *scores);
+ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice);
 
 /* Starts zeroed. Voices that go to one singer are joined, so each guess is of another person. */
 typedef struct {

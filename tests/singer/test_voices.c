@@ -94,10 +94,10 @@ START_TEST(a_name_needs_more_evidence_among_more_singers) {
     ws_roster *roster = roster_of(&own, 10000);
     ws_random random = {4};
     const ws_embedding doubtful = voice(0, 0.95, &random, 10);
-    ck_assert_double_lt(ws_roster_guess(roster, &doubtful, 1, NULL).score.probability, 0.1);
-    ck_assert_uint_eq(ws_roster_guess(roster, &doubtful, 1, NULL).singer, 0);
+    ck_assert_double_lt(ws_roster_guess(roster, &doubtful).score.probability, 0.1);
+    ck_assert_uint_eq(ws_roster_guess(roster, &doubtful).singer, 0);
     roster->count = 1;
-    ck_assert_double_gt(ws_roster_guess(roster, &doubtful, 1, NULL).score.probability, 0.8);
+    ck_assert_double_gt(ws_roster_guess(roster, &doubtful).score.probability, 0.8);
     free(roster);
 }
 END_TEST
@@ -107,12 +107,12 @@ START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
     ws_roster *roster = roster_of(&own, 20);
     ws_random random = {7};
     const ws_embedding doubtful = voice(0, 0.8, &random, 10);
-    const ws_guess apart = ws_roster_guess(roster, &doubtful, 1, NULL);
+    const ws_guess apart = ws_roster_guess(roster, &doubtful);
     for (size_t i = 1; i < roster->count; i++) {
         ws_embedding_add_scaled(&roster->singers[i], &doubtful, 0.3F);
         roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
     }
-    const ws_guess crowded = ws_roster_guess(roster, &doubtful, 1, NULL);
+    const ws_guess crowded = ws_roster_guess(roster, &doubtful);
     ck_assert_double_eq(crowded.score.score, apart.score.score);
     ck_assert_double_lt(ws_log_odds(crowded.score.probability),
                         ws_log_odds(apart.score.probability) - 1.5);

@@ -40,17 +40,12 @@ static int fail_too_long(const reporting *own, ws_error *error) {
                    own->input->name, MAX_MINUTES);
 }
 
-static int note_singer(void *has_singers, const ws_singer_row *singer, ws_error *error) {
-    (void)singer;
-    (void)error;
-    *(bool *)has_singers = true;
-    return 0;
-}
-
 static int prepare(reporting *own, ws_error *error) {
     ws_store *store = NULL;
     WS_TRY(ws_job_store(own->job, &store, error));
-    WS_TRY(ws_store_each_singer(store, NULL, note_singer, &own->has_singers, error));
+    int64_t singer_count = 0;
+    WS_TRY(ws_store_count_singers(store, &singer_count, error));
+    own->has_singers = singer_count > 0;
     WS_TRY(ws_reader_open(own->input, WS_READ_NATIVE, &own->reader, error));
     if (ws_reader_is_longer(own->reader, MAX_MINUTES * 60)) {
         return fail_too_long(own, error);
