@@ -9,8 +9,7 @@
 #endif
 
 enum {
-    QUAD = 4,
-    LONGEST_STRETCH = WS_LANES > 1 ? 6 : 1 /* slices; plain C sums in 32 bits, so gains nothing */
+    LONGEST_STRETCH = UINT8_MAX
 };
 
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
@@ -51,10 +50,10 @@ static inline ws_vint widen(short_sums sums) {
 typedef int32_t short_sums;
 
 static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
-    int8_t bytes[2][QUAD];
-    memcpy(bytes[0], &x, QUAD);
-    memcpy(bytes[1], &w, QUAD);
-    for (size_t i = 0; i < QUAD; i++) {
+    int8_t bytes[2][WS_BLOCK_DEPTH];
+    memcpy(bytes[0], &x, WS_BLOCK_DEPTH);
+    memcpy(bytes[1], &w, WS_BLOCK_DEPTH);
+    for (size_t i = 0; i < WS_BLOCK_DEPTH; i++) {
         sums += bytes[0][i] * bytes[1][i];
     }
     return sums;
@@ -81,7 +80,7 @@ static inline ws_vint repeat_four(const uint8_t *source) {
     return four + (ws_vint){0};
 }
 
-static size_t longest_stretch(const int8_t *weights, size_t slice_count) {
+static size_t longest_stretch(const ws_weight_block *blocks, size_t block_count) {
     enum {
         HALVES = 2 * WS_TILE_CHANNELS,
         LIMIT = INT16_MAX / WS_VALUE_LIMIT
@@ -89,13 +88,12 @@ static size_t longest_stretch(const int8_t *weights, size_t slice_count) {
     int16_t sums[HALVES] = {0};
     int16_t sizes[HALVES] = {0};
     size_t length = 0;
-    for (; length < slice_count && length < LONGEST_STRETCH; length++, weights += WS_SLICE_SIZE) {
+    for (; length < block_count && length < LONGEST_STRETCH; length++) {
         int16_t worst = 0;
         for (size_t i = 0; i < HALVES; i++) {
-            const int8_t *a = weights + 2 * i;
-            const int8_t *b = a + WS_SLICE_SIZE / 2;
-            sums[i] = (int16_t)(sums[i] + a[0] + a[1] + b[0] + b[1]);
-            sizes[i] = (int16_t)(sizes[i] + abs(a[0]) + abs(a[1]) + abs(b[0]) + abs(b[1]));
+            const int8_t *pair = (const int8_t *)&blocks[length] + 2 * i;
+            sums[i] = (int16_t)(sums[i] + pair[0] + pair[1]);
+            sizes[i] = (int16_t)(sizes[i] + abs(pair[0]) + abs(pair[1]));
             /* Twice the sum of the positive weights or of the negative, whichever is larger. */
             const int16_t twice = (int16_t)(sizes[i] + abs(sums[i]));
             worst = (int16_t)(twice > worst ? twice : worst);
@@ -107,22 +105,18 @@ static size_t longest_stretch(const int8_t *weights, size_t slice_count) {
     return length;
 }
 
-/* One stretch of one tile's weights, the values that it meets, and the sums that it adds to. */
+/* Where a product stands in the three lists of its weights. */
 typedef struct {
-    const int8_t *weights;
-    const uint8_t *values;
-    size_t stride;
-    size_t row_count;
-    const int32_t *from;
-    size_t from_stride;
-    int32_t *to;
-} stretch;
+    const ws_weight_block *blocks;
+    const uint32_t *offsets;
+    const ws_stretch *stretch;
+} place;
 
-static inline void add_quad(const uint8_t *x, size_t stride, const int8_t *weights,
-                            short_sums tile[WS_TILE_ROWS][VECTORS]) {
+static inline void add_block(const uint8_t *x, size_t stride, const ws_weight_block *block,
+                             short_sums tile[WS_TILE_ROWS][VECTORS]) {
     ws_vint w[VECTORS];
     for (size_t v = 0; v < VECTORS; v++) {
-        w[v] = load_lanes(weights + v * sizeof *w);
+        w[v] = load_lanes(block->weights[v * WS_LANES]);
         KEEP_IN_REGISTER(w[v]);
     }
 #pragma GCC unroll 4
@@ -133,74 +127,46 @@ static inline void add_quad(const uint8_t *x, size_t stride, const int8_t *weigh
     }
 }
 
-static inline __attribute__((always_inline)) void add_stretch(stretch part, size_t length) {
-    for (size_t row = 0; row < part.row_count; row += WS_TILE_ROWS) {
+/* Sets the product's sums to `from` plus what one stretch gives. */
+static inline void add_stretch(const ws_product *product, place at, const int32_t *from,
+                               size_t from_stride) {
+    ws_term term = product->terms[at.stretch->term];
+    const size_t length = at.stretch->length;
+    int32_t *to = product->sums;
+    for (size_t row = 0; row < product->row_count; row += WS_TILE_ROWS) {
         short_sums tile[WS_TILE_ROWS][VECTORS] = {0};
-#pragma GCC unroll 16
-        for (size_t d = 0; d < length * WS_TILE_DEPTH; d += QUAD) {
-            add_quad(part.values + d, part.stride, part.weights + d * WS_TILE_CHANNELS, tile);
-        }
+        size_t i = 0;
+        do {
+            add_block(term.values + at.offsets[i], term.stride, at.blocks + i, tile);
+        } while (++i < length);
 #pragma GCC unroll 4
-        for (size_t r = 0; r < WS_TILE_ROWS; r++) {
+        for (size_t r = 0; r < WS_TILE_ROWS; r++, from += from_stride, to += WS_TILE_CHANNELS) {
             for (size_t v = 0; v < VECTORS; v++) {
-                const ws_vint sum = load_lanes(part.from + v * WS_LANES) + widen(tile[r][v]);
-                memcpy(part.to + v * WS_LANES, &sum, sizeof sum);
+                const ws_vint sum = load_lanes(from + v * WS_LANES) + widen(tile[r][v]);
+                memcpy(to + v * WS_LANES, &sum, sizeof sum);
             }
-            part.from += part.from_stride;
-            part.to += WS_TILE_CHANNELS;
         }
-        part.values += WS_TILE_ROWS * part.stride;
+        term.values += WS_TILE_ROWS * term.stride;
     }
 }
 
-/* A constant length lets the compiler unroll the whole stretch. */
-static inline __attribute__((always_inline)) void add_any_stretch(const stretch *part,
-                                                                  size_t length) {
-    switch (LONGEST_STRETCH > 1 ? length : 1) {
-    case 1:
-        add_stretch(*part, 1);
-        break;
-    case 2:
-        add_stretch(*part, 2);
-        break;
-    case 3:
-        add_stretch(*part, 3);
-        break;
-    case 4:
-        add_stretch(*part, 4);
-        break;
-    case 5:
-        add_stretch(*part, 5);
-        break;
-    default:
-        add_stretch(*part, LONGEST_STRETCH);
-    }
-}
-
-/* `slice` counts from the start of the weights. */
-static inline void sum_tile(const ws_product *product, size_t channel, size_t slice) {
-    stretch part = {
-        .row_count = product->row_count, .from = product->biases + channel, .to = product->sums};
-    for (size_t t = 0; t < product->term_count; t++) {
-        const ws_term *term = &product->terms[t];
-        part.stride = term->stride;
-        for (size_t d = 0; d < term->depth;) {
-            const size_t length = product->stretches[slice];
-            part.weights = product->weights + slice * WS_SLICE_SIZE;
-            part.values = term->values + d;
-            add_any_stretch(&part, length);
-            part.from = part.to;
-            part.from_stride = WS_TILE_CHANNELS;
-            d += length * WS_TILE_DEPTH;
-            slice += length;
-        }
-    }
+static inline place sum_tile(const ws_product *product, size_t channel, place at) {
+    const int32_t *from = product->weights.biases + channel;
+    size_t from_stride = 0;
+    do {
+        add_stretch(product, at, from, from_stride);
+        from = product->sums;
+        from_stride = WS_TILE_CHANNELS;
+        at.blocks += at.stretch->length;
+        at.offsets += at.stretch->length;
+    } while (!at.stretch++->ends_tile);
+    return at;
 }
 
 static inline void store_tile(const ws_product *product, size_t channel) {
     ws_vfloat scales[VECTORS];
     for (size_t v = 0; v < VECTORS; v++) {
-        scales[v] = ws_vload(product->scales + channel + v * WS_LANES);
+        scales[v] = ws_vload(product->weights.scales + channel + v * WS_LANES);
     }
     const int32_t *sums = product->sums;
     for (size_t row = 0; row < product->row_count; row++, sums += WS_TILE_CHANNELS) {
@@ -224,13 +190,10 @@ static inline void store_tile(const ws_product *product, size_t channel) {
 static void multiply(const ws_product *shared) {
     /* A copy, which the stores to bytes cannot alias. */
     const ws_product product = *shared;
-    size_t depth = 0;
-    for (size_t t = 0; t < product.term_count; t++) {
-        depth += product.terms[t].depth;
-    }
+    place at = {product.weights.blocks, product.weights.offsets, product.weights.stretches};
     /* From the last tile, so that the next row replaces the channels that overhang a row. */
-    for (size_t tile = product.channel_count / WS_TILE_CHANNELS; tile--;) {
-        sum_tile(&product, tile * WS_TILE_CHANNELS, tile * depth / WS_TILE_DEPTH);
+    for (size_t tile = product.weights.channel_count / WS_TILE_CHANNELS; tile--;) {
+        at = sum_tile(&product, tile * WS_TILE_CHANNELS, at);
         store_tile(&product, tile * WS_TILE_CHANNELS);
     }
 }

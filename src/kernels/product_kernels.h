@@ -1,7 +1,8 @@
-/* The networks' matrix product. Hidden values are 7-bit, and weights lie within +-63, so that four
- * products always fit in 16 bits. Trained weights are mostly small, so that many more do: a
- * product sums in 16 bits over each stretch of weights that no values can make overflow. A stretch
- * is counted in slices, of WS_TILE_DEPTH by WS_TILE_CHANNELS weights. */
+/* The networks' matrix product. Weights come in blocks, of WS_TILE_CHANNELS channels by
+ * WS_BLOCK_DEPTH values, and blocks of zeros are left out. Values are 7-bit, and weights lie within
+ * +-63, so that four products always fit in 16 bits. Trained weights are mostly small, so that many
+ * more do: a product sums in 16 bits over each stretch of blocks that no values can make overflow.
+ */
 #ifndef WS_KERNELS_PRODUCT_KERNELS_H
 #define WS_KERNELS_PRODUCT_KERNELS_H
 
@@ -13,42 +14,53 @@
 enum {
     WS_TILE_ROWS = 4,
     WS_TILE_CHANNELS = 16,
-    WS_TILE_DEPTH = 8,
-    WS_SLICE_SIZE = WS_TILE_DEPTH * WS_TILE_CHANNELS,
+    WS_BLOCK_DEPTH = 4,
     WS_VALUE_LIMIT = 127,
     WS_WEIGHT_LIMIT = 63
 };
+
+typedef struct {
+    int8_t weights[WS_TILE_CHANNELS][WS_BLOCK_DEPTH];
+} ws_weight_block;
+
+typedef struct {
+    uint8_t term;   /* whose values its blocks meet */
+    uint8_t length; /* in blocks */
+    bool ends_tile;
+} ws_stretch;
+
+/* The three lists run from the last tile of channels to the first. Each tile has a stretch. */
+typedef struct {
+    size_t channel_count; /* a multiple of WS_TILE_CHANNELS */
+    ws_weight_block *blocks;
+    uint32_t *offsets; /* of each block's values, from the start of a row */
+    ws_stretch *stretches;
+    int32_t *biases;
+    float *scales;
+} ws_weights;
 
 /* One matrix of values. Rows may overlap, which makes the product a convolution. */
 typedef struct {
     const uint8_t *values;
     size_t stride;
-    size_t depth; /* a multiple of WS_TILE_DEPTH */
 } ws_term;
 
-/* y = scale (bias + the terms, side by side, times the weights). Every instruction set gives the
- * same bits. */
+/* y = scale (bias + the terms times the weights). Every instruction set gives the same bits. */
 typedef struct {
     const ws_term *terms;
-    size_t term_count;
-    size_t row_count;      /* a multiple of WS_TILE_ROWS */
-    size_t channel_count;  /* a multiple of WS_TILE_CHANNELS */
-    const int8_t *weights; /* [channel / 16][depth / 4][channel % 16][depth % 4] */
-    /* At each slice where a stretch starts, its length. None crosses the end of a term. */
-    const uint8_t *stretches;
-    const int32_t *biases;
-    const float *scales;
+    size_t row_count; /* a multiple of WS_TILE_ROWS */
+    ws_weights weights;
     float *floats;  /* takes y, unless it is NULL */
     uint8_t *bytes; /* else takes y, rounded, plus any residual, within [0, WS_VALUE_LIMIT] */
-    size_t stride;  /* of either. If it is under channel_count, the last row overhangs */
+    size_t stride;  /* of either. If it is under the channel count, the last row overhangs */
     const uint8_t *residual;
     size_t residual_stride;
     int32_t *sums; /* room for row_count x WS_TILE_CHANNELS */
 } ws_product;
 
 typedef struct {
-    /* From 1 to slice_count. */
-    size_t (*longest_stretch)(const int8_t *weights, size_t slice_count);
+    /* From 1 to block_count. */
+    size_t (*longest_stretch)(const ws_weight_block *blocks, size_t block_count);
     void (*multiply)(const ws_product *product);
 } ws_product_kernels;
 

@@ -67,9 +67,12 @@ void ws_network_free(ws_network *network) {
         return;
     }
     for (size_t i = 0; i < network->layer_count; i++) {
-        free(network->layers[i].weights);
-        free(network->layers[i].biases);
-        free(network->layers[i].scales);
+        const ws_weights *weights = &network->layers[i].weights;
+        free(weights->blocks);
+        free(weights->offsets);
+        free(weights->stretches);
+        free(weights->biases);
+        free(weights->scales);
     }
     for (size_t i = 0; i < network->array_count; i++) {
         free(network->arrays[i].values);

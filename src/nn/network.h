@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "kernels/product_kernels.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,12 +35,9 @@ typedef struct {
     size_t taps, dilation, ahead; /* along time; `ahead` of the taps lie in the future */
     size_t source_count;
     size_t sources[WS_LAYER_MAX_SOURCES];
-    size_t size; /* values in a frame */
-    /* For convolutions, as ws_product takes them. */
-    size_t padded_channels;
-    int8_t *weights;
-    int32_t *biases;
-    float *scales;
+    size_t size;        /* values in a frame */
+    size_t gap;         /* zero bytes round each frame, which pad convolutions along positions */
+    ws_weights weights; /* of a convolution */
 } ws_layer;
 
 typedef struct {
@@ -84,6 +82,22 @@ static inline bool ws_layer_is_convolution(const ws_layer *layer) {
 static inline size_t ws_layer_depth(const ws_network *network, const ws_layer *layer,
                                     size_t source) {
     return network->layers[layer->sources[source]].size / layer->positions;
+}
+
+/* How many weights each channel of a convolution has. */
+static inline size_t ws_layer_total_depth(const ws_network *network, const ws_layer *layer) {
+    size_t depth = 0;
+    for (size_t i = 0; i < layer->source_count; i++) {
+        depth += ws_layer_depth(network, layer, i) * layer->width * layer->taps;
+    }
+    return depth;
+}
+
+/* Bytes from one of a layer's frames to the next. */
+static inline size_t ws_layer_stride(const ws_layer *layer) {
+    return layer->kind == WS_LAYER_OUTPUT
+               ? (layer->size + layer->weights.channel_count - layer->channels) * sizeof(float)
+               : layer->size + layer->gap;
 }
 
 #endif

@@ -1,8 +1,8 @@
-/* Reads a weight file, trusting nothing in it, and packs the weights for the kernels. */
+/* Reads a weight file, trusting nothing in it. */
 #include "nn/network.h"
 
 #include "base/array.h"
-#include "kernels/network_kernels.h"
+#include "nn/pack.h"
 
 #include <libavutil/crc.h>
 #include <libavutil/intfloat.h>
@@ -61,25 +61,17 @@ static void take_name(cursor *at, char *name) {
     }
 }
 
-static size_t total_depth(const ws_network *network, const ws_layer *layer) {
-    size_t depth = 0;
-    for (size_t i = 0; i < layer->source_count; i++) {
-        depth += ws_layer_depth(network, layer, i) * layer->width * layer->taps;
-    }
-    return depth;
-}
-
 static bool convolution_fits(const ws_network *network, const ws_layer *layer) {
     for (size_t i = 0; i < layer->source_count; i++) {
         const ws_layer *source = &network->layers[layer->sources[i]];
-        if (source->kind == WS_LAYER_OUTPUT || source->size % (layer->positions * WS_TILE_DEPTH)) {
+        if (source->kind == WS_LAYER_OUTPUT || source->size % (layer->positions * WS_BLOCK_DEPTH)) {
             return false;
         }
     }
     bool rows_fit = layer->positions == 1
                         ? layer->width == 1
                         : layer->positions % WS_TILE_ROWS == 0 && layer->width % 2;
-    return rows_fit && total_depth(network, layer) <= MAX_DEPTH &&
+    return rows_fit && ws_layer_total_depth(network, layer) <= MAX_DEPTH &&
            (layer->kind == WS_LAYER_OUTPUT || layer->channels % WS_TILE_CHANNELS == 0) &&
            (layer->kind != WS_LAYER_RESIDUAL ||
             network->layers[layer->sources[0]].size == layer->size);
@@ -92,7 +84,7 @@ static bool layer_fits(const ws_network *network, const ws_layer *layer) {
     if (ws_layer_is_convolution(layer)) {
         return convolution_fits(network, layer);
     }
-    if (layer->taps != 1 || layer->width != 1 || layer->size % WS_TILE_DEPTH) {
+    if (layer->taps != 1 || layer->width != 1 || layer->size % WS_BLOCK_DEPTH) {
         return false;
     }
     const ws_layer *source = &network->layers[layer->sources[0]];
@@ -116,34 +108,21 @@ static void take_shape(cursor *at, const ws_network *network, size_t index, ws_l
         layer->sources[i] = take_number(at, 0, index - 1);
     }
     layer->size = layer->channels * (layer->kind == WS_LAYER_MAXIMUM ? 1 : layer->positions);
-    layer->padded_channels = (layer->channels + WS_TILE_CHANNELS - 1) & -(size_t)WS_TILE_CHANNELS;
+    layer->weights.channel_count =
+        (layer->channels + WS_TILE_CHANNELS - 1) & -(size_t)WS_TILE_CHANNELS;
     at->sound = at->sound && layer_fits(network, layer);
 }
 
 static void take_scales_and_biases(cursor *at, ws_layer *layer) {
+    float *scales = layer->weights.scales;
     for (size_t c = 0; c < layer->channels; c++) {
-        layer->scales[c] = take_float(at);
+        scales[c] = take_float(at);
     }
     for (size_t c = 0; c < layer->channels && at->sound; c++) {
-        float steps = take_float(at) / layer->scales[c];
+        float steps = take_float(at) / scales[c];
         at->sound = at->sound && fabsf(steps) < BIAS_LIMIT;
-        layer->biases[c] = at->sound ? (int32_t)lrintf(steps) : 0;
-        layer->scales[c] /= layer->kind == WS_LAYER_OUTPUT ? 1 : VALUE_STEP;
-    }
-}
-
-/* Moves a [channel][depth] matrix to `offset` along the depth of the packed weights. */
-static void pack(const unsigned char *matrix, size_t depth, size_t offset, size_t whole_depth,
-                 ws_layer *layer) {
-    enum {
-        QUAD = 4
-    };
-    for (size_t c = 0; c < layer->channels; c++) {
-        size_t lane = c % WS_TILE_CHANNELS;
-        int8_t *target = layer->weights + (c - lane) * whole_depth + offset * WS_TILE_CHANNELS;
-        for (size_t d = 0; d < depth; d += QUAD) {
-            memcpy(target + d * WS_TILE_CHANNELS + lane * QUAD, matrix + c * depth + d, QUAD);
-        }
+        layer->weights.biases[c] = at->sound ? (int32_t)lrintf(steps) : 0;
+        scales[c] /= layer->kind == WS_LAYER_OUTPUT ? 1 : VALUE_STEP;
     }
 }
 
@@ -155,29 +134,22 @@ static bool within_limit(const int8_t *weights, size_t count) {
     return widest <= 2 * WS_WEIGHT_LIMIT;
 }
 
-static int take_weights(cursor *at, const ws_network *network, ws_layer *layer, ws_error *error) {
-    const size_t whole_depth = total_depth(network, layer);
-    at->sound = whole_depth && whole_depth * layer->channels <= at->left;
-    if (!at->sound) {
-        return 0;
-    }
-    layer->weights = ws_aligned_calloc(layer->padded_channels, whole_depth);
-    layer->biases = calloc(layer->padded_channels, sizeof *layer->biases);
-    layer->scales = calloc(layer->padded_channels, sizeof *layer->scales);
-    if (!layer->weights || !layer->biases || !layer->scales) {
+static int take_convolution(cursor *at, ws_network *network, ws_layer *layer,
+                            const int8_t **matrices, ws_error *error) {
+    ws_weights *weights = &layer->weights;
+    weights->biases = calloc(weights->channel_count, sizeof *weights->biases);
+    weights->scales = calloc(weights->channel_count, sizeof *weights->scales);
+    if (!weights->biases || !weights->scales) {
         return ws_fail_memory(error);
     }
     take_scales_and_biases(at, layer);
-    size_t offset = 0;
-    for (size_t term = 0; term < layer->source_count * layer->taps; term++) {
-        size_t depth = ws_layer_depth(network, layer, term / layer->taps) * layer->width;
-        const unsigned char *matrix = take(at, layer->channels * depth);
-        if (matrix) {
-            pack(matrix, depth, offset, whole_depth, layer);
-        }
-        offset += depth;
+    const size_t count = layer->channels * ws_layer_total_depth(network, layer);
+    *matrices = (const int8_t *)take(at, count);
+    at->sound = at->sound && within_limit(*matrices, count);
+    for (size_t i = 0; i < layer->source_count; i++) {
+        ws_layer *source = &network->layers[layer->sources[i]];
+        source->gap = WS_MAX(source->gap, layer->width / 2 * ws_layer_depth(network, layer, i));
     }
-    at->sound = at->sound && within_limit(layer->weights, layer->padded_channels * whole_depth);
     return 0;
 }
 
@@ -204,10 +176,11 @@ static int take_body(cursor *at, ws_network *network, ws_error *error) {
     }
     network->layer_count = layer_count;
     network->array_count = array_count;
+    const int8_t *matrices[MAX_LAYERS] = {0};
     for (size_t i = 0; i < layer_count && at->sound; i++) {
         take_shape(at, network, i, &network->layers[i]);
         if (at->sound && ws_layer_is_convolution(&network->layers[i])) {
-            WS_TRY(take_weights(at, network, &network->layers[i], error));
+            WS_TRY(take_convolution(at, network, &network->layers[i], &matrices[i], error));
         }
     }
     for (size_t i = 0; i < array_count && at->sound; i++) {
@@ -216,6 +189,11 @@ static int take_body(cursor *at, ws_network *network, ws_error *error) {
     if (!at->sound || at->left) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is damaged: its layers do not fit together",
                        network->label);
+    }
+    for (size_t i = 0; i < layer_count; i++) {
+        if (matrices[i]) {
+            WS_TRY(ws_pack_weights(network, matrices[i], &network->layers[i], error));
+        }
     }
     return 0;
 }

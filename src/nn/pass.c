@@ -9,11 +9,11 @@
 
 typedef struct {
     const ws_layer_plan *plan;
-    size_t stride;
+    size_t gap, stride;
     int64_t origin; /* the first frame in `bytes` */
     uint8_t *bytes;
     bool *is_done; /* for each frame in `bytes` */
-    uint8_t *stretches;
+
 } stage;
 
 struct ws_pass {
@@ -29,37 +29,12 @@ struct ws_pass {
 };
 
 static uint8_t *frame_at(const stage *at, int64_t frame) {
-    return at->bytes + at->plan->gap + (size_t)(frame - at->origin) * at->stride;
+    return at->bytes + at->gap + (size_t)(frame - at->origin) * at->stride;
 }
 
 /* The spare frames take the rows that round a product up. */
 static size_t capacity(const stage *own) {
     return own->plan->history + WS_PASS_BLOCK + WS_TILE_ROWS;
-}
-
-static size_t term_slices(const ws_pass *pass, const ws_layer *layer, size_t term) {
-    return ws_layer_depth(pass->network, layer, term / layer->taps) * layer->width / WS_TILE_DEPTH;
-}
-
-static int find_stretches(const ws_pass *pass, const ws_layer *layer, stage *own, ws_error *error) {
-    const size_t term_count = layer->source_count * layer->taps;
-    const size_t tile_count = layer->padded_channels / WS_TILE_CHANNELS;
-    size_t slice_count = 0;
-    for (size_t term = 0; term < term_count; term++) {
-        slice_count += tile_count * term_slices(pass, layer, term);
-    }
-    own->stretches = malloc(slice_count + 1);
-    if (!own->stretches) {
-        return ws_fail_memory(error);
-    }
-    for (size_t slice = 0, term = 0; slice < slice_count; term++) {
-        const size_t end = slice + term_slices(pass, layer, term % term_count);
-        for (; slice < end; slice += own->stretches[slice]) {
-            own->stretches[slice] = (uint8_t)pass->product->longest_stretch(
-                layer->weights + slice * WS_SLICE_SIZE, end - slice);
-        }
-    }
-    return 0;
 }
 
 static int allocate(ws_pass *pass, ws_error *error) {
@@ -72,15 +47,13 @@ static int allocate(ws_pass *pass, ws_error *error) {
             continue;
         }
         most_rows = WS_MAX(most_rows, layer->positions);
-        own->stride = layer->kind == WS_LAYER_OUTPUT
-                          ? (layer->size + layer->padded_channels - layer->channels) * sizeof(float)
-                          : layer->size + own->plan->gap;
-        own->bytes = ws_aligned_calloc(own->plan->gap + capacity(own) * own->stride, 1);
+        own->gap = layer->gap;
+        own->stride = ws_layer_stride(layer);
+        own->bytes = ws_aligned_calloc(own->gap + capacity(own) * own->stride, 1);
         own->is_done = calloc(capacity(own), sizeof *own->is_done);
         if (!own->bytes || !own->is_done) {
             return ws_fail_memory(error);
         }
-        WS_TRY(ws_layer_is_convolution(layer) ? find_stretches(pass, layer, own, error) : 0);
     }
     pass->sums = ws_aligned_calloc(most_rows * WS_TILE_CHANNELS, sizeof *pass->sums);
     return pass->sums ? 0 : ws_fail_memory(error);
@@ -113,7 +86,6 @@ void ws_pass_free(ws_pass *pass) {
     for (size_t i = 0; i < pass->network->layer_count; i++) {
         free(pass->stages[i].bytes);
         free(pass->stages[i].is_done);
-        free(pass->stages[i].stretches);
     }
     free(pass->plan.layers);
     free(pass->sums);
@@ -126,7 +98,7 @@ void ws_pass_reset(ws_pass *pass) {
         stage *own = &pass->stages[i];
         if (own->plan->demand) {
             own->origin = -(int64_t)(own->plan->delay + own->plan->history);
-            memset(own->bytes, 0, own->plan->gap + own->plan->history * own->stride);
+            memset(own->bytes, 0, own->gap + own->plan->history * own->stride);
             memset(own->is_done, 0, capacity(own));
         }
     }
@@ -167,14 +139,10 @@ static void convolve(const ws_pass *pass, size_t index, int64_t frame, size_t ro
     const ws_layer *layer = &pass->network->layers[index];
     const stage *own = &pass->stages[index];
     const bool flat = layer->positions == 1;
-    ws_term terms[WS_LAYER_MAX_SOURCES * WS_LAYER_MAX_TAPS];
+    ws_term terms[WS_LAYER_MAX_SOURCES];
     ws_product product = {.terms = terms,
                           .row_count = (rows + WS_TILE_ROWS - 1) & -(size_t)WS_TILE_ROWS,
-                          .channel_count = layer->padded_channels,
                           .weights = layer->weights,
-                          .stretches = own->stretches,
-                          .biases = layer->biases,
-                          .scales = layer->scales,
                           .bytes = frame_at(own, frame),
                           .stride = flat ? own->stride : layer->channels,
                           .sums = pass->sums};
@@ -182,18 +150,14 @@ static void convolve(const ws_pass *pass, size_t index, int64_t frame, size_t ro
         const stage *source = &pass->stages[layer->sources[i]];
         const size_t depth = ws_layer_depth(pass->network, layer, i);
         const uint8_t *first = frame_at(source, frame - (int64_t)ws_frames_before(layer));
-        for (size_t tap = 0; tap < layer->taps; tap++) {
-            terms[product.term_count++] =
-                (ws_term){first + tap * layer->dilation * source->stride - layer->width / 2 * depth,
-                          flat ? source->stride : depth, layer->width * depth};
-        }
+        terms[i] = (ws_term){first - layer->width / 2 * depth, flat ? source->stride : depth};
     }
     if (layer->kind == WS_LAYER_RESIDUAL) {
         product.residual = frame_at(&pass->stages[layer->sources[0]], frame);
         product.residual_stride = flat ? pass->stages[layer->sources[0]].stride : layer->channels;
     } else if (layer->kind == WS_LAYER_OUTPUT) {
         product.floats = (float *)product.bytes;
-        product.stride = flat ? layer->padded_channels : layer->channels;
+        product.stride = flat ? layer->weights.channel_count : layer->channels;
     }
     pass->product->multiply(&product);
 }

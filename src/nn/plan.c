@@ -38,8 +38,6 @@ static void plan_sources(const ws_network *network, ws_plan *plan, size_t index)
         ws_layer_plan *source = &plan->layers[layer->sources[i]];
         source->history = WS_MAX(source->history, oldest + ws_frames_before(layer) - source->delay);
         source->reach = WS_MAX(source->reach, own->reach + ws_frames_before(layer));
-        const size_t overhang = layer->width / 2 * ws_layer_depth(network, layer, i);
-        source->gap = WS_MAX(source->gap, overhang);
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     size_t memory;  /* earlier input frames that reach it */
     size_t reach;   /* later output frames that it reaches */
     size_t history; /* frames kept from earlier blocks */
-    size_t gap;     /* zero bytes round each frame, which pad convolutions along positions */
+
 } ws_layer_plan;
 
 typedef struct {

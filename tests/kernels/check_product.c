@@ -7,8 +7,11 @@
 enum {
     ROWS = 8,
     CHANNELS = 32,
+    TILES = CHANNELS / WS_TILE_CHANNELS,
+    TERMS = 2,
     DEPTH = 56,
-    SLICES = DEPTH / WS_TILE_DEPTH,
+    TERM_BLOCKS = 20,
+    BLOCKS = TILES * TERMS * TERM_BLOCKS,
     STRIDE = 8,
     CELLS = ROWS * CHANNELS
 };
@@ -22,40 +25,54 @@ static void fill_bytes(void *bytes, size_t count, float low, float high) {
 }
 
 static float expected_product(const ws_product *product, size_t row, size_t channel) {
-    const int8_t *tile = product->weights + channel / 16 * 16 * 2 * DEPTH + channel % 16 * 4;
-    int32_t sum = product->biases[channel];
-    for (size_t d = 0; d < 2 * (size_t)DEPTH; d++) {
-        const ws_term *term = &product->terms[d / DEPTH];
-        sum += term->values[row * term->stride + d % DEPTH] * tile[d / 4 * 64 + d % 4];
+    const ws_weights *weights = &product->weights;
+    const size_t first = (TILES - 1 - channel / WS_TILE_CHANNELS) * TERMS * TERM_BLOCKS;
+    int32_t sum = weights->biases[channel];
+    for (size_t i = 0; i < (size_t)TERMS * TERM_BLOCKS; i++) {
+        const ws_term *term = &product->terms[i / TERM_BLOCKS];
+        for (size_t d = 0; d < WS_BLOCK_DEPTH; d++) {
+            sum += term->values[row * term->stride + weights->offsets[first + i] + d] *
+                   weights->blocks[first + i].weights[channel % WS_TILE_CHANNELS][d];
+        }
     }
-    return (float)sum * product->scales[channel];
+    return (float)sum * weights->scales[channel];
+}
+
+static void find_stretches(const ws_product_kernels *kernels, const ws_weight_block *blocks,
+                           ws_stretch *stretches) {
+    for (size_t i = 0; i < BLOCKS; i += stretches++->length) {
+        const size_t length = kernels->longest_stretch(blocks + i, TERM_BLOCKS - i % TERM_BLOCKS);
+        *stretches = (ws_stretch){(uint8_t)(i / TERM_BLOCKS % TERMS), (uint8_t)length,
+                                  (i + length) % (BLOCKS / TILES) == 0};
+    }
 }
 
 /* Weights of one sign meet the largest values, which would show a 16-bit overflow. */
 static void check_multiply(const ws_product_kernels *kernels, float lowest, float highest) {
-    uint8_t values[2][ROWS * DEPTH];
+    uint8_t values[TERMS][ROWS * DEPTH];
     uint8_t residual[CELLS];
     uint8_t bytes[CELLS];
-    int8_t weights[2 * DEPTH * CHANNELS];
+    ws_weight_block blocks[BLOCKS];
+    uint32_t offsets[BLOCKS];
+    ws_stretch stretches[BLOCKS];
     int32_t biases[CHANNELS];
     float scales[CHANNELS];
     float floats[CELLS];
     fill_bytes(values, sizeof values, lowest * highest > 0 ? WS_VALUE_LIMIT : 0, WS_VALUE_LIMIT);
-    fill_bytes(weights, sizeof weights, lowest, highest);
+    fill_bytes(blocks, sizeof blocks, lowest, highest);
     fill_bytes(residual, CELLS, 0, WS_VALUE_LIMIT);
     fill_random(scales, CHANNELS, 1e-4F, 1e-2F);
     for (int c = 0; c < CHANNELS; c++) {
         biases[c] = 100 * c - 1000;
     }
-    const ws_term terms[] = {{values[0], STRIDE, DEPTH}, {values[1], DEPTH, DEPTH}};
-    uint8_t stretches[sizeof weights / WS_SLICE_SIZE];
-    for (size_t slice = 0; slice < sizeof stretches; slice++) {
-        stretches[slice] = (uint8_t)kernels->longest_stretch(weights + slice * WS_SLICE_SIZE,
-                                                             SLICES - slice % SLICES);
+    for (size_t i = 0; i < BLOCKS; i++) {
+        offsets[i] = (uint32_t)(i * 5 * WS_BLOCK_DEPTH % DEPTH);
     }
+    find_stretches(kernels, blocks, stretches);
+    const ws_term terms[TERMS] = {{values[0], STRIDE}, {values[1], DEPTH}};
+    const ws_weights weights = {CHANNELS, blocks, offsets, stretches, biases, scales};
     int32_t sums[ROWS * WS_TILE_CHANNELS];
-    ws_product product = {terms,  2,      ROWS,  CHANNELS, weights,  stretches, biases,
-                          scales, floats, bytes, CHANNELS, residual, CHANNELS,  sums};
+    ws_product product = {terms, ROWS, weights, floats, bytes, CHANNELS, residual, CHANNELS, sums};
     kernels->multiply(&product);
     product.floats = NULL;
     kernels->multiply(&product);
