@@ -65,10 +65,9 @@ void ws_fft_forward_to(ws_fft *fft, const float *samples, const float *window, s
     }
     memset(padded + count, 0, (2 * half - count) * sizeof *samples);
     fft->transform(fft->context, fft->after, fft->before, sizeof(ws_complex));
-    const ws_complex first = fft->after[half] = fft->after[0];
+    fft->after[half] = fft->after[0];
     fft->kernels->untangle((float *)fft->after, (float *)fft->shares, half, false,
                            (float *)spectrum);
-    spectrum[half] = (ws_complex){first.re - first.im, 0};
 }
 
 const ws_complex *ws_fft_forward(ws_fft *fft, const float *samples, const float *window,

@@ -5,20 +5,9 @@
 
 #include <math.h>
 
-/* Filters are padded with zeros to a multiple of this, so that their sums have no scalar tail. */
-enum {
-    BIN_MULTIPLE = 16
-};
-
-typedef struct {
-    size_t first_bin;
-    size_t bin_count;
-    size_t first_weight;
-} mel_filter;
-
 struct ws_mel {
     const ws_dsp_kernels *kernels;
-    WS_ARRAY(mel_filter) filters;
+    WS_ARRAY(ws_filter) filters;
     ws_floats weights;
 };
 
@@ -31,21 +20,25 @@ static double edge_bin(const ws_mel_settings *settings, size_t index) {
     return hz * (double)settings->fft_size / settings->sample_rate;
 }
 
-static int add_filter(ws_mel *mel, const ws_mel_settings *settings, size_t index, ws_error *error) {
-    const double start = edge_bin(settings, index);
-    const double peak = edge_bin(settings, index + 1);
-    const double end = edge_bin(settings, index + 2);
+/* `edges` are where it starts, peaks and ends. It is padded with zeros. */
+static int add_filter(ws_mel *mel, const ws_mel_settings *settings, const double *edges,
+                      ws_error *error) {
+    const double start = edges[0];
+    const double peak = edges[1];
+    const double end = edges[2];
     const size_t spectrum_size = settings->fft_size / 2 + 1;
     const size_t first = (size_t)start + 1;
-    const size_t padded = (((size_t)end - (size_t)start) + BIN_MULTIPLE - 1) / BIN_MULTIPLE;
+    const size_t padded =
+        ((size_t)end - (size_t)start + WS_FILTER_MULTIPLE - 1) & -(size_t)WS_FILTER_MULTIPLE;
 
-    mel_filter filter = {.bin_count = WS_MIN(padded * BIN_MULTIPLE, spectrum_size),
-                         .first_weight = mel->weights.count};
-    filter.first_bin = WS_MIN(first, spectrum_size - filter.bin_count);
-    for (size_t i = 0; i < filter.bin_count; i++) {
-        const double bin = (double)(filter.first_bin + i);
-        const double weight = fmin((bin - start) / (peak - start), (end - bin) / (end - peak));
-        WS_TRY(ws_array_push(&mel->weights, (float)fmax(weight, 0), error));
+    ws_filter filter = {.count = WS_MIN(padded, spectrum_size - 1)};
+    filter.first = WS_MIN(first, spectrum_size - filter.count);
+    WS_TRY(ws_array_reserve(&mel->weights, filter.count, error));
+    for (size_t i = 0; i < filter.count; i++) {
+        const double bin = (double)(filter.first + i);
+        const double weight =
+            bin < peak ? (bin - start) / (peak - start) : (end - bin) / (end - peak);
+        mel->weights.items[mel->weights.count++] = (float)WS_MAX(weight, 0);
     }
     return ws_array_push(&mel->filters, filter, error);
 }
@@ -57,8 +50,12 @@ int ws_mel_new(const ws_mel_settings *settings, ws_mel **result, ws_error *error
         return ws_fail_memory(error);
     }
     mel->kernels = ws_dsp_kernels_for(ws_isa_best());
+    double edges[3] = {0, edge_bin(settings, 0), edge_bin(settings, 1)};
     for (size_t i = 0; i < settings->band_count; i++) {
-        const int status = add_filter(mel, settings, i, error);
+        edges[0] = edges[1];
+        edges[1] = edges[2];
+        edges[2] = edge_bin(settings, i + 2);
+        const int status = add_filter(mel, settings, edges, error);
         if (status) {
             ws_mel_free(mel);
             return status;
@@ -77,9 +74,6 @@ void ws_mel_free(ws_mel *mel) {
 }
 
 void ws_mel_apply(const ws_mel *mel, const float *spectrum, float *bands) {
-    for (size_t i = 0; i < mel->filters.count; i++) {
-        const mel_filter *filter = &mel->filters.items[i];
-        bands[i] = mel->kernels->dot(spectrum + filter->first_bin,
-                                     mel->weights.items + filter->first_weight, filter->bin_count);
-    }
+    mel->kernels->apply_filters(mel->filters.items, mel->filters.count, mel->weights.items,
+                                spectrum, bands);
 }

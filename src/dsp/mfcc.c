@@ -22,6 +22,7 @@ struct ws_mfcc {
     ws_floats waiting;
     float window[WS_MFCC_FRAME_SIZE];
     float cosines[BAND_COUNT][BAND_COUNT]; /* with the factor from ln to dB */
+    ws_filter whole_rows[BAND_COUNT];
 };
 
 int ws_mfcc_new(size_t width, ws_mfcc **result, ws_error *error) {
@@ -36,6 +37,7 @@ int ws_mfcc_new(size_t width, ws_mfcc **result, ws_error *error) {
     mfcc->kernels = ws_dsp_kernels_for(ws_isa_best());
     ws_hann_window(mfcc->window, WS_MFCC_FRAME_SIZE);
     for (size_t k = 0; k < width; k++) {
+        mfcc->whole_rows[k] = (ws_filter){0, BAND_COUNT};
         const double scale = 10 / M_LN10 * sqrt((k ? 2.0 : 1.0) / BAND_COUNT);
         for (int band = 0; band < BAND_COUNT; band++) {
             mfcc->cosines[k][band] =
@@ -62,9 +64,8 @@ static void analyse_frame(ws_mfcc *mfcc, const float *samples, float *row) {
     ws_mel_apply(mfcc->mel, power, bands);
     const float floor = RELATIVE_FLOOR * mfcc->kernels->peak(bands, BAND_COUNT);
     mfcc->kernels->log(bands, BAND_COUNT, WS_MAX(floor, ABSOLUTE_FLOOR));
-    for (size_t k = 0; k < mfcc->width; k++) {
-        row[k] = mfcc->kernels->dot(mfcc->cosines[k], bands, BAND_COUNT);
-    }
+    mfcc->kernels->apply_filters(mfcc->whole_rows, mfcc->width, (const float *)mfcc->cosines, bands,
+                                 row);
 }
 
 int ws_mfcc_push(ws_mfcc *mfcc, const float *samples, size_t count, ws_floats *rows,

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+#if defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
+#include <immintrin.h>
+#endif
+
 static void multiply(const float *a, const float *b, size_t count, float *product) {
     for (size_t i = 0; i < count; i++) {
         product[i] = a[i] * b[i];
@@ -78,8 +82,35 @@ static float peak(const float *x, size_t count) {
     return result;
 }
 
+static void apply_filters(const ws_filter *filters, size_t count, const float *weights,
+                          const float *x, float *y) {
+    for (size_t f = 0; f < count; f++) {
+        const float *next = x + filters[f].first;
+        const float *end = next + filters[f].count;
+        ws_vfloat sums = {0};
+        for (; next < end; next += WS_FILTER_MULTIPLE, weights += WS_FILTER_MULTIPLE) {
+            for (size_t i = 0; i < WS_FILTER_MULTIPLE; i += WS_LANES) {
+                sums += ws_vload(next + i) * ws_vload(weights + i);
+            }
+        }
+        y[f] = ws_vsum(sums);
+    }
+}
+
 static void power(const float *restrict parts, size_t count, float *restrict squares) {
-    for (size_t i = 0; i < count; i++) {
+    size_t i = 0;
+#if defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
+    /* Compilers use four slow permutations here, where one does. */
+    for (; i + 8 <= count; i += 8) {
+        const __m256 low = _mm256_loadu_ps(parts + 2 * i);
+        const __m256 high = _mm256_loadu_ps(parts + 2 * i + 8);
+        const __m256 re = _mm256_shuffle_ps(low, high, 0x88);
+        const __m256 im = _mm256_shuffle_ps(low, high, 0xDD);
+        _mm256_storeu_ps(squares + i,
+                         (__m256)_mm256_permute4x64_pd((__m256d)(re * re + im * im), 0xD8));
+    }
+#endif
+    for (; i < count; i++) {
         squares[i] = parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1];
     }
 }
@@ -96,23 +127,39 @@ static void power(const float *restrict parts, size_t count, float *restrict squ
 #endif
 typedef float pairs __attribute__((vector_size(2 * PAIRS * sizeof(float)), aligned(4), may_alias));
 
-static void untangle(const float *x, const float *shares, size_t count, bool is_inverse, float *y) {
+static inline pairs mirrored(pairs x) {
 #define SIGNS(i) 1, -1
-#define REVERSED(i) end[2 * PAIRS - 2 - (i)], end[2 * PAIRS - 1 - (i)]
+#define REVERSED(i) x[2 * PAIRS - 2 - (i)], x[2 * PAIRS - 1 - (i)]
+#if PAIRS == 4
+    /* Or GCC moves each float on its own, which is slower. */
+    const pairs reversed = (pairs)_mm256_permute4x64_pd((__m256d)x, 0x1B);
+#else
+    const pairs reversed = EACH_PAIR(REVERSED);
+#endif
+    return reversed * (pairs)EACH_PAIR(SIGNS);
+}
+
+/* Bins k and count - k share one product, so it works from both ends to the middle. */
+static void untangle(const float *x, const float *shares, size_t count, bool is_inverse, float *y) {
 #define SWAPPED(i) gap[(i) + 1], gap[i]
 #define REAL(i) share[i], share[i]
 #define IMAGINARY(i) share[(i) + 1], share[(i) + 1]
+    /* The inverse conjugates the shares, and then the result. */
     const pairs signs = EACH_PAIR(SIGNS);
-    const float gain = is_inverse ? 1 / (float)count : 1;
-    for (size_t k = 0; k < count; k += PAIRS) {
+    const pairs turn = is_inverse ? -signs : signs;
+    const pairs gain = is_inverse ? signs / (float)count : signs * signs;
+    for (size_t k = 0; k <= count / 2; k += PAIRS) {
+        const size_t opposite = count - k - PAIRS + 1;
         const pairs start = *(const pairs *)(x + 2 * k);
-        const pairs end = *(const pairs *)(x + 2 * (count - k - PAIRS + 1));
+        const pairs end = mirrored(*(const pairs *)(x + 2 * opposite));
+        const pairs a = is_inverse ? end : start;
+        const pairs b = is_inverse ? start : end;
         const pairs share = *(const pairs *)(shares + 2 * k);
-        const pairs reversed = EACH_PAIR(REVERSED);
-        const pairs b = (is_inverse ? start : reversed) * signs;
-        const pairs gap = (is_inverse ? reversed : start) - b;
+        const pairs gap = a - b;
         const pairs turned = (pairs)EACH_PAIR(SWAPPED) * (pairs)EACH_PAIR(IMAGINARY);
-        *(pairs *)(y + 2 * k) = gain * (b + gap * (pairs)EACH_PAIR(REAL) - turned * signs);
+        const pairs part = gap * (pairs)EACH_PAIR(REAL) - turned * turn;
+        *(pairs *)(y + 2 * k) = (b + part) * gain;
+        *(pairs *)(y + 2 * opposite) = mirrored((a - part) * gain);
     }
 }
 
@@ -144,6 +191,7 @@ WS_DEFINE_KERNELS(dsp) = {
     .dot = dot,
     .sum = total,
     .peak = peak,
+    .apply_filters = apply_filters,
     .power = power,
     .untangle = untangle,
     .log = floored_log,

@@ -76,18 +76,40 @@ static void check_untangle(const ws_dsp_kernels *kernels, bool is_inverse) {
         COUNT = 24
     };
     float complex x[COUNT + 1];
-    float complex shares[COUNT];
-    float complex actual[COUNT];
-    float complex expected[COUNT];
+    float complex shares[COUNT + 1];
+    float complex actual[COUNT + 1];
+    float complex expected[COUNT + 1];
     fill_random((float *)x, 2 * COUNT + 2, -1, 1);
-    fill_random((float *)shares, 2 * (size_t)COUNT, -1, 1);
-    for (size_t k = 0; k < COUNT; k++) {
+    fill_random((float *)shares, COUNT + 2, -1, 1);
+    shares[COUNT / 2] = crealf(shares[COUNT / 2]);
+    for (size_t k = 0; k < COUNT / 2; k++) {
+        shares[COUNT - k] = conjf(shares[k]);
+    }
+    for (size_t k = 0; k <= COUNT; k++) {
         const size_t a = is_inverse ? COUNT - k : k;
         expected[k] = shares[k] * x[a] + (1 - shares[k]) * conjf(x[COUNT - a]);
         expected[k] /= is_inverse ? COUNT : 1;
     }
     kernels->untangle((float *)x, (float *)shares, COUNT, is_inverse, (float *)actual);
-    expect_close("untangle", (float *)actual, (float *)expected, 2 * (size_t)COUNT, 1e-6F);
+    expect_close("untangle", (float *)actual, (float *)expected, 2 * COUNT + 2, 1e-6F);
+}
+
+static void check_filters(const ws_dsp_kernels *kernels) {
+    static const ws_filter filters[] = {{3, 16}, {0, 32}, {50, 16}};
+    float x[MAX_COUNT];
+    float weights[MAX_COUNT];
+    float actual[3];
+    float expected[3] = {0};
+    fill_random(x, MAX_COUNT, -1, 1);
+    fill_random(weights, MAX_COUNT, -1, 1);
+    const float *weight = weights;
+    for (size_t f = 0; f < 3; f++) {
+        for (size_t i = 0; i < filters[f].count; i++) {
+            expected[f] += x[filters[f].first + i] * *weight++;
+        }
+    }
+    kernels->apply_filters(filters, 3, weights, x, actual);
+    expect_close("apply_filters", actual, expected, 3, 1e-5F);
 }
 
 void check_dsp(ws_isa isa) {
@@ -97,6 +119,7 @@ void check_dsp(ws_isa isa) {
         check_log(kernels, count);
     }
     check_clean(kernels);
+    check_filters(kernels);
     check_untangle(kernels, false);
     check_untangle(kernels, true);
 }
