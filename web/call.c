@@ -90,12 +90,15 @@ static enum MHD_Result take_query(void *call, enum MHD_ValueKind kind, const cha
 
 static bool take_part(ws_call *call, const ws_upload_part *part) {
     if (!part->file_name) {
-        return take_text(call, part->field, (const char *)part->bytes.items, part->bytes.count);
+        return take_text(call, part->field, (const char *)part->bytes.items, part->size);
     }
-    /* With `bytes` set, even to none, the path is only what to call the file. */
+    /* The path is only what to call the file. */
     const whosings_audio file = {.path = *part->file_name ? part->file_name : "upload",
                                  .bytes = part->bytes.items,
-                                 .size = part->bytes.count};
+                                 .size = part->size,
+                                 .has_descriptor = true,
+                                 .descriptor = call->upload.spool.descriptor,
+                                 .offset = part->offset};
     whosings_error *cause = &call->refusal.cause;
     return succeeds(call, av_match_name(part->field, "audio,file")
                               ? whosings_job_add_audio(call->job, &file, cause)

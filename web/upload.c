@@ -1,10 +1,12 @@
 #include "web/upload.h"
 
+#include <errno.h>
 #include <libavutil/avstring.h>
 #include <string.h>
 
 enum {
-    MAX_PARTS = 1000
+    MAX_PARTS = 1000,
+    MOST_IN_MEMORY = 16 << 20
 };
 static const size_t MAX_SIZE = (size_t)WS_MAX_UPLOAD_MIB << 20;
 
@@ -37,8 +39,24 @@ static bool add_part(ws_upload *upload, const char *field, const char *file_name
     return (part->field && (part->file_name || !file_name)) || refuse_memory(upload);
 }
 
+static bool spool_bytes(ws_upload *upload, ws_upload_part *part, const char *bytes, size_t size) {
+    part->offset = upload->spool.size - (int64_t)(part->size - size - part->bytes.count);
+    if (ws_spool_append(&upload->spool, part->bytes.items, part->bytes.count) ||
+        ws_spool_append(&upload->spool, bytes, size)) {
+        return ws_refuse(upload->refusal, MHD_HTTP_INSUFFICIENT_STORAGE,
+                         "the upload cannot be copied to a temporary file: %s", strerror(errno));
+    }
+    ws_array_free(&part->bytes);
+    return true;
+}
+
 static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
-    ws_bytes *held = &upload->parts.items[upload->parts.count - 1].bytes;
+    ws_upload_part *part = &upload->parts.items[upload->parts.count - 1];
+    part->size += size;
+    if (part->file_name && part->size && upload->size > MOST_IN_MEMORY) {
+        return spool_bytes(upload, part, bytes, size);
+    }
+    ws_bytes *held = &part->bytes;
     if (ws_array_reserve(held, size + 1, NULL) || ws_array_append(held, bytes, size, NULL)) {
         return refuse_memory(upload);
     }
@@ -50,7 +68,7 @@ static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
 static bool was_announced(const ws_upload *upload, const char *field, const char *file_name) {
     const ws_upload_part *last =
         upload->parts.count ? &upload->parts.items[upload->parts.count - 1] : NULL;
-    return last && !last->bytes.count && strcmp(last->field, field) == 0 &&
+    return last && !last->size && strcmp(last->field, field) == 0 &&
            strcmp(last->file_name ? last->file_name : "", file_name ? file_name : "") == 0;
 }
 
@@ -115,4 +133,5 @@ void ws_upload_free(ws_upload *upload) {
         free(upload->parts.items[i].bytes.items);
     }
     free(upload->parts.items);
+    ws_spool_close(&upload->spool);
 }

@@ -1,7 +1,9 @@
-/* A request's body, gathered in memory: the fields of a form, or else one recording. */
+/* A request's body: the fields of a form, or else one recording. It is gathered in memory, but the
+ * files of a large one go on to a spool. */
 #ifndef WS_WEB_UPLOAD_H
 #define WS_WEB_UPLOAD_H
 
+#include "base/spool.h"
 #include "web/reply.h"
 
 enum {
@@ -12,7 +14,9 @@ enum {
 typedef struct {
     char *field;
     char *file_name; /* NULL for a field of text */
-    ws_bytes bytes;  /* never NULL, and followed by a zero */
+    size_t size;
+    ws_bytes bytes; /* followed by a zero; NULL once the part is in the spool */
+    int64_t offset; /* in the spool */
 } ws_upload_part;
 
 /* Starts zeroed, and stays where it is. */
@@ -21,6 +25,7 @@ typedef struct {
     struct MHD_PostProcessor *form;
     const char *file_name; /* of a body that is not a form */
     size_t size;
+    ws_spool spool;
     ws_refusal *refusal;
 } ws_upload;
 

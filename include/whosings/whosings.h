@@ -28,6 +28,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,15 +62,18 @@ WHOSINGS_API void whosings_silence_libraries(void);
 
 /* A recording: the first of `samples`, `bytes`, `descriptor` and `path` that is set. */
 typedef struct {
-    const char *path;  /* with one of the others, only what to call the recording */
-    const void *bytes; /* a whole file */
-    size_t size;
+    const char *path;     /* with one of the others, only what to call the recording */
+    const void *bytes;    /* a whole file */
+    size_t size;          /* of that, or of what lies at `offset` */
     const float *samples; /* interleaved */
     size_t frame_count;
     int sample_rate;
     int channel_count;
     bool has_descriptor;
     int descriptor; /* a file or a pipe; it is left open */
+    /* With a descriptor and a size, the recording is that part of the file. Otherwise it runs from
+     * where the descriptor stands to the end. */
+    int64_t offset;
 } whosings_audio;
 
 typedef struct {

@@ -2,7 +2,17 @@
 
 import ctypes
 import os
-from ctypes import CFUNCTYPE, POINTER, Structure, c_bool, c_char_p, c_double, c_int, c_size_t
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    c_bool,
+    c_char_p,
+    c_double,
+    c_int,
+    c_int64,
+    c_size_t,
+)
 from ctypes import c_void_p as Pointer
 from pathlib import Path
 from typing import Any
@@ -40,6 +50,7 @@ class Audio(Structure):
         ("channel_count", c_int),
         ("has_descriptor", c_bool),
         ("descriptor", c_int),
+        ("offset", c_int64),
     ]
 
 

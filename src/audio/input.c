@@ -21,6 +21,7 @@ int ws_input_from_audio(const whosings_audio *audio, ws_input *input, ws_error *
                         .descriptor = audio->descriptor,
                         .bytes = audio->bytes,
                         .size = audio->size,
+                        .offset = audio->offset,
                         .samples = audio->samples,
                         .frame_count = audio->frame_count,
                         .sample_rate = audio->sample_rate,
@@ -30,7 +31,7 @@ int ws_input_from_audio(const whosings_audio *audio, ws_input *input, ws_error *
     } else if (audio->bytes) {
         input->kind = WS_INPUT_BYTES;
     } else if (audio->has_descriptor) {
-        input->kind = WS_INPUT_DESCRIPTOR;
+        input->kind = audio->size ? WS_INPUT_EXTENT : WS_INPUT_DESCRIPTOR;
     } else if (!audio->path) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
                        "a recording needs samples, bytes, a descriptor or a path");

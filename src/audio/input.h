@@ -20,6 +20,7 @@ typedef enum {
     WS_INPUT_PATH,
     WS_INPUT_DESCRIPTOR, /* read from where it stands, and left open; a pipe can be read once */
     WS_INPUT_BYTES,      /* a whole file in memory */
+    WS_INPUT_EXTENT,     /* a whole file, as `size` bytes at `offset` in an open one */
     WS_INPUT_SAMPLES,
 } ws_input_kind;
 
@@ -44,6 +45,7 @@ typedef struct {
     int descriptor;
     const void *bytes;
     size_t size;
+    int64_t offset;
     const float *samples; /* interleaved */
     size_t frame_count;
     int sample_rate;

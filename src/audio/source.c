@@ -1,9 +1,11 @@
 #include "audio/source.h"
 
+#include "base/spool.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
+
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,10 +18,10 @@ enum {
 
 struct ws_source {
     const ws_input *input;
-    int opened; /* what we opened from a path, or -1 */
-    int pipe;   /* what is still to be read forwards, or -1 */
-    int copy;   /* the temporary file, or -1 */
-    int file;   /* what is read at offsets, or -1 */
+    int opened;    /* what we opened from a path, or -1 */
+    int pipe;      /* what is still to be read forwards, or -1 */
+    ws_spool copy; /* of a pipe that is not live */
+    int file;      /* what is read at offsets, or -1 */
     int64_t first_offset;
     int64_t size; /* so far, for a pipe */
 };
@@ -29,18 +31,13 @@ static int fail_system(const ws_source *source, const char *action, ws_error *er
                    strerror(errno));
 }
 
-static int open_copy(ws_source *source, ws_error *error) {
-    const char *folder = getenv("TMPDIR");
-    char *path = ws_text_format("%s/whosings-XXXXXX", folder && *folder ? folder : P_tmpdir);
-    if (!path) {
-        return ws_fail_memory(error);
+static int add_to_copy(ws_source *source, const void *bytes, size_t count, ws_error *error) {
+    if (ws_spool_append(&source->copy, bytes, count)) {
+        return fail_system(source, "copied to a temporary file", error);
     }
-    source->file = source->copy = mkostemp(path, O_CLOEXEC);
-    const int status = source->copy < 0 || unlink(path)
-                           ? fail_system(source, "copied to a temporary file", error)
-                           : 0;
-    free(path);
-    return status;
+    source->file = source->copy.descriptor;
+    source->size = source->copy.size;
+    return 0;
 }
 
 static int attach(ws_source *source, ws_error *error) {
@@ -68,7 +65,21 @@ static int attach(ws_source *source, ws_error *error) {
         return 0;
     }
     source->pipe = descriptor;
-    return input->is_live ? 0 : open_copy(source, error);
+    return input->is_live ? 0 : add_to_copy(source, "", 0, error);
+}
+
+static bool is_held(const ws_input *input) {
+    return input->kind == WS_INPUT_BYTES || input->kind == WS_INPUT_EXTENT;
+}
+
+static ws_source source_for(const ws_input *input) {
+    const bool is_extent = input->kind == WS_INPUT_EXTENT;
+    return (ws_source){input,
+                       .opened = -1,
+                       .pipe = -1,
+                       .file = is_extent ? input->descriptor : -1,
+                       .first_offset = is_extent ? input->offset : 0,
+                       .size = (int64_t)input->size};
 }
 
 int ws_source_open(const ws_input *input, ws_source **result, ws_error *error) {
@@ -80,8 +91,8 @@ int ws_source_open(const ws_input *input, ws_source **result, ws_error *error) {
     if (!source) {
         return ws_fail_memory(error);
     }
-    *source = (ws_source){input, -1, -1, -1, -1, .size = (int64_t)input->size};
-    const int status = input->kind == WS_INPUT_BYTES ? 0 : attach(source, error);
+    *source = source_for(input);
+    const int status = is_held(input) ? 0 : attach(source, error);
     if (status) {
         ws_source_close(source);
         return status;
@@ -97,9 +108,7 @@ void ws_source_close(ws_source *source) {
     if (source->opened >= 0) {
         close(source->opened);
     }
-    if (source->copy >= 0) {
-        close(source->copy);
-    }
+    ws_spool_close(&source->copy);
     free(source);
 }
 
@@ -135,14 +144,7 @@ static int copy_pipe_past(ws_source *source, int64_t offset, ws_error *error) {
         char chunk[CHUNK_SIZE];
         size_t count;
         WS_TRY(read_pipe(source, chunk, sizeof chunk, &count, error));
-        for (size_t done = 0; done < count;) {
-            const ssize_t length = write(source->copy, chunk + done, count - done);
-            if (length < 0) {
-                return fail_system(source, "copied to a temporary file", error);
-            }
-            done += (size_t)length;
-        }
-        source->size += (int64_t)count;
+        WS_TRY(add_to_copy(source, chunk, count, error));
         if (source->size > (int64_t)MAX_PIPE_GIB << 30) {
             return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is over the %d GiB limit for a pipe",
                            source->input->name, MAX_PIPE_GIB);
@@ -161,9 +163,10 @@ int ws_source_read(ws_source *source, int64_t offset, void *bytes, size_t capaci
     if (offset >= source->size) {
         return 0;
     }
+    capacity = WS_MIN(capacity, (size_t)(source->size - offset));
     if (source->input->kind == WS_INPUT_BYTES) {
-        *count = WS_MIN(capacity, (size_t)(source->size - offset));
-        memcpy(bytes, (const char *)source->input->bytes + offset, *count);
+        memcpy(bytes, (const char *)source->input->bytes + offset, capacity);
+        *count = capacity;
         return 0;
     }
     const ssize_t length =
@@ -179,6 +182,31 @@ int ws_source_size(ws_source *source, int64_t *size, ws_error *error) {
     WS_TRY(copy_pipe_past(source, INT64_MAX, error));
     *size = source->size;
     return 0;
+}
+
+int ws_input_hold(const ws_input *input, ws_source **source, ws_input *held, ws_error *error) {
+    *source = NULL;
+    *held = *input;
+    if (input->kind != WS_INPUT_DESCRIPTOR) {
+        return 0;
+    }
+    int64_t size = 0;
+    WS_TRY(ws_source_open(input, source, error));
+    WS_TRY(ws_source_size(*source, &size, error));
+    held->kind = WS_INPUT_EXTENT;
+    held->descriptor = (*source)->file;
+    held->offset = (*source)->first_offset;
+    held->size = (size_t)size;
+    return 0;
+}
+
+ws_input_head ws_input_peek(const ws_input *input) {
+    ws_input_head head = {0};
+    if (is_held(input)) {
+        ws_source source = source_for(input);
+        ws_source_read(&source, 0, head.bytes, sizeof head.bytes, &head.size, NULL);
+    }
+    return head;
 }
 
 static int read_to_end(ws_source *source, size_t limit_mib, ws_bytes *bytes, ws_error *error) {

@@ -6,20 +6,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_PIPED_MIB = 512
-};
-
-int ws_hold_if_piped(ws_input *input, ws_bytes *bytes, ws_error *error) {
-    if (input->kind == WS_INPUT_DESCRIPTOR) {
-        WS_TRY(ws_input_read_bytes(input, MAX_PIPED_MIB, bytes, error));
-        input->kind = WS_INPUT_BYTES;
-        input->bytes = bytes->count ? bytes->items : (const void *)"";
-        input->size = bytes->count;
-    }
-    return 0;
-}
-
 char *ws_tune_name(const char *song, const char *path) {
     const char *file = ws_path_name(path);
     return song ? strdup(song) : strndup(file, strlen(file) - strlen(ws_path_extension(path)));
@@ -48,18 +34,18 @@ int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber, cons
     if (!tune->name) {
         return ws_fail_memory(error);
     }
-    ws_input held = *input;
-    ws_bytes bytes = {0};
-    int status = ws_hold_if_piped(&held, &bytes, error);
-    const bool is_midi =
-        ws_has_extension(held.name, WS_MIDI_EXTENSIONS) ||
-        (held.kind == WS_INPUT_BYTES && ws_midi_has_signature(held.bytes, held.size));
+    ws_input held;
+    ws_source *source;
+    int status = ws_input_hold(input, &source, &held, error);
+    const ws_input_head head = ws_input_peek(&held);
+    const bool is_midi = ws_has_extension(held.name, WS_MIDI_EXTENSIONS) ||
+                         ws_midi_has_signature(head.bytes, head.size);
     tune->kind = is_midi ? "midi" : "recording";
     if (!status) {
         status = is_midi ? read_score_part(&held, job->options.track, &tune->content.notes, error)
                          : ws_transcribe(transcriber, &held, &tune->content, error);
     }
-    ws_array_free(&bytes);
+    ws_source_close(source);
     return status;
 }
 

@@ -22,8 +22,4 @@ void ws_tune_file_free(ws_tune_file *tune);
 /* The song, or else the file's name without its extension. The caller frees it. */
 char *ws_tune_name(const char *song, const char *path);
 
-/* A pipe has no extension, so it is read into `bytes`, where its content can say what it is. The
- * caller frees them. */
-int ws_hold_if_piped(ws_input *input, ws_bytes *bytes, ws_error *error);
-
 #endif

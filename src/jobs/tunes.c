@@ -1,6 +1,7 @@
 #include "jobs/tunes.h"
 
 #include "audio/folder.h"
+#include "audio/source.h"
 #include "jobs/hearing.h"
 #include "store/note_errors.h"
 #include "store/singers.h"
@@ -132,11 +133,11 @@ void ws_tune_finder_close(ws_tune_finder *finder) {
 
 int ws_tune_finder_search(const ws_tune_finder *finder, const ws_input *input, size_t top,
                           ws_transcription *heard, ws_tune_matches *matches, ws_error *error) {
-    ws_input held = *input;
-    ws_bytes bytes = {0};
-    int status = ws_hold_if_piped(&held, &bytes, error);
+    ws_input held;
+    ws_source *source;
+    int status = ws_input_hold(input, &source, &held, error);
     status = status ? status : ws_transcribe(&finder->transcriber, &held, heard, error);
-    ws_array_free(&bytes);
+    ws_source_close(source);
     const ws_hum hum = {&heard->pitch, &heard->notes,
                         errors_of(finder, singer_of(finder->job, input))};
     return status ? status : ws_tune_index_search(&finder->index, &hum, top, matches, error);

@@ -1,6 +1,7 @@
 #include "notes/transcribe.h"
 
 #include "audio/folder.h"
+#include "audio/source.h"
 #include "notes/scribe.h"
 #include "notes/segment.h"
 #include "tables/annotations.h"
@@ -53,9 +54,9 @@ static int transcribe_pitch(const ws_pitch_rows *rows, ws_part part, ws_transcri
 }
 
 static bool is_pitch_file(const ws_input *input) {
+    const ws_input_head head = ws_input_peek(input);
     return ws_has_extension(input->name, WS_PITCH_EXTENSIONS " .txt") ||
-           (input->kind == WS_INPUT_BYTES &&
-            memmem(input->bytes, WS_MIN(input->size, 64), "time_s", 6));
+           memmem(head.bytes, head.size, "time_s", 6);
 }
 
 int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,

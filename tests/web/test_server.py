@@ -56,6 +56,24 @@ def test_the_manuals_examples_run(serve, monkeypatch):
     assert all(json.loads(line)["status"] != "error" for line in lines)
 
 
+def test_a_large_upload_gives_the_same_answers_and_leaves_nothing(serve, monkeypatch, tmp_path):
+    (folder := tmp_path / "spool").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    server = serve()
+    tune = ("audio", "nameless", Path("by-Alto.mid").read_bytes())
+    files = [upload("audio", SONG), ("audio", "empty.wav", b""), upload("audio", "new/by-Bass.wav")]
+    padded = ("audio", SONG, Path(SONG).read_bytes() + bytes(17 * MIB))
+    small = server.request("/api/melody?end=1", form(*files), FORM)
+    large = server.request("/api/melody?end=1", form(padded, *files[1:]), FORM)
+    assert (large.status, large.body) == (422, small.body)
+    added = server.request("/api/tunes/add?end=4", form(padded, tune), FORM)
+    assert [json.loads(line)["kind"] for line in added.body.splitlines()] == ["recording", "midi"]
+
+    folder.rmdir()
+    status, sentence = refusal(server.request("/api/melody", padded[2]))
+    assert status == 507 and "temporary file" in sentence
+
+
 def test_a_form_may_arrive_in_any_pieces(serve, program):
     body = form(upload("audio", "by-Alto.mid"), ("name", None, b"\rTune"))
     with serve().connect() as connection:
