@@ -113,6 +113,18 @@ bool ws_parse_number(const char *text, double *number) {
     return !*end && isfinite(*number);
 }
 
+/* snprintf takes as long over a melody's numbers as the FFT does over its frames. */
+static void write_digits(long long scaled, int decimals, char *text) {
+    int count = 1;
+    for (long long rest = scaled / 10; rest || count <= decimals; rest /= 10) {
+        count++;
+    }
+    text[count - decimals] = '.';
+    for (int place = 0; place < count; place++, scaled /= 10) {
+        text[count - place - (place >= decimals)] = (char)('0' + scaled % 10);
+    }
+}
+
 ws_number_text ws_format_number(double number, int decimals) {
     ws_number_text result = {""};
     if (!isfinite(number)) {
@@ -128,9 +140,9 @@ ws_number_text ws_format_number(double number, int decimals) {
         snprintf(result.text, sizeof result.text, fabs(number) < 1e18 ? "%.0f" : "%.0e",
                  round(number) + 0.0);
     } else {
-        snprintf(result.text, sizeof result.text, "%s%lld.%0*lld",
-                 number < 0 && scaled > 0 ? "-" : "", (long long)scaled / scale, decimals % 10,
-                 (long long)scaled % scale);
+        const bool has_sign = number < 0 && scaled > 0;
+        result.text[0] = '-';
+        write_digits((long long)scaled, decimals, result.text + has_sign);
     }
     return result;
 }

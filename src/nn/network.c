@@ -57,9 +57,7 @@ int ws_network_load(const char *folder, const char *name, ws_network **network, 
         }
     }
     (void)snprintf(path, sizeof path, "models/%s.weights", name);
-    size_t size = 0;
-    const void *bytes = ws_resource_find(path, &size);
-    return ws_network_parse(bytes, bytes ? size : 0, path, network, error);
+    return ws_network_parse_built_in(path, network, error);
 }
 
 void ws_network_free(ws_network *network) {

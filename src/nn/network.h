@@ -59,6 +59,8 @@ typedef struct {
 int ws_network_load(const char *folder, const char *name, ws_network **network, ws_error *error);
 int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
                      ws_error *error);
+/* Leaves out the checksum, which would be a tenth of the work on a short clip. */
+int ws_network_parse_built_in(const char *path, ws_network **network, ws_error *error);
 void ws_network_free(ws_network *network);
 
 /* An input or output layer that the caller needs. */

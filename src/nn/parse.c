@@ -2,6 +2,7 @@
 #include "nn/network.h"
 
 #include "base/array.h"
+#include "base/resource.h"
 #include "nn/pack.h"
 
 #include <libavutil/crc.h>
@@ -198,15 +199,17 @@ static int take_body(cursor *at, ws_network *network, ws_error *error) {
     return 0;
 }
 
-static int take_header(cursor *at, const char *label, ws_error *error) {
+static int take_header(cursor *at, const char *label, bool is_built_in, ws_error *error) {
     const unsigned char *magic = take(at, sizeof MAGIC - 1);
     if (!magic || memcmp(magic, MAGIC, sizeof MAGIC - 1) != 0) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not a whosings weight file", label);
     }
     size_t checksum = take_number(at, 0, UINT32_MAX);
-    uint32_t found = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, at->next, at->left);
+    const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
+    const bool is_whole =
+        is_built_in || checksum == (uint32_t)~av_crc(table, UINT32_MAX, at->next, at->left);
     size_t version = take_number(at, 0, UINT32_MAX);
-    if (!at->sound || checksum != found) {
+    if (!at->sound || !is_whole) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is damaged or cut short", label);
     }
     if (version != VERSION) {
@@ -217,10 +220,10 @@ static int take_header(cursor *at, const char *label, ws_error *error) {
     return 0;
 }
 
-int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
-                     ws_error *error) {
+static int parse(const void *bytes, size_t size, const char *label, bool is_built_in,
+                 ws_network **network, ws_error *error) {
     cursor at = {bytes, size, true};
-    WS_TRY(take_header(&at, label, error));
+    WS_TRY(take_header(&at, label, is_built_in, error));
     ws_network *parsed = calloc(1, sizeof *parsed);
     if (!parsed) {
         return ws_fail_memory(error);
@@ -236,4 +239,15 @@ int ws_network_parse(const void *bytes, size_t size, const char *label, ws_netwo
     }
     *network = parsed;
     return 0;
+}
+
+int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
+                     ws_error *error) {
+    return parse(bytes, size, label, false, network, error);
+}
+
+int ws_network_parse_built_in(const char *path, ws_network **network, ws_error *error) {
+    size_t size = 0;
+    const void *bytes = ws_resource_find(path, &size);
+    return parse(bytes, bytes ? size : 0, path, true, network, error);
 }

@@ -24,6 +24,8 @@ END_TEST
 START_TEST(numbers_are_written_and_read) {
     ck_assert_str_eq(ws_format_number(-0.004, 2).text, "0.00");
     ck_assert_str_eq(ws_format_number(-1.05, 3).text, "-1.050");
+    ck_assert_str_eq(ws_format_number(0.007, 3).text, "0.007");
+    ck_assert_str_eq(ws_format_number(-99999999999.96, 1).text, "-100000000000.0");
     ck_assert_str_eq(ws_format_number(NAN, 3).text, "");
     ck_assert_str_eq(ws_format_short_number(100, 3).text, "100");
     ck_assert_str_eq(ws_format_short_number(10799.98, 3).text, "10799.98");
