@@ -1,44 +1,49 @@
-/* The voice network as the product runs it, for native.py. */
+/* The voice network as the product runs it, and the other networks' features, for native.py. */
+#include "notes/cues.h"
 #include "voice/ear.h"
-#include "voice/timbre.h"
-
-#include <stdlib.h>
 
 typedef struct {
-    ws_network *network;
-    ws_ear *ear;
-    ws_timbre_meter meter;
+    ws_cue_meter meter;
     ws_timbre *timbres;
     float *pitches_hz;
+    ws_cues *cues;
 } hearing;
+
+/* The network lasts as long as the process. */
+int training_voice_network(const char *models, ws_network **network) {
+    return ws_voice_network_load(models, network, NULL);
+}
 
 static int keep(void *context, const ws_voice_frame *frame, ws_error *error) {
     (void)error;
     hearing *own = context;
-    own->pitches_hz[frame->index] = ws_frame_is_voiced(frame) ? frame->pitch_hz : 0;
-    if (ws_frame_is_voiced(frame)) {
-        ws_timbre_measure(&own->meter, frame, &own->timbres[frame->index]);
+    if (own->cues) {
+        ws_cues_measure(&own->meter, frame, &own->cues[frame->index]);
+    } else if (ws_frame_is_voiced(frame)) {
+        own->pitches_hz[frame->index] = frame->pitch_hz;
+        ws_timbre_measure(&own->meter.timbre, frame, &own->timbres[frame->index]);
     }
     return 0;
 }
 
-/* The hearing lasts as long as the process. */
-int training_ear(const char *models, hearing **opened) {
-    hearing *own = calloc(1, sizeof *own);
-    *opened = own;
-    if (!own) {
-        return WHOSINGS_ERROR_MEMORY;
-    }
-    WS_TRY(ws_voice_network_load(models, &own->network, NULL));
-    WS_TRY(ws_timbre_meter_open(&own->meter, NULL));
-    return ws_ear_new(own->network, WS_VOICED_MASKS, (ws_frame_sink){keep, own}, &own->ear, NULL);
+static int hear(const ws_network *network, hearing own, const float *samples, size_t count) {
+    const ws_masks masks = own.cues ? WS_ALL_MASKS : WS_VOICED_MASKS;
+    ws_ear *ear = NULL;
+    int status = ws_timbre_meter_open(&own.meter.timbre, NULL);
+    status = status ? status : ws_ear_new(network, masks, (ws_frame_sink){keep, &own}, &ear, NULL);
+    status = status ? status : ws_ear_feed(ear, samples, count, NULL);
+    status = status ? status : ws_ear_finish(ear, NULL);
+    ws_ear_free(ear);
+    ws_timbre_meter_close(&own.meter.timbre);
+    return status;
 }
 
-/* Fills count / 320 + 1 frames. An unvoiced one has pitch 0 and no timbre. */
-int training_hear(hearing *own, const float *samples, size_t count, ws_timbre *timbres,
-                  float *pitches_hz) {
-    own->timbres = timbres;
-    own->pitches_hz = pitches_hz;
-    WS_TRY(ws_ear_feed(own->ear, samples, count, NULL));
-    return ws_ear_finish(own->ear, NULL);
+/* These two take count / 320 + 1 frames. The first leaves the unvoiced ones as they are. */
+int training_timbres(const ws_network *network, const float *samples, size_t count,
+                     ws_timbre *timbres, float *pitches_hz) {
+    return hear(network, (hearing){.timbres = timbres, .pitches_hz = pitches_hz}, samples, count);
+}
+
+int training_cues(const ws_network *network, const float *samples, size_t count, ws_cues *cues) {
+    return hear(network, (hearing){.cues = cues}, samples, count);
 }

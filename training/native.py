@@ -21,6 +21,7 @@ BANDS = 256
 HARMONIC_FEATURES = 18 * 224
 MEL_BANDS = 80
 LINE_SIZE = 24
+COURSE_SIZE = 8
 TIMBRE_SIZE = 2 * MEL_BANDS + LINE_SIZE
 
 
@@ -69,17 +70,24 @@ def band_sums(bins: Tensor) -> Tensor:
 
 
 class Ear:
-    """The voice network in `models`, and the embedding's features behind it."""
+    """The voice network in `models`, and the other networks' features behind it."""
 
     def __init__(self, models: Path) -> None:
         handle = torch.zeros(1, dtype=torch.int64)
-        call("ear", bytes(models), handle)
+        call("voice_network", bytes(models), handle)
         self.handle = int(handle)
 
     def hear(self, samples: NDArray[np.float32]) -> tuple[Tensor, Tensor]:
         """Return each frame's timbre and pitch, both zero where there is no voice."""
-        pitch_hz = torch.empty(len(samples) // HOP + 1)
+        pitch_hz = torch.zeros(len(samples) // HOP + 1)
         timbres = torch.zeros(len(pitch_hz), TIMBRE_SIZE, dtype=torch.uint8)
         sound = torch.from_numpy(np.ascontiguousarray(samples, np.float32))
-        call("hear", self.handle, sound, len(sound), timbres, pitch_hz)
+        call("timbres", self.handle, sound, len(sound), timbres, pitch_hz)
         return timbres, pitch_hz
+
+    def cues(self, samples: NDArray[np.float32]) -> Tensor:
+        """Return what the note network sees of each frame."""
+        cues = torch.zeros(len(samples) // HOP + 1, TIMBRE_SIZE + COURSE_SIZE, dtype=torch.uint8)
+        sound = torch.from_numpy(np.ascontiguousarray(samples, np.float32))
+        call("cues", self.handle, sound, len(sound), cues)
+        return cues

@@ -20,7 +20,6 @@ from .graph import Graph, Kind, Layer
 from .notes_synthesis import Doubles
 
 GROUPS = native.MEL_BANDS // 4
-COURSE_SIZE = 8
 BATCH = 24
 CROP_FRAMES = 128
 RENDITIONS = 4  # of each recording
@@ -31,7 +30,7 @@ ONSET_SPREAD_S = 0.025
 LAYERS = [
     Layer("spectrum", Kind.INPUT, (), GROUPS, 8),
     Layer("line", Kind.INPUT, (), 1, native.LINE_SIZE),
-    Layer("course", Kind.INPUT, (), 1, COURSE_SIZE),
+    Layer("course", Kind.INPUT, (), 1, native.COURSE_SIZE),
     Layer("local1", Kind.HIDDEN, ("spectrum",), GROUPS, 16, 3, 3, 1, 1),
     Layer("local2", Kind.RESIDUAL, ("local1",), GROUPS, 16, 3, 3, 1, 1),
     Layer("sound1", Kind.HIDDEN, ("local2", "line", "course"), 1, 96),
@@ -46,15 +45,8 @@ LAYERS = [
 Example = tuple[Tensor, Tensor]  # cues and targets, a row for each frame
 
 
-def hear(samples: Floats, models: Path) -> Tensor:
-    cues = torch.zeros(len(samples) // HOP + 1, native.TIMBRE_SIZE + COURSE_SIZE, dtype=torch.uint8)
-    sound = torch.from_numpy(np.ascontiguousarray(samples, np.float32))
-    native.call("cues", bytes(models), sound, len(sound), cues)
-    return cues
-
-
-def example(samples: Floats, notes: Doubles, models: Path) -> Example:
-    cues = hear(samples, models)
+def example(samples: Floats, notes: Doubles, ear: native.Ear) -> Example:
+    cues = ear.cues(samples)
     time_s = np.arange(len(cues))[:, None] * HOP / RATE
     onset = np.exp(-0.5 * ((time_s - notes[:, 0]) / ONSET_SPREAD_S) ** 2).max(1)
     depth_s = np.minimum(time_s - notes[:, 0], notes[:, 1] - time_s)
@@ -72,7 +64,7 @@ def produced(sounds: corpus.Corpus, voice: Floats, rng: Generator) -> Floats:
     return studio.master(voice, backing, np.zeros(0, np.float32), rng).mixture
 
 
-def examples(data: Path, work: Path, models: Path, rng: Generator) -> list[Example]:
+def examples(data: Path, work: Path, ear: native.Ear, rng: Generator) -> list[Example]:
     sounds = corpus.load(data, work / "corpus.pickle")
     made = []
     for folder, row in corpus.rows(data):
@@ -81,16 +73,18 @@ def examples(data: Path, work: Path, models: Path, rng: Generator) -> list[Examp
             notes = np.loadtxt(folder / row["notes"], delimiter=",", skiprows=1)
             for speed in 2 ** (rng.uniform(-5, 4, RENDITIONS) / 12):
                 played = produced(sounds, soxr.resample(voice, RATE * speed, RATE, "LQ"), rng)
-                made.append(example(played, notes / speed, models))
+                made.append(example(played, notes / speed, ear))
     recorded_s = sum(len(cues) for cues, _ in made) * HOP / RATE
     for _ in range(int(SYNTHETIC_SHARE * recorded_s / SYNTHETIC_S)):
         voice, notes = notes_synthesis.sing(SYNTHETIC_S, rng)
-        made.append(example(produced(sounds, voice, rng), notes, models))
+        made.append(example(produced(sounds, voice, rng), notes, ear))
     return made
 
 
 def inputs(cues: Tensor) -> dict[str, Tensor]:
-    spectrum, line, course = cues.split([2 * native.MEL_BANDS, native.LINE_SIZE, COURSE_SIZE], 2)
+    spectrum, line, course = cues.split(
+        [2 * native.MEL_BANDS, native.LINE_SIZE, native.COURSE_SIZE], 2
+    )
     return {"spectrum": spectrum, "line": line, "course": course}
 
 
@@ -106,10 +100,11 @@ def main() -> None:
     parser = fit.arguments(__doc__, steps=1200)
     parser.add_argument("--models", type=Path, default=Path("models"))
     options = parser.parse_args()
+    ear = native.Ear(options.models)
     cache = options.work / "notes.pickle"
     if not cache.exists():
         rng = np.random.default_rng(options.seed)
-        cache.write_bytes(pickle.dumps(examples(options.data, options.work, options.models, rng)))
+        cache.write_bytes(pickle.dumps(examples(options.data, options.work, ear, rng)))
     cues, targets = map(torch.cat, zip(*pickle.loads(cache.read_bytes()), strict=True))
     torch.manual_seed(options.seed)
     graph = Graph(LAYERS)
@@ -122,7 +117,7 @@ def main() -> None:
         return {"onset": 2 * loss[..., 0].mean(), "sounding": loss[..., 1].mean()}
 
     fit.fit(graph, losses, options, graph.export)
-    heard = hear(vectors.sound(vectors.FRAMES), options.models)[None, : vectors.FRAMES]
+    heard = ear.cues(vectors.sound(vectors.FRAMES))[None, : vectors.FRAMES]
     vectors.write(graph, inputs(heard), options.output.with_suffix(".vectors"))
 
 

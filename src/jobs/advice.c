@@ -35,8 +35,7 @@ static int check_recording(void *context, const ws_recording_row *row, ws_error 
     ws_embedding recording = {0};
     for (size_t i = 0; i < own->enrolled.recordings.count; i++) {
         if (own->enrolled.recordings.items[i].id == row->id) {
-            const ws_embedding sum = ws_features_sum(&own->enrolled.recordings.items[i].features);
-            ws_singer_add(&recording, &sum);
+            ws_singer_add_features(&recording, &own->enrolled.recordings.items[i].features);
         }
     }
     ws_embedding others = own->sum;
@@ -60,8 +59,7 @@ static int check_recordings(ws_job *job, const ws_listener *listener, const char
     int status = ws_enrolled_load(&own.enrolled, job->store, listener, job->options.jobs,
                                   &job->cancel, error);
     for (size_t i = 0; i < own.enrolled.set.example_count; i++) {
-        const ws_embedding recording = ws_features_sum(own.enrolled.set.examples[i].features);
-        ws_singer_add(&own.sum, &recording);
+        ws_singer_add_features(&own.sum, own.enrolled.set.examples[i].features);
     }
     status =
         status ? status : ws_store_each_recording(job->store, id, check_recording, &own, error);

@@ -24,25 +24,22 @@ typedef struct {
     WS_ARRAY(size_t) uncached;
 } loader;
 
-static int read_cached(const ws_enrolled_row *row, size_t width, ws_enrolled_recording *recording,
-                       ws_error *error) {
+static int read_cached(const ws_enrolled_row *row, const ws_describer *describer,
+                       ws_enrolled_recording *recording, ws_error *error) {
     cache_header header;
     if (!row->embedding || row->embedding_size < sizeof header) {
         return 0;
     }
     memcpy(&header, row->embedding, sizeof header);
     const size_t count = (row->embedding_size - sizeof header) / sizeof(float);
-    if ((uint64_t)header.width * header.row_count != count || header.width != width) {
+    if ((uint64_t)header.width * header.row_count != count) {
         return 0;
     }
     ws_features *features = &recording->features;
     *features = (ws_features){.width = header.width, header.row_count, header.voice_s};
     WS_TRY(ws_array_append(&features->values, (const char *)row->embedding + sizeof header, count,
                            error));
-    recording->was_cached = isfinite(header.voice_s);
-    for (size_t i = 0; i < count; i++) {
-        recording->was_cached &= fabsf(features->values.items[i]) < 1e9F;
-    }
+    recording->was_cached = isfinite(header.voice_s) && describer->is_condensed(features);
     if (!recording->was_cached) {
         ws_features_free(features);
     }
@@ -81,8 +78,8 @@ static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) 
                                              .song = load->song_count - 1};
     const size_t index = enrolled->recordings.count;
     WS_TRY(ws_array_push(&enrolled->recordings, recording, error));
-    WS_TRY(read_cached(row, enrolled->set.listener->describer->cached_width,
-                       &enrolled->recordings.items[index], error));
+    WS_TRY(read_cached(row, enrolled->set.listener->describer, &enrolled->recordings.items[index],
+                       error));
     return enrolled->recordings.items[index].was_cached
                ? 0
                : ws_array_push(&load->uncached, index, error);

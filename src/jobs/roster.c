@@ -62,8 +62,7 @@ static void pool_recordings(const loader *load, const ws_enrolled *enrolled) {
                recordings[next].singer_id == load->uncached_ids.items[i];
              next++) {
             if (strcmp(recordings[next].singer, load->named->names.items[place]) == 0) {
-                const ws_embedding recording = ws_features_sum(&recordings[next].features);
-                ws_singer_add(&sum, &recording);
+                ws_singer_add_features(&sum, &recordings[next].features);
             }
         }
         load->named->roster->singers[place] = ws_embedding_unit(&sum);

@@ -11,6 +11,9 @@
 enum {
     FEATURE_VERSION = 1
 };
+enum {
+    CELL_WIDTH = sizeof(ws_voice_cell) / sizeof(float)
+};
 /* Past this much voice, more of one recording says little more about its singer. */
 static const float AMPLE_RECORDING_S = 20;
 
@@ -54,11 +57,9 @@ const ws_scorer *ws_listener_scorer(const ws_listener *listener) {
     return &((const networks *)listener->describer_state)->scorer;
 }
 
-int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_listener *listener,
-                           ws_error *error) {
+int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_scorer *scorer, ws_error *error) {
     *analysis = (ws_voice_analysis){0};
-    return ws_embedder_new(ws_listener_scorer(listener)->network, &analysis->print,
-                           &analysis->embedder, error);
+    return ws_embedder_new(scorer->network, &analysis->print, &analysis->embedder, error);
 }
 
 void ws_voice_analysis_close(ws_voice_analysis *analysis) {
@@ -78,7 +79,8 @@ int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features,
     const ws_voiceprint print = analysis->print;
     analysis->print = (ws_voiceprint){0};
     features->voice_s = ws_presence_voice_s(&analysis->presence);
-    features->width = sizeof(ws_voice_cell) / sizeof(float);
+    analysis->presence = (ws_presence){0};
+    features->width = CELL_WIDTH;
     features->row_count = features->voice_s > 0 ? print.count : 0;
     features->values = (ws_floats){(float *)print.items, features->row_count * features->width,
                                    print.capacity * features->width};
@@ -110,7 +112,7 @@ static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink si
 static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
                     ws_error *error) {
     ws_voice_analysis analysis;
-    int status = ws_voice_analysis_open(&analysis, listener, error);
+    int status = ws_voice_analysis_open(&analysis, ws_listener_scorer(listener), error);
     const ws_frame_sink sink = {ws_voice_analysis_take, &analysis};
     status = status ? status : hear(listener, reader, sink, error);
     status = status ? status : ws_voice_analysis_finish(&analysis, features, error);
@@ -123,9 +125,7 @@ const ws_voice_cell *ws_features_cells(const ws_features *features) {
 }
 
 ws_embedding ws_features_sum(const ws_features *features) {
-    ws_embedding sum = ws_cells_sum(ws_features_cells(features), features->row_count);
-    sum.voice_s = fmaxf(sum.voice_s, 0); /* a damaged cache may hold anything */
-    return sum;
+    return ws_cells_sum(ws_features_cells(features), features->row_count);
 }
 
 static void condense(ws_features *features) {
@@ -137,10 +137,23 @@ static void condense(ws_features *features) {
     }
 }
 
+static bool is_condensed(const ws_features *features) {
+    bool is_sound = features->width == CELL_WIDTH && features->row_count <= 1;
+    for (size_t i = 0; i < features->values.count; i++) {
+        is_sound &= fabsf(features->values.items[i]) < 1e9F;
+    }
+    return is_sound && ws_features_sum(features).voice_s >= 0;
+}
+
 void ws_singer_add(ws_embedding *singer, const ws_embedding *recording) {
     const float weight = recording->voice_s / (recording->voice_s + AMPLE_RECORDING_S);
     const ws_embedding part = ws_embedding_resized(recording, weight);
     ws_embedding_add(singer, &part);
+}
+
+void ws_singer_add_features(ws_embedding *singer, const ws_features *recording) {
+    const ws_embedding sum = ws_features_sum(recording);
+    ws_singer_add(singer, &sum);
 }
 
 static int fit(const ws_training_set *set, void **model, ws_error *error) {
@@ -148,8 +161,8 @@ static int fit(const ws_training_set *set, void **model, ws_error *error) {
     WS_TRY(ws_roster_new(ws_listener_scorer(set->listener), set->singer_count, &roster, error));
     *model = roster;
     for (size_t i = 0; i < set->example_count; i++) {
-        const ws_embedding recording = ws_features_sum(set->examples[i].features);
-        ws_singer_add(&roster->singers[set->examples[i].singer], &recording);
+        ws_singer_add_features(&roster->singers[set->examples[i].singer],
+                               set->examples[i].features);
     }
     for (size_t i = 0; i < roster->count; i++) {
         roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
@@ -180,8 +193,8 @@ static const ws_describer DESCRIBER = {.load = load,
                                        .unload = unload,
                                        .describe = describe,
                                        .cache_id = cache_id,
-                                       .cached_width = sizeof(ws_voice_cell) / sizeof(float),
-                                       .condense = condense};
+                                       .condense = condense,
+                                       .is_condensed = is_condensed};
 
 const ws_method ws_method_embedding = {
     .name = "embedding",

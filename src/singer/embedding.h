@@ -22,12 +22,11 @@ typedef struct {
 } ws_voice_analysis;
 
 /* Close it also after a failure. */
-int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_listener *listener,
-                           ws_error *error);
+int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_scorer *scorer, ws_error *error);
 void ws_voice_analysis_close(ws_voice_analysis *analysis);
 /* As a ws_frame_sink. The voiced frames need their masks. */
 int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error *error);
-/* Fills all of the features but the duration. */
+/* Fills all of the features but the duration, and starts afresh. */
 int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features, ws_error *error);
 
 /* For this method's listeners and features. */
@@ -37,5 +36,6 @@ ws_embedding ws_features_sum(const ws_features *features);
 
 /* Adds a recording to a singer's sum. A long recording counts for more, but not in proportion. */
 void ws_singer_add(ws_embedding *singer, const ws_embedding *recording);
+void ws_singer_add_features(ws_embedding *singer, const ws_features *recording);
 
 #endif

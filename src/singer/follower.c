@@ -1,6 +1,6 @@
 #include "singer/follower.h"
 
-#include "voice/presence.h"
+#include "singer/embedding.h"
 
 enum {
     SEGMENT_FRAMES = 150,
@@ -13,9 +13,7 @@ static const float MEMORY = 0.7F;
 struct ws_follower {
     const ws_roster *roster;
     ws_turn_sink sink;
-    ws_embedder *embedder;
-    ws_voiceprint print; /* of the open segment */
-    ws_presence presence;
+    ws_voice_analysis segment; /* the open one */
     bool is_open;
     size_t first_frame, last_frame; /* voiced */
     ws_embedding earlier;
@@ -29,10 +27,9 @@ int ws_follower_new(const ws_roster *roster, ws_turn_sink sink, ws_follower **fo
     }
     made->roster = roster;
     made->sink = sink;
-    const int status =
-        ws_embedder_new(roster->scorer->network, &made->print, &made->embedder, error);
+    const int status = ws_voice_analysis_open(&made->segment, roster->scorer, error);
     if (status) {
-        free(made);
+        ws_follower_free(made);
         return status;
     }
     *follower = made;
@@ -41,8 +38,7 @@ int ws_follower_new(const ws_roster *roster, ws_turn_sink sink, ws_follower **fo
 
 void ws_follower_free(ws_follower *follower) {
     if (follower) {
-        ws_embedder_free(follower->embedder);
-        free(follower->print.items);
+        ws_voice_analysis_close(&follower->segment);
         free(follower);
     }
 }
@@ -58,11 +54,11 @@ static void remember(ws_follower *follower, const ws_embedding *segment) {
 }
 
 int ws_follower_finish(ws_follower *follower, ws_error *error) {
-    WS_TRY(ws_embedder_finish(follower->embedder, error));
-    const ws_embedding segment = ws_cells_sum(follower->print.items, follower->print.count);
-    const bool has_voice = ws_presence_voice_s(&follower->presence) > 0;
-    follower->print.count = 0;
-    follower->presence = (ws_presence){0};
+    ws_features features = {0};
+    WS_TRY(ws_voice_analysis_finish(&follower->segment, &features, error));
+    const ws_embedding segment = ws_features_sum(&features);
+    const bool has_voice = features.voice_s > 0;
+    ws_features_free(&features);
     follower->is_open = false;
     if (!has_voice) {
         return 0;
@@ -84,8 +80,7 @@ static int take(void *context, const ws_voice_frame *frame, ws_error *error) {
     if (!follower->is_open) {
         return 0;
     }
-    ws_presence_add(&follower->presence, frame);
-    WS_TRY(ws_embedder_take(follower->embedder, frame, error));
+    WS_TRY(ws_voice_analysis_take(&follower->segment, frame, error));
     const bool is_due = frame->index >= follower->first_frame + SEGMENT_FRAMES ||
                         frame->index >= follower->last_frame + PAUSE_FRAMES;
     return is_due ? ws_follower_finish(follower, error) : 0;

@@ -29,9 +29,10 @@ typedef struct {
     /* Optional. Names the weights and whatever else the features depend on. With it, the database
      * caches the features of enrolled recordings under that name. */
     const char *(*cache_id)(const ws_listener *listener);
-    /* With a cache: the width of its rows, and what cuts features down to what `fit` needs. */
-    size_t cached_width;
+    /* With a cache: cuts features down to what `fit` needs; tells such features from damaged ones.
+     */
     void (*condense)(ws_features *features);
+    bool (*is_condensed)(const ws_features *features);
 } ws_describer;
 
 typedef struct {

@@ -77,11 +77,15 @@ static const char *state_as_cache_id(const ws_listener *listener) {
     return listener->describer_state;
 }
 
+static bool is_twelve_wide(const ws_features *features) {
+    return features->width == 12;
+}
+
 /* Returns a value from the features. */
 static float load_with_cache(char *cache_id, bool is_cached) {
     const ws_describer describer = {.describe = ws_method_gmm_a.describer->describe,
                                     .cache_id = state_as_cache_id,
-                                    .cached_width = 12};
+                                    .is_condensed = is_twelve_wide};
     size_t none = 0;
     while (strcmp(ws_separation_at(none)->name, "none") != 0) {
         none++;

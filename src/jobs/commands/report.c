@@ -59,7 +59,7 @@ static int prepare(reporting *own, ws_error *error) {
         return 0;
     }
     WS_TRY(ws_job_open_gallery(own->job, &own->listener, &own->gallery, error));
-    return ws_voice_analysis_open(&own->voice, &own->listener, error);
+    return ws_voice_analysis_open(&own->voice, ws_listener_scorer(&own->listener), error);
 }
 
 static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
