@@ -216,7 +216,7 @@ int synth_add_band(uint64_t seed, double sar_db, int sample_rate, ws_floats *sam
 int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate, ws_error *error) {
     ws_file file;
     WS_TRY(ws_file_create(path, true, &file, error));
-    const ws_writer_settings settings = {path, WS_AUDIO_WAV_16, sample_rate, 1};
+    const ws_writer_settings settings = {path, WS_AUDIO_WAV_16, sample_rate, .channel_count = 1};
     return ws_file_close(
         &file, ws_write_audio(file.stream, &settings, samples->items, samples->count, error),
         error);

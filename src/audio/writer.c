@@ -1,6 +1,7 @@
 #include "audio/writer.h"
 
 #include "base/array.h"
+#include "base/background.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -9,7 +10,8 @@
 
 enum {
     BUFFER_SIZE = 1 << 16,
-    PACKET_FRAMES = 4096
+    PACKET_FRAMES = 4096,
+    BATCH_SIZE = 1 << 18 /* samples: enough to be worth starting a thread */
 };
 
 static const struct {
@@ -41,7 +43,11 @@ struct ws_writer {
     int64_t frames_sent;
     int64_t offset;
     int64_t size;
+    ws_background background;
+    ws_floats waiting, batch; /* the background works on the second */
 };
+
+static int write_batch(void *context, ws_error *error);
 
 static int write_bytes(void *opaque, written_byte *bytes, int count) {
     ws_writer *writer = opaque;
@@ -132,6 +138,7 @@ int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer *
     }
     writer->settings = *settings;
     writer->stream = stream;
+    writer->background = (ws_background){.work = write_batch, .context = writer};
     int status = open_codec(writer, error);
     status = status ? status : open_container(writer, error);
     if (status) {
@@ -146,6 +153,9 @@ void ws_writer_free(ws_writer *writer) {
     if (!writer) {
         return;
     }
+    ws_background_wait(&writer->background, NULL);
+    free(writer->waiting.items);
+    free(writer->batch.items);
     avformat_free_context(writer->format);
     if (writer->io) {
         av_freep(&writer->io->buffer);
@@ -203,7 +213,8 @@ static void fill(ws_writer *writer, const float *frames, size_t frame_count) {
     writer->filled += frame_count;
 }
 
-int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
+static int write_frames(ws_writer *writer, const float *frames, size_t frame_count,
+                        ws_error *error) {
     const size_t capacity = (size_t)writer->frame->nb_samples;
     while (frame_count) {
         const size_t count = WS_MIN(frame_count, capacity - writer->filled);
@@ -217,7 +228,37 @@ int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, 
     return 0;
 }
 
+static int write_batch(void *context, ws_error *error) {
+    ws_writer *writer = context;
+    const size_t frame_count = writer->batch.count / (size_t)writer->settings.channel_count;
+    writer->batch.count = 0;
+    return write_frames(writer, writer->batch.items, frame_count, error);
+}
+
+static int take_batch(ws_writer *writer, ws_error *error) {
+    WS_TRY(ws_background_wait(&writer->background, error));
+    const ws_floats emptied = writer->batch;
+    writer->batch = writer->waiting;
+    writer->waiting = emptied;
+    return 0;
+}
+
+int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
+    if (!writer->settings.has_own_thread) {
+        return write_frames(writer, frames, frame_count, error);
+    }
+    const size_t count = frame_count * (size_t)writer->settings.channel_count;
+    WS_TRY(ws_array_append(&writer->waiting, frames, count, error));
+    if (writer->waiting.count >= BATCH_SIZE) {
+        WS_TRY(take_batch(writer, error));
+        ws_background_start(&writer->background);
+    }
+    return 0;
+}
+
 int ws_writer_finish(ws_writer *writer, ws_error *error) {
+    WS_TRY(take_batch(writer, error));
+    WS_TRY(write_batch(writer, error));
     if (writer->filled) {
         WS_TRY(send_filled(writer, error));
     }

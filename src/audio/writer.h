@@ -18,6 +18,7 @@ typedef struct {
     ws_audio_format format;
     int sample_rate;
     int channel_count;
+    bool has_own_thread; /* which may use the stream until the writer is finished or freed */
 } ws_writer_settings;
 
 typedef struct ws_writer ws_writer;

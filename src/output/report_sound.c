@@ -1,11 +1,5 @@
 #include "output/report_sound.h"
 
-#include "base/parallel.h"
-
-enum {
-    BATCH_SIZE = 1 << 19 /* samples: enough to be worth a thread for each stem */
-};
-
 /* The lowest of MP3's rates that loses nothing, or else its highest. */
 static int mp3_rate(int source_rate) {
     static const int rates[] = {16000, 22050, 24000, 32000, 44100, 48000};
@@ -17,11 +11,10 @@ static int mp3_rate(int source_rate) {
 }
 
 int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source, ws_error *error) {
-    const ws_writer_settings settings = {"the report's sound", WS_AUDIO_MP3,
-                                         mp3_rate(source->sample_rate),
-                                         source->channel_count == 2 ? 2 : 1};
+    const ws_writer_settings settings = {
+        "the report's sound", WS_AUDIO_MP3, mp3_rate(source->sample_rate),
+        source->channel_count == 2 ? 2 : 1, source->thread_count > 1};
     sound->source_rate = source->sample_rate;
-    sound->thread_count = source->thread_count > 1 ? WS_STEM_COUNT : 1;
     sound->source_channel_count = (size_t)source->channel_count;
     sound->channel_count = (size_t)settings.channel_count;
     for (ws_report_stem *stem = sound->stems; stem < sound->stems + WS_STEM_COUNT; stem++) {
@@ -34,50 +27,35 @@ int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source, w
     return 0;
 }
 
-static int write_resampled(const ws_report_sound *sound, ws_report_stem *stem, ws_error *error) {
-    const size_t frame_count = stem->resampled.count / sound->channel_count;
-    stem->resampled.count = 0;
-    return ws_writer_write(stem->writer, stem->resampled.items, frame_count, error);
-}
-
-static int encode_stem(void *context, size_t index, ws_error *error) {
-    static const struct {
-        float mixture, voice;
-    } gains[] = {[WS_STEM_MIX] = {1, 0}, [WS_STEM_VOICE] = {0, 1}, [WS_STEM_BAND] = {1, -1}};
-    ws_report_sound *sound = context;
-    ws_report_stem *stem = &sound->stems[index];
-    /* More than two channels become their mean. */
-    const size_t group = sound->source_channel_count / sound->channel_count;
-    const size_t count = sound->mixture.count / group;
-    WS_TRY(ws_array_reserve(&stem->folded, count, error));
-    for (size_t i = 0; i < count; i++) {
-        float sum = 0;
-        for (size_t at = i * group; at < (i + 1) * group; at++) {
-            sum += gains[index].mixture * sound->mixture.items[at] +
-                   gains[index].voice * sound->voice.items[at];
-        }
-        stem->folded.items[i] = sum / (float)group;
-    }
-    WS_TRY(ws_resampler_push(&stem->resampler, stem->folded.items, count / sound->channel_count,
-                             sound->source_rate, &stem->resampled, error));
-    return write_resampled(sound, stem, error);
-}
-
-static int encode_waiting(ws_report_sound *sound, ws_error *error) {
-    const ws_tasks tasks = {WS_STEM_COUNT, sound->thread_count, .context = sound,
-                            .work = encode_stem};
-    const int status = sound->mixture.count ? ws_run_tasks(&tasks, error) : 0;
-    sound->mixture.count = sound->voice.count = 0;
-    return status;
+static int write_resampled(ws_report_sound *sound, ws_report_stem *stem, ws_error *error) {
+    const size_t frame_count = sound->resampled.count / sound->channel_count;
+    sound->resampled.count = 0;
+    return ws_writer_write(stem->writer, sound->resampled.items, frame_count, error);
 }
 
 static int take(void *context, const float *mixture, const float *voice, size_t frame_count,
                 ws_error *error) {
+    static const struct {
+        float mixture, voice;
+    } gains[] = {[WS_STEM_MIX] = {1, 0}, [WS_STEM_VOICE] = {0, 1}, [WS_STEM_BAND] = {1, -1}};
     ws_report_sound *sound = context;
-    const size_t count = frame_count * sound->source_channel_count;
-    WS_TRY(ws_array_append(&sound->mixture, mixture, count, error));
-    WS_TRY(ws_array_append(&sound->voice, voice, count, error));
-    return sound->mixture.count >= BATCH_SIZE ? encode_waiting(sound, error) : 0;
+    /* More than two channels become their mean. */
+    const size_t group = sound->source_channel_count / sound->channel_count;
+    const size_t count = frame_count * sound->channel_count;
+    WS_TRY(ws_array_reserve(&sound->folded, count, error));
+    for (size_t s = 0; s < WS_STEM_COUNT; s++) {
+        for (size_t i = 0; i < count; i++) {
+            float sum = 0;
+            for (size_t at = i * group; at < (i + 1) * group; at++) {
+                sum += gains[s].mixture * mixture[at] + gains[s].voice * voice[at];
+            }
+            sound->folded.items[i] = sum / (float)group;
+        }
+        WS_TRY(ws_resampler_push(&sound->stems[s].resampler, sound->folded.items, frame_count,
+                                 sound->source_rate, &sound->resampled, error));
+        WS_TRY(write_resampled(sound, &sound->stems[s], error));
+    }
+    return 0;
 }
 
 ws_stem_sink ws_report_sound_sink(ws_report_sound *sound) {
@@ -85,9 +63,8 @@ ws_stem_sink ws_report_sound_sink(ws_report_sound *sound) {
 }
 
 int ws_report_sound_finish(ws_report_sound *sound, ws_error *error) {
-    WS_TRY(encode_waiting(sound, error));
     for (ws_report_stem *stem = sound->stems; stem < sound->stems + WS_STEM_COUNT; stem++) {
-        WS_TRY(ws_resampler_flush(&stem->resampler, &stem->resampled, error));
+        WS_TRY(ws_resampler_flush(&stem->resampler, &sound->resampled, error));
         WS_TRY(write_resampled(sound, stem, error));
         WS_TRY(ws_writer_finish(stem->writer, error));
     }
@@ -102,10 +79,8 @@ void ws_report_sound_free(ws_report_sound *sound) {
             (void)fclose(stem->stream);
         }
         free(stem->mp3);
-        free(stem->folded.items);
-        free(stem->resampled.items);
     }
-    free(sound->mixture.items);
-    free(sound->voice.items);
+    free(sound->folded.items);
+    free(sound->resampled.items);
     *sound = (ws_report_sound){0};
 }

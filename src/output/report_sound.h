@@ -20,16 +20,14 @@ typedef struct {
     FILE *stream;
     ws_writer *writer;
     ws_resampler resampler;
-    ws_floats folded, resampled;
 } ws_report_stem;
 
 /* Starts zeroed, and stays where it is. */
 typedef struct {
     ws_report_stem stems[WS_STEM_COUNT];
     int source_rate;
-    int thread_count;
     size_t source_channel_count, channel_count;
-    ws_floats mixture, voice; /* waiting to be encoded */
+    ws_floats folded, resampled;
 } ws_report_sound;
 
 /* Free it also after a failure. */

@@ -82,7 +82,8 @@ static int encode(ws_floats *samples, ws_piece *piece, ws_error *error) {
     if (!stream) {
         return ws_fail_memory(error);
     }
-    const ws_writer_settings settings = {"enrolled audio", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE, 1};
+    const ws_writer_settings settings = {"enrolled audio", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE,
+                                         .channel_count = 1};
     const int status = ws_write_audio(stream, &settings, samples->items, samples->count, error);
     return fclose(stream) && !status ? ws_fail_memory(error) : status;
 }

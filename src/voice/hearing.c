@@ -32,7 +32,7 @@ static int listen(const ws_audition *audition, ws_error *error) {
 
 int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
             ws_error *error) {
-    return listen(&(ws_audition){network, reader, masks, sink, NULL}, error);
+    return listen(&(ws_audition){network, reader, masks, sink, NULL, true}, error);
 }
 
 static int track(const void *network, ws_reader *reader, ws_frame_sink frames, ws_error *error) {
@@ -56,8 +56,9 @@ static int split(const void *network, ws_reader *reader, const ws_split *wanted,
     WS_TRY(
         ws_masker_new(info->sample_rate, info->channel_count, wanted->stems, &own.masker, error));
     const ws_masks masks = wanted->is_gated ? WS_VOICED_MASKS : WS_ALL_MASKS;
-    int status =
-        listen(&(ws_audition){network, reader, masks, {mask_frame, &own}, own.masker}, error);
+    int status = listen(
+        &(ws_audition){network, reader, masks, {mask_frame, &own}, own.masker, wanted->keeps_masks},
+        error);
     status = status ? status : ws_masker_finish(own.masker, error);
     ws_masker_free(own.masker);
     return status;

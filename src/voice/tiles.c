@@ -180,7 +180,7 @@ static int deliver_tile(void *context, size_t index, ws_error *error) {
                 feed_masker(run, own, frame.index + FED_FRAMES + run->after, &sound_done, error));
         }
         if (kept->has_mask) {
-            frame.spectrum = spectrum_at(run, own, frame.index);
+            frame.spectrum = run->wanted.needs_spectra ? spectrum_at(run, own, frame.index) : NULL;
             frame.mask = own->masks.items + masks_done++ * WS_VOICE_BINS;
         }
         WS_TRY(run->wanted.frames.take(run->wanted.frames.context, &frame, error));

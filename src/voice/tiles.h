@@ -11,7 +11,8 @@ typedef struct {
     ws_reader *reader;
     ws_masks masks;
     ws_frame_sink frames;
-    ws_masker *masker; /* NULL, or fed the reader's sound ahead of the frames */
+    ws_masker *masker;  /* NULL, or fed the reader's sound ahead of the frames */
+    bool needs_spectra; /* beside the masks */
 } ws_audition;
 
 /* False if there is one thread, or the sound is live, or so wide that tiles would not fit. */

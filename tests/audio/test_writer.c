@@ -1,5 +1,6 @@
 #include "audio/reader.h"
 #include "audio/writer.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -18,8 +19,8 @@ static void assert_round_trip(ws_audio_format format, float tolerance) {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    ASSERT_OK(ws_write_audio(stream, &(ws_writer_settings){"memory", format, 44100, 2}, written,
-                             FRAME_COUNT, &test_error));
+    ASSERT_OK(ws_write_audio(stream, &(ws_writer_settings){"memory", format, 44100, 2, false},
+                             written, FRAME_COUNT, &test_error));
     fclose(stream);
 
     const ws_input input = {WS_INPUT_BYTES, "memory", .bytes = bytes, .size = size};
@@ -44,4 +45,30 @@ START_TEST(what_is_written_reads_back) {
 }
 END_TEST
 
-TEST_SUITE(what_is_written_reads_back)
+static int write_long(FILE *stream, bool has_own_thread) {
+    static float frames[SAMPLE_COUNT];
+    const ws_writer_settings settings = {"out", WS_AUDIO_WAV_FLOAT, 44100, 2, has_own_thread};
+    ws_writer *writer;
+    int status = ws_writer_open(stream, &settings, &writer, &test_error);
+    for (size_t i = 0; i < 50 && !status; i++) {
+        frames[i] = (float)i;
+        status = ws_writer_write(writer, frames, FRAME_COUNT, &test_error);
+    }
+    status = status ? status : ws_writer_finish(writer, &test_error);
+    ws_writer_free(writer);
+    fclose(stream);
+    memset(frames, 0, sizeof frames);
+    return status;
+}
+
+START_TEST(a_thread_writes_the_same_bytes_and_reports_a_full_disk) {
+    ASSERT_OK(write_long(fopen("alone.wav", "wb"), false));
+    ASSERT_OK(write_long(fopen("shared.wav", "wb"), true));
+    ASSERT_RUNS("cmp alone.wav shared.wav");
+
+    ASSERT_EXITS(1, "ulimit -f 200; whosings separate shared.wav --jobs 2 -o full");
+    ASSERT_CONTAINS(test_err, "cannot be written: File too large");
+}
+END_TEST
+
+TEST_SUITE(what_is_written_reads_back, a_thread_writes_the_same_bytes_and_reports_a_full_disk)

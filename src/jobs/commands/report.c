@@ -76,7 +76,8 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
 static int listen(reporting *own, ws_error *error) {
     const ws_judge *judge = &own->judge;
     const ws_reader_info *info = ws_reader_about(own->reader);
-    const ws_split wanted = {ws_report_sound_sink(&own->sound), {take_frame, own}, false};
+    const ws_split wanted = {
+        ws_report_sound_sink(&own->sound), {take_frame, own}, .keeps_masks = true};
     WS_TRY(ws_network_separation.split(judge->transcriber.voice, own->reader, &wanted, error));
     WS_TRY(ws_report_sound_finish(&own->sound, error));
     WS_TRY(ws_scribe_finish(own->scribe, info->start_s, &own->performance.heard, error));

@@ -36,13 +36,14 @@ static int separate(ws_job *job, const ws_separator *separator, size_t index, ws
     for (size_t i = 0; i < STEM_COUNT; i++) {
         WS_TRY(ws_job_create_output(job, index, suffixes[i], &stems->files[i], error));
         const ws_writer_settings settings = {stems->files[i].path, WS_AUDIO_WAV_FLOAT,
-                                             info->sample_rate, info->channel_count};
+                                             info->sample_rate, info->channel_count,
+                                             info->thread_count > 1};
         WS_TRY(ws_writer_open(stems->files[i].stream, &settings, &stems->writers[i], error));
         ws_put_text(result, keys[i], stems->files[i].path);
     }
     stems->channel_count = (size_t)info->channel_count;
     ws_presence presence = {0};
-    const ws_split wanted = {{write_stems, stems}, ws_presence_sink(&presence), false};
+    const ws_split wanted = {.stems = {write_stems, stems}, .frames = ws_presence_sink(&presence)};
     WS_TRY(separator->separation->split(separator->state, reader, &wanted, error));
     ws_put_text(result, "status", ws_presence_voice_s(&presence) > 0 ? "ok" : "no_voice");
     ws_put_number(result, "voice_s", ws_presence_voice_s(&presence), 2);
