@@ -9,13 +9,13 @@
 #endif
 
 enum {
-    LONGEST_STRETCH = UINT8_MAX
+    LONGEST_STRETCH = 12 /* blocks */
 };
 
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
  * bits, and `widen` adds the halves. */
 #if defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
-typedef int16_t short_sums __attribute__((vector_size(4 * WS_LANES)));
+typedef uint16_t short_sums __attribute__((vector_size(4 * WS_LANES)));
 #if defined(WS_KERNEL_AVX512)
 #define INTRINSIC(name, a, b) _mm512_##name((__m512i)(a), (__m512i)(b))
 #else
@@ -23,6 +23,10 @@ typedef int16_t short_sums __attribute__((vector_size(4 * WS_LANES)));
 #endif
 /* Or GCC reorders the products until it runs out of registers, and loads weights for each row. */
 #define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
+
+static inline short_sums begin(ws_vint halves) {
+    return (short_sums)halves;
+}
 
 static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
     sums += (short_sums)INTRINSIC(maddubs_epi16, x, w);
@@ -38,6 +42,11 @@ typedef struct {
     int16x8_t low, high;
 } short_sums;
 
+static inline short_sums begin(ws_vint halves) {
+    return (short_sums){vzip1q_s16((int16x8_t)halves, vdupq_n_s16(0)),
+                        vzip2q_s16((int16x8_t)halves, vdupq_n_s16(0))};
+}
+
 static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
     return (short_sums){vmlal_s8(sums.low, vget_low_s8((int8x16_t)x), vget_low_s8((int8x16_t)w)),
                         vmlal_high_s8(sums.high, (int8x16_t)x, (int8x16_t)w)};
@@ -48,6 +57,10 @@ static inline ws_vint widen(short_sums sums) {
 }
 #else
 typedef int32_t short_sums;
+
+static inline short_sums begin(ws_vint halves) {
+    return (int16_t)halves[0] + (halves[0] >> 16);
+}
 
 static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
     int8_t bytes[2][WS_BLOCK_DEPTH];
@@ -68,6 +81,9 @@ static inline ws_vint widen(short_sums sums) {
 #define KEEP_IN_REGISTER(vector) (void)(vector)
 #endif
 
+/* Or GCC works each row's address out again for each block. */
+#define KEEP_POINTER(pointer) __asm__("" : "+r"(pointer))
+
 static inline ws_vint load_lanes(const void *source) {
     ws_vint lanes;
     memcpy(&lanes, source, sizeof lanes);
@@ -80,29 +96,32 @@ static inline ws_vint repeat_four(const uint8_t *source) {
     return four + (ws_vint){0};
 }
 
-static size_t longest_stretch(const ws_weight_block *blocks, size_t block_count) {
+static ws_stretch find_stretch(const ws_weight_block *blocks, size_t block_count) {
     enum {
         HALVES = 2 * WS_TILE_CHANNELS,
-        LIMIT = INT16_MAX / WS_VALUE_LIMIT
+        LIMIT = 2 * (INT16_MAX - 1) / WS_VALUE_LIMIT
     };
     int16_t sums[HALVES] = {0};
     int16_t sizes[HALVES] = {0};
-    size_t length = 0;
-    for (; length < block_count && length < LONGEST_STRETCH; length++) {
-        int16_t worst = 0;
+    ws_stretch stretch = {0};
+    for (; stretch.length < block_count && stretch.length < LONGEST_STRETCH; stretch.length++) {
+        const int8_t *pairs = (const int8_t *)&blocks[stretch.length];
+        int16_t widest = 0;
         for (size_t i = 0; i < HALVES; i++) {
-            const int8_t *pair = (const int8_t *)&blocks[length] + 2 * i;
-            sums[i] = (int16_t)(sums[i] + pair[0] + pair[1]);
-            sizes[i] = (int16_t)(sizes[i] + abs(pair[0]) + abs(pair[1]));
-            /* Twice the sum of the positive weights or of the negative, whichever is larger. */
-            const int16_t twice = (int16_t)(sizes[i] + abs(sums[i]));
-            worst = (int16_t)(twice > worst ? twice : worst);
+            sizes[i] = (int16_t)(sizes[i] + abs(pairs[2 * i]) + abs(pairs[2 * i + 1]));
+            widest = (int16_t)(sizes[i] > widest ? sizes[i] : widest);
         }
-        if (worst > 2 * LIMIT) {
+        if (widest > LIMIT) {
             break;
         }
+        for (size_t i = 0; i < HALVES; i++) {
+            sums[i] = (int16_t)(sums[i] + pairs[2 * i] + pairs[2 * i + 1]);
+        }
     }
-    return length;
+    for (size_t i = 0; i < HALVES; i++) {
+        stretch.starts[i / 2][i % 2] = (int16_t)(-sums[i] * WS_VALUE_LIMIT / 2);
+    }
+    return stretch;
 }
 
 /* Where a product stands in the three lists of its weights. */
@@ -112,8 +131,8 @@ typedef struct {
     const ws_stretch *stretch;
 } place;
 
-static inline void add_block(const uint8_t *x, size_t stride, const ws_weight_block *block,
-                             short_sums tile[WS_TILE_ROWS][VECTORS]) {
+static inline void add_block(const uint8_t *const *rows, size_t offset,
+                             const ws_weight_block *block, short_sums tile[WS_TILE_ROWS][VECTORS]) {
     ws_vint w[VECTORS];
     for (size_t v = 0; v < VECTORS; v++) {
         w[v] = load_lanes(block->weights[v * WS_LANES]);
@@ -122,23 +141,35 @@ static inline void add_block(const uint8_t *x, size_t stride, const ws_weight_bl
 #pragma GCC unroll 4
     for (size_t r = 0; r < WS_TILE_ROWS; r++) {
         for (size_t v = 0; v < VECTORS; v++) {
-            tile[r][v] = add_products(tile[r][v], repeat_four(x + r * stride), w[v]);
+            tile[r][v] = add_products(tile[r][v], repeat_four(rows[r] + offset), w[v]);
         }
     }
 }
 
 /* Sets the product's sums to `from` plus what one stretch gives. */
-static inline void add_stretch(const ws_product *product, place at, const int32_t *from,
-                               size_t from_stride) {
+static inline __attribute__((always_inline)) void add_stretch_of(size_t length,
+                                                                 const ws_product *product,
+                                                                 place at, const int32_t *from,
+                                                                 size_t from_stride) {
     ws_term term = product->terms[at.stretch->term];
-    const size_t length = at.stretch->length;
+    const size_t row_count = product->row_count;
     int32_t *to = product->sums;
-    for (size_t row = 0; row < product->row_count; row += WS_TILE_ROWS) {
-        short_sums tile[WS_TILE_ROWS][VECTORS] = {0};
-        size_t i = 0;
-        do {
-            add_block(term.values + at.offsets[i], term.stride, at.blocks + i, tile);
-        } while (++i < length);
+    for (size_t row = 0; row < row_count; row += WS_TILE_ROWS) {
+        short_sums tile[WS_TILE_ROWS][VECTORS];
+        const uint8_t *rows[WS_TILE_ROWS];
+#pragma GCC unroll 4
+        for (size_t r = 0; r < WS_TILE_ROWS; r++, term.values += term.stride) {
+            rows[r] = term.values;
+            KEEP_POINTER(rows[r]);
+            for (size_t v = 0; v < VECTORS; v++) {
+                tile[r][v] = begin(load_lanes(at.stretch->starts[v * WS_LANES]));
+            }
+        }
+
+#pragma GCC unroll 12
+        for (size_t i = 0; i < length; i++) {
+            add_block(rows, at.offsets[i], at.blocks + i, tile);
+        }
 #pragma GCC unroll 4
         for (size_t r = 0; r < WS_TILE_ROWS; r++, from += from_stride, to += WS_TILE_CHANNELS) {
             for (size_t v = 0; v < VECTORS; v++) {
@@ -146,8 +177,32 @@ static inline void add_stretch(const ws_product *product, place at, const int32_
                 memcpy(to + v * WS_LANES, &sum, sizeof sum);
             }
         }
-        term.values += WS_TILE_ROWS * term.stride;
     }
+}
+
+/* A constant length lets the compiler unroll the whole stretch. Plain C gains nothing from that. */
+static __attribute__((noinline)) void add_stretch(const ws_product *product, place at,
+                                                  const int32_t *from, size_t from_stride) {
+#define CASE(length)                                                                               \
+    case length:                                                                                   \
+        add_stretch_of(length, product, at, from, from_stride);                                    \
+        break
+    switch (WS_LANES > 1 ? at.stretch->length : 0) {
+        CASE(2);
+        CASE(3);
+        CASE(4);
+        CASE(5);
+        CASE(6);
+        CASE(7);
+        CASE(8);
+        CASE(9);
+        CASE(10);
+        CASE(11);
+        CASE(LONGEST_STRETCH);
+    default:
+        add_stretch_of(WS_LANES > 1 ? 1 : at.stretch->length, product, at, from, from_stride);
+    }
+#undef CASE
 }
 
 static inline place sum_tile(const ws_product *product, size_t channel, place at) {
@@ -198,4 +253,4 @@ static void multiply(const ws_product *shared) {
     }
 }
 
-WS_DEFINE_KERNELS(product) = {longest_stretch, multiply};
+WS_DEFINE_KERNELS(product) = {find_stretch, multiply};

@@ -23,9 +23,12 @@ typedef struct {
     int8_t weights[WS_TILE_CHANNELS][WS_BLOCK_DEPTH];
 } ws_weight_block;
 
+/* Each channel has two 16-bit sums, for a block's first two values and its last two. They start at
+ * minus the middle of the range that they can reach. */
 typedef struct {
-    uint8_t term;   /* whose values its blocks meet */
+    int16_t starts[WS_TILE_CHANNELS][2];
     uint8_t length; /* in blocks */
+    uint8_t term;   /* whose values its blocks meet */
     bool ends_tile;
 } ws_stretch;
 
@@ -35,7 +38,7 @@ typedef struct {
     ws_weight_block *blocks;
     uint32_t *offsets; /* of each block's values, from the start of a row */
     ws_stretch *stretches;
-    int32_t *biases;
+    int32_t *biases; /* less the stretches' starts */
     float *scales;
 } ws_weights;
 
@@ -59,8 +62,8 @@ typedef struct {
 } ws_product;
 
 typedef struct {
-    /* From 1 to block_count. */
-    size_t (*longest_stretch)(const ws_weight_block *blocks, size_t block_count);
+    /* The longest, from 1 to block_count. The caller fills in the last two fields. */
+    ws_stretch (*find_stretch)(const ws_weight_block *blocks, size_t block_count);
     void (*multiply)(const ws_product *product);
 } ws_product_kernels;
 
