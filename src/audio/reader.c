@@ -1,100 +1,66 @@
 #include "audio/reader.h"
 
-#include "audio/downmix.h"
+#include "audio/cutter.h"
 #include "audio/mix.h"
 #include "audio/resampler.h"
+#include "base/background.h"
 
-#include <math.h>
 #include <string.h>
+
+/* Samples that are decoded on a thread of their own, where the input may use one. The first batches
+ * are smaller, so that the reader's caller soon has work. */
+enum {
+    LEAST_AHEAD_SIZE = 1 << 15,
+    MOST_AHEAD_SIZE = 1 << 20
+};
 
 struct ws_reader {
     ws_input input;
-    ws_read_format format;
     ws_reader_info info;
-    const ws_dsp_kernels *kernels;
     ws_floats mixture; /* what `input` points to, for a mix */
-    ws_decoder *decoder;
-    ws_downmix downmix;
+    ws_background background;
+    ws_cutter cutter; /* this and the next two are the background's while it runs */
+    ws_batch coming;
+    size_t ahead_size; /* 0 until the background has been started */
+    bool may_look_ahead;
+    ws_batch batch;
+    size_t blocks_taken, samples_taken; /* of the batch */
     ws_resampler resampler;
-    ws_floats scratch;
     ws_floats ready;
     size_t ready_offset;
-    /* The decoder stands `run_frames` at `run_rate` after `run_start_s`. */
-    double run_start_s;
-    int64_t run_frames;
-    int run_rate;
     size_t frames_read;
     bool is_at_end;
     ws_error warning;
 };
 
-static double position_s(const ws_reader *reader) {
-    return reader->run_start_s +
-           (reader->run_rate ? (double)reader->run_frames / reader->run_rate : 0);
+static int decode_ahead(void *context, ws_error *error) {
+    ws_reader *reader = context;
+    return ws_cutter_fill(&reader->cutter, reader->ahead_size, &reader->coming, error);
 }
 
-/* How many of the next `count` frames lie before `time_s`. */
-static size_t frames_before(const ws_reader *reader, double time_s, size_t count) {
-    const double frames =
-        round((time_s - reader->run_start_s) * reader->run_rate) - (double)reader->run_frames;
-    return (size_t)fmin(fmax(frames, 0), (double)count);
-}
-
-/* Narrows a block to the part that was asked for, which may leave no frames. */
-static int keep_part(ws_reader *reader, ws_block *block, ws_error *error) {
-    const ws_part *part = &reader->input.part;
-    if (block->sample_rate != reader->run_rate) {
-        reader->run_start_s = position_s(reader);
-        reader->run_frames = 0;
-        reader->run_rate = block->sample_rate;
+static int next_batch(ws_reader *reader, ws_error *error) {
+    reader->blocks_taken = reader->samples_taken = 0;
+    if (reader->ahead_size) {
+        WS_TRY(ws_background_wait(&reader->background, error));
+        const ws_batch taken = reader->batch;
+        reader->batch = reader->coming;
+        reader->coming = taken;
+    } else {
+        WS_TRY(ws_cutter_fill(&reader->cutter, 1, &reader->batch, error));
     }
-    const size_t count = block->frame_count;
-    const size_t first = frames_before(reader, part->start_s, count);
-    const size_t end = part->end_s > 0 ? frames_before(reader, part->end_s, count) : count;
-    reader->is_at_end = end < count;
-    reader->run_frames += (int64_t)count;
-    if (part->channel > block->channel_count && !reader->info.sample_rate) {
-        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no channel %d: it has only %d",
-                       reader->info.name, part->channel, block->channel_count);
+    if (reader->may_look_ahead && !reader->batch.is_last) {
+        reader->ahead_size =
+            WS_MIN(WS_MAX(2 * reader->ahead_size, LEAST_AHEAD_SIZE), MOST_AHEAD_SIZE);
+        ws_background_start(&reader->background);
     }
-    if (part->channel > 0) {
-        block->channels[0] = block->channels[(part->channel - 1) % block->channel_count];
-        block->channel_count = 1;
-    }
-    for (int c = 0; c < block->channel_count; c++) {
-        block->channels[c] += first;
-    }
-    block->frame_count = end > first ? end - first : 0;
     return 0;
 }
 
-static int take_block(ws_reader *reader, const ws_block *block, ws_error *error) {
-    ws_reader_info *info = &reader->info;
-    if (!info->sample_rate) {
-        const bool is_native = reader->format == WS_READ_NATIVE;
-        info->sample_rate = is_native ? block->sample_rate : WS_SAMPLE_RATE;
-        info->channel_count = is_native ? block->channel_count : 1;
-        reader->resampler = (ws_resampler){.target_rate = info->sample_rate,
-                                           .channel_count = info->channel_count,
-                                           .is_live = reader->input.is_live};
-    }
-    const size_t channel_count = (size_t)info->channel_count;
-    WS_TRY(ws_array_reserve(&reader->scratch, block->frame_count * channel_count, error));
-    float *frames = reader->scratch.items;
-    if (reader->format == WS_READ_MONO_16K || block->channel_count > info->channel_count) {
-        ws_downmix_block(&reader->downmix, reader->kernels, block, frames);
-        for (size_t i = block->frame_count * channel_count; channel_count > 1 && i-- > 0;) {
-            frames[i] = frames[i / channel_count];
-        }
-    } else {
-        for (size_t c = 0; c < channel_count; c++) {
-            const float *channel = block->channels[c % (size_t)block->channel_count];
-            for (size_t i = 0; i < block->frame_count; i++) {
-                frames[i * channel_count + c] = channel[i];
-            }
-        }
-    }
-    return ws_resampler_push(&reader->resampler, frames, block->frame_count, block->sample_rate,
+static int resample_block(ws_reader *reader, ws_error *error) {
+    const ws_cut_block block = reader->batch.blocks.items[reader->blocks_taken++];
+    const float *frames = reader->batch.frames.items + reader->samples_taken;
+    reader->samples_taken += block.frame_count * (size_t)reader->info.channel_count;
+    return ws_resampler_push(&reader->resampler, frames, block.frame_count, block.sample_rate,
                              &reader->ready, error);
 }
 
@@ -102,20 +68,22 @@ static int take_block(ws_reader *reader, const ws_block *block, ws_error *error)
 static int refill(ws_reader *reader, ws_error *error) {
     reader->ready.count = reader->ready_offset = 0;
     while (!reader->ready.count && !reader->is_at_end) {
-        ws_block block;
-        WS_TRY(ws_decoder_next(reader->decoder, &block, error));
-        reader->is_at_end = block.frame_count == 0;
-        if (block.frame_count) {
-            WS_TRY(keep_part(reader, &block, error));
-        }
-        if (block.frame_count) {
-            WS_TRY(take_block(reader, &block, error));
-        }
-        if (reader->is_at_end) {
+        if (reader->blocks_taken < reader->batch.blocks.count) {
+            WS_TRY(resample_block(reader, error));
+        } else if (reader->batch.is_last) {
+            reader->is_at_end = true;
             WS_TRY(ws_resampler_flush(&reader->resampler, &reader->ready, error));
+        } else {
+            WS_TRY(next_batch(reader, error));
         }
     }
     return 0;
+}
+
+/* The decoder, once the background has left it. A failure there shows at the next read. */
+static const ws_decoder *idle_decoder(ws_reader *reader) {
+    ws_background_wait(&reader->background, NULL);
+    return reader->cutter.decoder;
 }
 
 static int start(ws_reader *reader, ws_error *error) {
@@ -126,17 +94,23 @@ static int start(ws_reader *reader, ws_error *error) {
         *input = ws_input_from_samples(input->name, reader->mixture.items, reader->mixture.count);
         input->cancel = cancel;
     }
-    WS_TRY(ws_decoder_open(input, &reader->decoder, error));
-    WS_TRY(refill(reader, error));
-    if (reader->info.sample_rate) {
-        return 0;
+    WS_TRY(ws_decoder_open(input, &reader->cutter.decoder, error));
+    WS_TRY(next_batch(reader, error));
+    if (reader->batch.blocks.count) {
+        ws_reader_info *info = &reader->info;
+        info->sample_rate =
+            reader->cutter.is_mono ? WS_SAMPLE_RATE : reader->batch.blocks.items[0].sample_rate;
+        info->channel_count = reader->cutter.channel_count;
+        reader->resampler =
+            (ws_resampler){info->sample_rate, info->channel_count, .is_live = input->is_live};
+        return refill(reader, error);
     }
-    if (reader->run_rate) {
+    if (reader->cutter.run_rate) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no sound from %s s on%s", input->name,
                        ws_format_short_number(input->part.start_s, 3).text,
                        input->part.end_s > 0 ? " to the end time" : "");
     }
-    const char *damage = ws_decoder_damage(reader->decoder);
+    const char *damage = ws_decoder_damage(reader->cutter.decoder);
     return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s %s", input->name,
                    damage ? damage : "holds no samples");
 }
@@ -149,18 +123,22 @@ int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **res
         return ws_fail_memory(error);
     }
     reader->input = *input;
-    reader->format = format;
+
     reader->info = (ws_reader_info){.name = input->name,
                                     .score = input->score,
                                     .is_live = input->is_live,
                                     .thread_count = input->thread_count,
                                     .start_s = input->part.start_s};
-    reader->kernels = ws_dsp_kernels_for(ws_isa_best());
+    reader->cutter = (ws_cutter){&reader->input, .kernels = ws_dsp_kernels_for(ws_isa_best()),
+                                 .is_mono = format == WS_READ_MONO_16K};
+    reader->background = (ws_background){.work = decode_ahead, .context = reader};
     const int status = start(reader, error);
     if (status) {
         ws_reader_close(reader);
         return status;
     }
+    /* Not while opening, so that the tags then are the first ones for any number of threads. */
+    reader->may_look_ahead = input->thread_count > 1 && !input->is_live;
     *result = reader;
     return 0;
 }
@@ -169,10 +147,12 @@ void ws_reader_close(ws_reader *reader) {
     if (!reader) {
         return;
     }
-    ws_decoder_close(reader->decoder);
+    ws_background_wait(&reader->background, NULL);
+    ws_decoder_close(reader->cutter.decoder);
     ws_resampler_free(&reader->resampler);
     free(reader->mixture.items);
-    free(reader->scratch.items);
+    ws_batch_free(&reader->batch);
+    ws_batch_free(&reader->coming);
     free(reader->ready.items);
     free(reader);
 }
@@ -205,12 +185,12 @@ const ws_reader_info *ws_reader_about(const ws_reader *reader) {
     return &reader->info;
 }
 
-bool ws_reader_is_longer(const ws_reader *reader, double limit_s) {
-    return ws_decoder_runs_past(reader->decoder, reader->input.part.start_s + limit_s);
+bool ws_reader_is_longer(ws_reader *reader, double limit_s) {
+    return ws_decoder_runs_past(idle_decoder(reader), reader->input.part.start_s + limit_s);
 }
 
 const char *ws_reader_warning(ws_reader *reader) {
-    const char *damage = ws_decoder_damage(reader->decoder);
+    const char *damage = ws_decoder_damage(idle_decoder(reader));
     if (!damage) {
         return NULL;
     }
@@ -218,8 +198,8 @@ const char *ws_reader_warning(ws_reader *reader) {
     return reader->warning.message;
 }
 
-const char *ws_reader_tag(const ws_reader *reader, const char *key) {
-    return ws_decoder_tag(reader->decoder, key);
+const char *ws_reader_tag(ws_reader *reader, const char *key) {
+    return ws_decoder_tag(idle_decoder(reader), key);
 }
 
 int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error) {

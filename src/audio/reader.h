@@ -36,12 +36,12 @@ int ws_reader_read(ws_reader *reader, float *frames, size_t capacity, size_t *fr
 const ws_reader_info *ws_reader_about(const ws_reader *reader);
 /* Whether the file's header shows, before any work, that the chosen part is longer. It may read a
  * pipe to its end. */
-bool ws_reader_is_longer(const ws_reader *reader, double limit_s);
+bool ws_reader_is_longer(ws_reader *reader, double limit_s);
 /* A sentence if what has been read was damaged or cut short, or NULL. It lasts until the reader is
  * closed. */
 const char *ws_reader_warning(ws_reader *reader);
 /* A tag, such as "artist" or "title", or NULL. It lasts until the next read. */
-const char *ws_reader_tag(const ws_reader *reader, const char *key);
+const char *ws_reader_tag(ws_reader *reader, const char *key);
 
 /* Appends a whole input as 16 kHz mono: for short clips. The caller frees `samples`, also after a
  * failure. */

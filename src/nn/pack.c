@@ -73,8 +73,8 @@ int ws_pack_weights(const ws_network *network, const int8_t *matrices, ws_layer 
     ws_weights *weights = &layer->weights;
     const size_t tile_count = weights->channel_count / WS_TILE_CHANNELS;
     const size_t most = tile_count * ws_layer_total_depth(network, layer) / WS_BLOCK_DEPTH;
-    weights->blocks = aligned_alloc(sizeof *weights->blocks, most * sizeof *weights->blocks);
-    weights->offsets = malloc(most * sizeof *weights->offsets);
+    weights->blocks = ws_aligned_calloc(most, sizeof *weights->blocks);
+    weights->offsets = ws_aligned_calloc(most, sizeof *weights->offsets);
 
     if (!weights->blocks || !weights->offsets) {
         return ws_fail_memory(error);

@@ -35,8 +35,14 @@ static void read_input(ws_input input, sound *result) {
     ws_reader_close(reader);
 }
 
+/* Decoding ahead on a thread must change nothing. */
 static void read_file(const char *path) {
+    static sound ahead;
     read_input((ws_input){.name = path}, &heard);
+    read_input((ws_input){.name = path, .thread_count = 2}, &ahead);
+    ck_assert_uint_eq(ahead.count, heard.count);
+    ck_assert_mem_eq(ahead.samples, heard.samples, heard.count * sizeof(float));
+    ck_assert_str_eq(ahead.warning, heard.warning);
 }
 
 static void read_pipe(const char *path, bool is_live) {
