@@ -31,6 +31,10 @@ int ws_thread_count(int wanted) {
     return sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
 }
 
+int ws_thread_share(int wanted, size_t task_count) {
+    return (int)((size_t)ws_thread_count(wanted) / WS_MAX(task_count, 1));
+}
+
 static int work_on(const ws_tasks *tasks, size_t index, ws_error *error) {
     WS_TRY(ws_check_cancel(tasks->cancel, error));
     return tasks->work(tasks->context, index, error);

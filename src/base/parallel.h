@@ -23,6 +23,9 @@ typedef struct {
 
 /* How many threads a `thread_count` stands for. */
 int ws_thread_count(int wanted);
+/* How many of them each of these tasks may use: threads with no task of their own help the others.
+ */
+int ws_thread_share(int wanted, size_t task_count);
 
 /* Stops at the failure with the lowest index, and returns it. Some later tasks may have had their
  * work done and not been finished, so the caller frees what `work` made. */

@@ -71,12 +71,14 @@ typedef struct {
     const whosings_audio *recordings;
     ws_input *inputs;
     ws_enrolment *enrolments;
+    int thread_share;
 } batch;
 
 static int listen_to(void *context, size_t index, ws_error *error) {
     const batch *all = context;
     ws_enrolment *enrolment = &all->enrolments[index];
     WS_TRY(ws_input_from_audio(&all->recordings[index], &all->inputs[index], error));
+    all->inputs[index].thread_count = all->thread_share;
     enrolment->input = &all->inputs[index];
     WS_TRY(ws_enrolment_listen(all->listener, enrolment, error));
     return enrolment->excerpt.voice_s > 0
@@ -94,7 +96,8 @@ int whosings_enroll(whosings *context, const char *singer, const whosings_audio 
                     size_t count, whosings_error *error) {
     WS_TRY(ws_check_singer_name(singer ? singer : "", error));
     batch all = {&context->listener, recordings, calloc(count + 1, sizeof(ws_input)),
-                 calloc(count + 1, sizeof(ws_enrolment))};
+                 calloc(count + 1, sizeof(ws_enrolment)),
+                 ws_thread_share(context->thread_count, count)};
     const ws_tasks tasks = {count, context->thread_count, NULL,
                             &all,  .work = listen_to,     .finish = thin};
     int status = all.inputs && all.enrolments ? ws_run_tasks(&tasks, error) : ws_fail_memory(error);

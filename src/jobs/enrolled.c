@@ -105,6 +105,7 @@ static int describe_stored(void *context, size_t index, ws_error *error) {
     if (!status && samples.count) {
         ws_input input = ws_input_from_samples(recording->singer, samples.items, samples.count);
         input.cancel = set->cancel;
+        input.thread_count = ws_thread_share(set->thread_count, load->uncached.count);
         status = ws_listen(set->listener, &input, &recording->features, NULL, error);
     }
     if (!status && set->listener->describer->condense) {

@@ -175,11 +175,11 @@ static int gather_inputs(ws_job *job, ws_error *error) {
     return ws_manifest_read(&manifest, &model, &job->inputs, error);
 }
 
-/* Threads that have no input of their own help with the others. */
 static void share_threads(ws_job *job) {
-    const size_t thread_count = (size_t)ws_thread_count(job->options.jobs);
+    const int share = ws_thread_share(job->options.jobs, job->inputs.count);
+    job->options.like.thread_count = share;
     for (size_t i = 0; i < job->inputs.count; i++) {
-        job->inputs.items[i].thread_count = (int)(thread_count / job->inputs.count);
+        job->inputs.items[i].thread_count = share;
     }
 }
 
