@@ -6,38 +6,33 @@
     mismatch     how often the right score is refused, and a wrong one accepted, on MIR-QBSH
     recordings   one MIR-QBSH singer over a band as the tunes, and the others as queries
 
-Run it from the repository as `python -m bench.singing_trials TRIAL $DATA`.
+python bench/singing_trials.py TRIAL $DATA
 """
 
 import argparse
 import csv
-import json
 import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import mido
 import numpy as np
 import parselmouth
 import soundfile
+from mixes import PROGRAM, RATE, Record, rows, run
 from numpy.random import Generator
 from numpy.typing import NDArray
 from parselmouth.praat import call
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build" / "whosings"
-RATE = 16000
 TICKS_PER_SECOND = 960
 
 Array = NDArray[np.float64]  # notes are rows of onset_s, offset_s and midi
 Row = dict[str, str]
 
 
-def rows(manifest: Path) -> list[Row]:
-    """Return a manifest's rows, with absolute paths."""
-    with manifest.open(encoding="utf-8", newline="") as file:
-        found = list(csv.DictReader(file))
+def absolute_rows(manifest: Path) -> list[Row]:
+    found = rows(manifest)
     for row in found:
         for key in row.keys() & {"path", "notes", "score", "accompaniment"}:
             row[key] = str(manifest.parent.resolve() / row[key])
@@ -71,10 +66,8 @@ def show(*arguments: str | Path) -> None:
     subprocess.run([PROGRAM, *arguments], check=True)
 
 
-def intonation(work: Path, table: list[Row]) -> list[Any]:
-    command: list[str | Path] = [PROGRAM, "intonation", "--json", "--manifest"]
-    output = subprocess.check_output([*command, write_manifest(work / "trial.csv", table)])
-    return [json.loads(line) for line in output.splitlines()]
+def intonation(work: Path, table: list[Row]) -> list[Record]:
+    return run("intonation", "--manifest", write_manifest(work / "trial.csv", table))
 
 
 def pitch_hz(notes: Array, time_s: Array, vibrato: float) -> Array:
@@ -117,7 +110,7 @@ def detuning(data: Path, work: Path, rng: Generator) -> None:
     }
     for name, make in makers.items():
         table, truths = [], []
-        for i, row in enumerate(rows(data / "ssvd" / "dev.csv")[::5]):
+        for i, row in enumerate(absolute_rows(data / "ssvd" / "dev.csv")[::5]):
             notes = reference(row)
             notes[:, 2] = notes[:, 2].round()
             score = write_midi(work / f"{i}.mid", notes + [0, 0, 3])
@@ -157,7 +150,7 @@ def retimed(notes: Array, condition: str, rng: Generator) -> Array:
 
 
 def scores(data: Path, work: Path, rng: Generator) -> None:
-    table = rows(data / "ssvd" / "dev.csv")
+    table = absolute_rows(data / "ssvd" / "dev.csv")
     for condition in "in time", "late start", "rubato", "one verse of three":
         for i, row in enumerate(table):
             row["score"] = write_midi(work / f"{i}.mid", retimed(reference(row), condition, rng))
@@ -173,16 +166,16 @@ def with_bands(table: list[Row], bands: list[str], rng: Generator) -> list[Row]:
 
 
 def unheard_bands(data: Path) -> list[str]:
-    return [row["accompaniment"] for row in rows(data / "mir1k" / "dev.csv")]
+    return [row["accompaniment"] for row in absolute_rows(data / "mir1k" / "dev.csv")]
 
 
 def band(data: Path, work: Path, rng: Generator) -> None:
-    table = with_bands(rows(data / "ssvd" / "dev.csv"), unheard_bands(data), rng)
+    table = with_bands(absolute_rows(data / "ssvd" / "dev.csv"), unheard_bands(data), rng)
     show("evaluate", "notes", write_manifest(work / "trial.csv", table), "--sar=5,0")
 
 
 def mismatch(data: Path, work: Path, rng: Generator) -> None:
-    table = rows(data / "qbsh" / "dev.csv")
+    table = absolute_rows(data / "qbsh" / "dev.csv")
     tunes = {row["score"] for row in table}
     wrong = [row | {"score": str(rng.choice(sorted(tunes - {row["score"]})))} for row in table]
     for name, trial in ("right score", table), ("wrong score", wrong):
@@ -190,7 +183,7 @@ def mismatch(data: Path, work: Path, rng: Generator) -> None:
 
 
 def recordings(data: Path, work: Path, rng: Generator) -> None:
-    table = [row | {"score": ""} for row in rows(data / "qbsh" / "dev.csv")]
+    table = [row | {"score": ""} for row in absolute_rows(data / "qbsh" / "dev.csv")]
     table = with_bands(table, unheard_bands(data), rng)  # only the tunes' are mixed in
     singer = Counter(row["singer"] for row in table).most_common(1)[0][0]
     tunes = [row for row in table if row["singer"] == singer]

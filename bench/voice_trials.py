@@ -10,6 +10,7 @@ import mir_eval
 import numpy as np
 from mixes import rows, run
 
+VOICED = 0.4  # the confidence above which `melody --live` gives a pitch
 MEASURES = {
     "raw_pitch_accuracy": "Raw Pitch Accuracy",
     "raw_chroma_accuracy": "Raw Chroma Accuracy",
@@ -36,7 +37,7 @@ def instruments(label: str, paths: list[Path]) -> None:
     hz, confidence = (np.concatenate([m[key] for m in melodies]) for key in ("hz", "confidence"))
     voiced = sum(melody["status"] == "ok" for melody in melodies)
     print(
-        f"{label}: {np.mean(hz > 0):.4f} of frames have a pitch ({np.mean(confidence > 0.5):.4f}"
+        f"{label}: {np.mean(hz > 0):.4f} of frames have a pitch ({np.mean(confidence > VOICED):.4f}"
         f" live); {voiced} of {len(paths)} files have a voice"
     )
 
