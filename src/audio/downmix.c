@@ -64,11 +64,16 @@ void ws_downmix_block(ws_downmix *downmix, const ws_dsp_kernels *kernels, const 
     downmix->frame_count = decay * downmix->frame_count + (double)block->frame_count;
     memset(mono, 0, block->frame_count * sizeof *mono);
     for (int c = 0; c < block->channel_count; c++) {
+        const ws_downmix_channel before = downmix->channels[c];
         if (c > 0) {
             follow_polarity(downmix, kernels, block, c, mono, decay);
         }
         const float gain =
             (downmix->channels[c].is_inverted ? -1.0F : 1.0F) / (float)block->channel_count;
+        if (downmix->channels[c].is_inverted != before.is_inverted) {
+            /* The offset that the channel has had in the mix turns over with it. */
+            downmix->mono.plain += 2 * gain * before.itself.plain;
+        }
         kernels->add_scaled(block->channels[c], gain, block->frame_count, mono);
     }
     remove_offset(downmix, kernels, block, decay, mono);
