@@ -151,17 +151,20 @@ static int fill_block(ws_decoder *decoder, enum AVSampleFormat format, const uin
     const size_t sample_size = (size_t)av_get_bytes_per_sample(format);
     for (size_t c = 0; c < channel_count; c++) {
         float *plane = block->channels[c] = decoder->planes.items + c * count;
-        if (av_sample_fmt_is_planar(format) || channel_count == 1) {
+        const bool is_planar = av_sample_fmt_is_planar(format) || channel_count == 1;
+        const float *floats = plane;
+        if (is_planar && type == AV_SAMPLE_FMT_FLT) {
+            floats = (const float *)data[c];
+        } else if (is_planar) {
             convert(type, data[c], 1, count, plane);
         } else if (channel_count == 2) {
             convert(type, data[0] + c * sample_size, 2, count, plane);
         } else {
             convert(type, data[0] + c * sample_size, channel_count, count, plane);
         }
-    }
-    if (type == AV_SAMPLE_FMT_FLT || type == AV_SAMPLE_FMT_DBL) {
-        decoder->bad_sample_count +=
-            decoder->kernels->clean(decoder->planes.items, count * channel_count, MAX_SAMPLE);
+        if (type == AV_SAMPLE_FMT_FLT || type == AV_SAMPLE_FMT_DBL) {
+            decoder->bad_sample_count += decoder->kernels->clean(floats, count, MAX_SAMPLE, plane);
+        }
     }
     const bool is_too_long = !decoder->input->is_live && decoder->decoded_s > MAX_LENGTH_S;
     decoder->decoded_s += (double)count / block->sample_rate;

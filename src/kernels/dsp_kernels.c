@@ -36,36 +36,31 @@ static void gather(const float *restrict x, size_t stride, size_t count, float *
     }
 }
 
-static float dot(const float *a, const float *b, size_t count) {
-    ws_vfloat even = {0};
-    ws_vfloat odd = {0};
+/* With `b` NULL, the sum of a. Four sums hide the latency of each addition. */
+static inline float sum_products(const float *a, const float *b, size_t count) {
+    ws_vfloat sums[4] = {0};
     size_t i = 0;
-    for (; i + 2 * WS_LANES <= count; i += 2 * WS_LANES) {
-        even += ws_vload(a + i) * ws_vload(b + i);
-        odd += ws_vload(a + i + WS_LANES) * ws_vload(b + i + WS_LANES);
+    for (; i + 4 * WS_LANES <= count; i += 4 * WS_LANES) {
+        for (size_t v = 0, at = i; v < 4; v++, at += WS_LANES) {
+            sums[v] += b ? ws_vload(a + at) * ws_vload(b + at) : ws_vload(a + at);
+        }
     }
-    if (i + WS_LANES <= count) {
-        even += ws_vload(a + i) * ws_vload(b + i);
-        i += WS_LANES;
+    for (; i + WS_LANES <= count; i += WS_LANES) {
+        sums[0] += b ? ws_vload(a + i) * ws_vload(b + i) : ws_vload(a + i);
     }
-    float sum = ws_vsum(even + odd);
+    float sum = ws_vsum((sums[0] + sums[1]) + (sums[2] + sums[3]));
     for (; i < count; i++) {
-        sum += a[i] * b[i];
+        sum += b ? a[i] * b[i] : a[i];
     }
     return sum;
 }
 
+__attribute__((nonnull)) static float dot(const float *a, const float *b, size_t count) {
+    return sum_products(a, b, count);
+}
+
 static float total(const float *x, size_t count) {
-    ws_vfloat sums = {0};
-    size_t i = 0;
-    for (; i + WS_LANES <= count; i += WS_LANES) {
-        sums += ws_vload(x + i);
-    }
-    float sum = ws_vsum(sums);
-    for (; i < count; i++) {
-        sum += x[i];
-    }
-    return sum;
+    return sum_products(x, NULL, count);
 }
 
 /* Floats without their sign order as their bits do, and compilers vectorise an integer maximum. */
@@ -173,12 +168,12 @@ static void floored_log(float *x, size_t count, float floor) {
     }
 }
 
-static size_t clean(float *x, size_t count, float limit) {
-    size_t bad_count = 0;
+static size_t clean(const float *x, size_t count, float limit, float *y) {
+    uint32_t bad_count = 0;
     for (size_t i = 0; i < count; i++) {
         const bool is_good = fabsf(x[i]) <= limit;
         bad_count += !is_good;
-        x[i] = is_good ? x[i] : 0;
+        y[i] = is_good ? x[i] : 0;
     }
     return bad_count;
 }

@@ -41,8 +41,9 @@ typedef struct {
     void (*untangle)(const float *x, const float *shares, size_t count, bool is_inverse, float *y);
     /* x[i] = ln(max(x[i], floor)), for a floor of at least FLT_MIN. */
     void (*log)(float *x, size_t count, float floor);
-    /* Zeroes each x[i] that is NaN or above `limit` in size, and returns how many there were. */
-    size_t (*clean)(float *x, size_t count, float limit);
+    /* Copies x to y, which may be x, with zero for each value that is NaN or above `limit` in size.
+     * Returns how many of those there were, modulo 2^32. */
+    size_t (*clean)(const float *x, size_t count, float limit, float *y);
 } ws_dsp_kernels;
 
 WS_DECLARE_KERNELS(dsp)

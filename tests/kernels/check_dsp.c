@@ -67,7 +67,7 @@ static void check_clean(const ws_dsp_kernels *kernels) {
     actual[20] = -INFINITY;
     actual[MAX_COUNT - 1] = 3;
     expected[1] = expected[20] = expected[MAX_COUNT - 1] = 0;
-    expect_true("clean", kernels->clean(actual, MAX_COUNT, 2) == 3);
+    expect_true("clean", kernels->clean(actual, MAX_COUNT, 2, actual) == 3);
     expect_close("clean", actual, expected, MAX_COUNT, 0);
 }
 
