@@ -12,6 +12,7 @@ typedef struct {
     FILE *stream; /* can seek. Write errors need no check: the commit finds them */
     char *path;
     char *temporary_path;
+    char *buffer;
     bool may_replace;
 } ws_file;
 
