@@ -7,24 +7,24 @@
 
 #include <string.h>
 
-/* Samples that are decoded on a thread of their own, where the input may use one. The first batches
- * are smaller, so that the reader's caller soon has work. */
+/* Where an input may use several threads, one of them decodes this far ahead. */
 enum {
-    LEAST_AHEAD_SIZE = 1 << 15,
-    MOST_AHEAD_SIZE = 1 << 20
+    BATCH_COUNT = 16,
+    BATCH_SIZE = 1 << 17 /* samples */
 };
 
 struct ws_reader {
     ws_input input;
     ws_reader_info info;
     ws_floats mixture; /* what `input` points to, for a mix */
-    ws_background background;
-    ws_cutter cutter; /* this and the next two are the background's while it runs */
-    ws_batch coming;
-    size_t ahead_size; /* 0 until the background has been started */
+    ws_cutter cutter;  /* the background's, once that is open */
     bool may_look_ahead;
-    ws_batch batch;
-    size_t blocks_taken, samples_taken; /* of the batch */
+    ws_background background;
+    ws_batch batches[BATCH_COUNT]; /* a ring, whose first is the only one without a background */
+    size_t batch_number;           /* 0 until the background is open */
+    bool is_decoded;               /* the background's */
+    const ws_batch *batch;
+    size_t blocks_taken, samples_taken; /* of that */
     ws_resampler resampler;
     ws_floats ready;
     size_t ready_offset;
@@ -33,32 +33,32 @@ struct ws_reader {
     ws_error warning;
 };
 
-static int decode_ahead(void *context, ws_error *error) {
+static int decode_ahead(void *context, size_t index, ws_error *error) {
     ws_reader *reader = context;
-    return ws_cutter_fill(&reader->cutter, reader->ahead_size, &reader->coming, error);
-}
-
-static int next_batch(ws_reader *reader, ws_error *error) {
-    reader->blocks_taken = reader->samples_taken = 0;
-    if (reader->ahead_size) {
-        WS_TRY(ws_background_wait(&reader->background, error));
-        const ws_batch taken = reader->batch;
-        reader->batch = reader->coming;
-        reader->coming = taken;
-    } else {
-        WS_TRY(ws_cutter_fill(&reader->cutter, 1, &reader->batch, error));
-    }
-    if (reader->may_look_ahead && !reader->batch.is_last) {
-        reader->ahead_size =
-            WS_MIN(WS_MAX(2 * reader->ahead_size, LEAST_AHEAD_SIZE), MOST_AHEAD_SIZE);
-        ws_background_start(&reader->background);
+    ws_batch *batch = &reader->batches[(index + 1) % BATCH_COUNT];
+    if (!reader->is_decoded) {
+        WS_TRY(ws_cutter_fill(&reader->cutter, BATCH_SIZE, batch, error));
+        reader->is_decoded = batch->is_last;
     }
     return 0;
 }
 
+static int next_batch(ws_reader *reader, ws_error *error) {
+    reader->blocks_taken = reader->samples_taken = 0;
+    if (!reader->may_look_ahead) {
+        return ws_cutter_fill(&reader->cutter, 1, reader->batches, error);
+    }
+    if (!reader->batch_number++) {
+        ws_background_open(&reader->background, decode_ahead, reader);
+    }
+    reader->batch = &reader->batches[reader->batch_number % BATCH_COUNT];
+    ws_background_allow(&reader->background, reader->batch_number + BATCH_COUNT - 1);
+    return ws_background_wait(&reader->background, reader->batch_number, error);
+}
+
 static int resample_block(ws_reader *reader, ws_error *error) {
-    const ws_cut_block block = reader->batch.blocks.items[reader->blocks_taken++];
-    const float *frames = reader->batch.frames.items + reader->samples_taken;
+    const ws_cut_block block = reader->batch->blocks.items[reader->blocks_taken++];
+    const float *frames = reader->batch->frames.items + reader->samples_taken;
     reader->samples_taken += block.frame_count * (size_t)reader->info.channel_count;
     return ws_resampler_push(&reader->resampler, frames, block.frame_count, block.sample_rate,
                              &reader->ready, error);
@@ -68,9 +68,9 @@ static int resample_block(ws_reader *reader, ws_error *error) {
 static int refill(ws_reader *reader, ws_error *error) {
     reader->ready.count = reader->ready_offset = 0;
     while (!reader->ready.count && !reader->is_at_end) {
-        if (reader->blocks_taken < reader->batch.blocks.count) {
+        if (reader->blocks_taken < reader->batch->blocks.count) {
             WS_TRY(resample_block(reader, error));
-        } else if (reader->batch.is_last) {
+        } else if (reader->batch->is_last) {
             reader->is_at_end = true;
             WS_TRY(ws_resampler_flush(&reader->resampler, &reader->ready, error));
         } else {
@@ -80,9 +80,11 @@ static int refill(ws_reader *reader, ws_error *error) {
     return 0;
 }
 
-/* The decoder, once the background has left it. A failure there shows at the next read. */
+/* The decoder, once the background has left it. A failure there shows in a later read. */
 static const ws_decoder *idle_decoder(ws_reader *reader) {
-    ws_background_wait(&reader->background, NULL);
+    if (reader->batch_number) {
+        ws_background_wait(&reader->background, reader->batch_number + BATCH_COUNT - 1, NULL);
+    }
     return reader->cutter.decoder;
 }
 
@@ -96,10 +98,10 @@ static int start(ws_reader *reader, ws_error *error) {
     }
     WS_TRY(ws_decoder_open(input, &reader->cutter.decoder, error));
     WS_TRY(next_batch(reader, error));
-    if (reader->batch.blocks.count) {
+    if (reader->batch->blocks.count) {
         ws_reader_info *info = &reader->info;
         info->sample_rate =
-            reader->cutter.is_mono ? WS_SAMPLE_RATE : reader->batch.blocks.items[0].sample_rate;
+            reader->cutter.is_mono ? WS_SAMPLE_RATE : reader->batch->blocks.items[0].sample_rate;
         info->channel_count = reader->cutter.channel_count;
         reader->resampler =
             (ws_resampler){info->sample_rate, info->channel_count, .is_live = input->is_live};
@@ -131,7 +133,7 @@ int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **res
                                     .start_s = input->part.start_s};
     reader->cutter = (ws_cutter){&reader->input, .kernels = ws_dsp_kernels_for(ws_isa_best()),
                                  .is_mono = format == WS_READ_MONO_16K};
-    reader->background = (ws_background){.work = decode_ahead, .context = reader};
+    reader->batch = reader->batches;
     const int status = start(reader, error);
     if (status) {
         ws_reader_close(reader);
@@ -147,12 +149,13 @@ void ws_reader_close(ws_reader *reader) {
     if (!reader) {
         return;
     }
-    ws_background_wait(&reader->background, NULL);
+    ws_background_close(&reader->background);
     ws_decoder_close(reader->cutter.decoder);
     ws_resampler_free(&reader->resampler);
     free(reader->mixture.items);
-    ws_batch_free(&reader->batch);
-    ws_batch_free(&reader->coming);
+    for (size_t i = 0; i < BATCH_COUNT; i++) {
+        ws_batch_free(&reader->batches[i]);
+    }
     free(reader->ready.items);
     free(reader);
 }

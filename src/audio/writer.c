@@ -11,7 +11,8 @@
 enum {
     BUFFER_SIZE = 1 << 16,
     PACKET_FRAMES = 4096,
-    BATCH_SIZE = 1 << 18 /* samples: enough to be worth starting a thread */
+    BATCH_COUNT = 8,     /* that may wait for a thread of the writer's own */
+    BATCH_SIZE = 1 << 16 /* samples */
 };
 
 static const struct {
@@ -44,10 +45,11 @@ struct ws_writer {
     int64_t offset;
     int64_t size;
     ws_background background;
-    ws_floats waiting, batch; /* the background works on the second */
+    ws_floats batches[BATCH_COUNT]; /* a ring */
+    size_t full_count;
 };
 
-static int write_batch(void *context, ws_error *error);
+static int write_batch(void *context, size_t index, ws_error *error);
 
 static int write_bytes(void *opaque, written_byte *bytes, int count) {
     ws_writer *writer = opaque;
@@ -138,12 +140,15 @@ int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer *
     }
     writer->settings = *settings;
     writer->stream = stream;
-    writer->background = (ws_background){.work = write_batch, .context = writer};
+
     int status = open_codec(writer, error);
     status = status ? status : open_container(writer, error);
     if (status) {
         ws_writer_free(writer);
         return status;
+    }
+    if (settings->has_own_thread) {
+        ws_background_open(&writer->background, write_batch, writer);
     }
     *result = writer;
     return 0;
@@ -153,9 +158,10 @@ void ws_writer_free(ws_writer *writer) {
     if (!writer) {
         return;
     }
-    ws_background_wait(&writer->background, NULL);
-    free(writer->waiting.items);
-    free(writer->batch.items);
+    ws_background_close(&writer->background);
+    for (size_t i = 0; i < BATCH_COUNT; i++) {
+        free(writer->batches[i].items);
+    }
     avformat_free_context(writer->format);
     if (writer->io) {
         av_freep(&writer->io->buffer);
@@ -228,19 +234,19 @@ static int write_frames(ws_writer *writer, const float *frames, size_t frame_cou
     return 0;
 }
 
-static int write_batch(void *context, ws_error *error) {
+static int write_batch(void *context, size_t index, ws_error *error) {
     ws_writer *writer = context;
-    const size_t frame_count = writer->batch.count / (size_t)writer->settings.channel_count;
-    writer->batch.count = 0;
-    return write_frames(writer, writer->batch.items, frame_count, error);
+    ws_floats *batch = &writer->batches[index % BATCH_COUNT];
+    const size_t frame_count = batch->count / (size_t)writer->settings.channel_count;
+    batch->count = 0;
+    return write_frames(writer, batch->items, frame_count, error);
 }
 
-static int take_batch(ws_writer *writer, ws_error *error) {
-    WS_TRY(ws_background_wait(&writer->background, error));
-    const ws_floats emptied = writer->batch;
-    writer->batch = writer->waiting;
-    writer->waiting = emptied;
-    return 0;
+/* Hands on the batch being filled, and waits until at most `most_waiting` are unwritten. */
+static int hand_on(ws_writer *writer, size_t most_waiting, ws_error *error) {
+    const size_t count = ++writer->full_count;
+    ws_background_allow(&writer->background, count);
+    return ws_background_wait(&writer->background, count - WS_MIN(count, most_waiting), error);
 }
 
 int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
@@ -248,17 +254,13 @@ int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, 
         return write_frames(writer, frames, frame_count, error);
     }
     const size_t count = frame_count * (size_t)writer->settings.channel_count;
-    WS_TRY(ws_array_append(&writer->waiting, frames, count, error));
-    if (writer->waiting.count >= BATCH_SIZE) {
-        WS_TRY(take_batch(writer, error));
-        ws_background_start(&writer->background);
-    }
-    return 0;
+    ws_floats *batch = &writer->batches[writer->full_count % BATCH_COUNT];
+    WS_TRY(ws_array_append(batch, frames, count, error));
+    return batch->count >= BATCH_SIZE ? hand_on(writer, BATCH_COUNT - 1, error) : 0;
 }
 
 int ws_writer_finish(ws_writer *writer, ws_error *error) {
-    WS_TRY(take_batch(writer, error));
-    WS_TRY(write_batch(writer, error));
+    WS_TRY(writer->settings.has_own_thread ? hand_on(writer, 0, error) : 0);
     if (writer->filled) {
         WS_TRY(send_filled(writer, error));
     }

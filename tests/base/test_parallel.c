@@ -1,3 +1,4 @@
+#include "base/background.h"
 #include "base/parallel.h"
 #include "support/test.h"
 
@@ -62,4 +63,25 @@ START_TEST(stops_when_cancelled) {
 }
 END_TEST
 
-TEST_SUITE(finishes_in_order_and_stays_near, returns_the_earliest_failure, stops_when_cancelled)
+static int count_to_five(void *count, size_t index, ws_error *error) {
+    ++*(size_t *)count;
+    return index < 5 ? 0 : ws_fail(error, WHOSINGS_ERROR_INPUT, "piece %zu failed", index);
+}
+
+START_TEST(a_background_does_what_is_allowed_until_a_piece_fails) {
+    size_t count = 0;
+    ws_background background;
+    ws_background_open(&background, count_to_five, &count);
+    ws_background_allow(&background, 3);
+    ASSERT_OK(ws_background_wait(&background, 3, &test_error));
+    ck_assert_uint_eq(count, 3);
+    ws_background_allow(&background, 9);
+    ASSERT_FAILS(ws_background_wait(&background, 9, &test_error), "piece 5 failed");
+    ASSERT_OK(ws_background_wait(&background, 5, &test_error));
+    ws_background_close(&background);
+    ck_assert_uint_eq(count, 6);
+}
+END_TEST
+
+TEST_SUITE(a_background_does_what_is_allowed_until_a_piece_fails, finishes_in_order_and_stays_near,
+           returns_the_earliest_failure, stops_when_cancelled)
