@@ -64,6 +64,7 @@ static int pack_tile(packing *own, const int8_t *matrices, size_t channel, ws_er
         own->block_count += source == 0 && own->block_count == first;
         WS_TRY(add_stretches(own, first, source, channel, error));
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a convolution has a source
     own->stretches.items[own->stretches.count - 1].ends_tile = true;
     return 0;
 }
