@@ -114,7 +114,8 @@ class Bench:
         return [
             peer
             for peer in row.peers
-            if (peer != "ffprobe" or size == "clip")
+            if peer not in self.options.without
+            and (peer != "ffprobe" or size == "clip")
             and (
                 size in self.options.peer_sizes
                 or (peer in PROGRAM_PEERS and self.options.peer_sizes)
@@ -163,6 +164,7 @@ def parse() -> argparse.Namespace:
         default=[size for size in SIZES if size not in LARGE_SIZES],
         help="where the Python peers run: by default, not on long and folder. Empty for no peers",
     )
+    add("--without", nargs="+", default=[], metavar="PEER", help="peers to leave out")
     add("--threads", nargs="+", type=int, default=[1], help="later ones are set beside the first")
     add("--runs", type=int, default=3)
     add("--isa", choices=["plain", "neon", "avx2", "avx512"], default="avx2", help="our cap")
