@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from .adopt import adopt
 from .graph import Graph
+from .pruning import Pruner
 
 CHECKPOINT_STEPS = 200
 WARM_UP_STEPS = 60
@@ -75,12 +76,14 @@ def fit(
     export: Callable[[], bytes],
     rate: float = 0.012,
     decay: float = 0.05,
+    pruner: Pruner | None = None,
 ) -> None:
     """Minimise the sum of `losses`, writing the weight file at each checkpoint."""
     torch.set_flush_denormal(True)
     model.to(options.device).train()
     steppers = optimisers(model, rate, decay)
     rates = [stepper.param_groups[0]["lr"] for stepper in steppers]
+    graph = next(module for module in model.modules() if isinstance(module, Graph))
     checkpoint = options.work / f"{options.output.stem}.checkpoint"
     done = 0
     if checkpoint.exists():
@@ -88,7 +91,6 @@ def fit(
         for part, state in zip([model, *steppers], states, strict=True):
             part.load_state_dict(state)
     elif options.start_from:
-        graph = next(module for module in model.modules() if isinstance(module, Graph))
         adopt(graph, options.start_from.read_bytes(), lambda: losses(np.random.default_rng(0)))
     history: dict[str, list[float]] = defaultdict(list)
     for step in range(done + 1, options.steps + 1):
@@ -97,9 +99,13 @@ def fit(
         model.zero_grad()
         torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(model.parameters(), 5.0, error_if_nonfinite=True)
+        if pruner:
+            pruner.before_step()
         for stepper, full in zip(steppers, rates, strict=True):
             stepper.param_groups[0]["lr"] = full * min(1.0, step / WARM_UP_STEPS, left)
             stepper.step()
+        if pruner:
+            pruner.after_step(step)
         for name, value in terms.items():
             history[name].append(value.item())
         if step % CHECKPOINT_STEPS == 0 or step == options.steps:
@@ -111,3 +117,4 @@ def fit(
             partial.replace(checkpoint)
             options.output.write_bytes(export())
     options.output.write_bytes(export())
+    print(f"{graph.multiply_adds():,} multiply-adds a step")

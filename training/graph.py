@@ -18,6 +18,7 @@ from torch.nn import functional
 CEILING = 8.0
 STEP = CEILING / 127
 WEIGHT_LIMIT = 63  # four products of 127 x 63 still fit in 16 bits
+BLOCK_CHANNELS, BLOCK_DEPTH = 16, 4  # of weights that the C code skips if all are zero
 BIAS_LIMIT = 1e6  # the bias joins the integer sum
 MAGIC = b"whosings weights"
 VERSION = 1
@@ -147,7 +148,8 @@ class Graph(nn.Module):
         return shipped
 
     def multiply_adds(self) -> int:
-        return sum(c.conv.weight.numel() * c.layer.positions for c in self.convolutions.values())
+        parts = self.convolutions.values()
+        return sum(int(part.conv.weight.count_nonzero()) * part.layer.positions for part in parts)
 
     def export(self, arrays: dict[str, Tensor] | None = None) -> bytes:
         """Return the weight file, with any named arrays of floats that go with the network."""

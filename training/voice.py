@@ -11,8 +11,9 @@ from torch.nn import functional
 from . import corpus, fit, native, studio, transpose, vectors
 from .corpus import HOP, RATE, Corpus
 from .graph import CEILING, Graph, Kind, Layer
+from .pruning import Pruner
 
-BATCH = 10
+BATCH = 20
 FRAMES = 128
 VOICE_SHARES = {
     "mir1k": 0.23,
@@ -71,6 +72,25 @@ LAYERS = [
     square("sieve3", "sieve2", GROUPS, 48, 2),
     Layer("mask", Kind.OUTPUT, ("sieve3",), GROUPS, 8),
 ]
+
+
+# The shares of their weights that layers keep: less where a layer is costly, or is missed little.
+DENSITIES = {
+    "local1": 0.8,
+    "local2": 0.48,
+    "scene1": 0.6,
+    **dict.fromkeys(["scene2", "scene3", "scene5"], 0.35),
+    "scene4": 0.22,
+    "hint": 0.5,
+    "series1": 0.8,
+    "series2": 0.45,
+    "series3": 0.38,
+    "series4": 0.5,
+    **dict.fromkeys(["line1", "line2", "line3", "line4"], 0.6),
+    "envelope": 0.4,
+    "sieve2": 0.36,
+    "sieve3": 0.22,
+}
 
 
 def network() -> Graph:
@@ -168,7 +188,7 @@ def write_vectors(graph: Graph, path: Path) -> None:
 
 
 def main() -> None:
-    options = fit.arguments(__doc__, steps=7600).parse_args()
+    options = fit.arguments(__doc__, steps=11200).parse_args()
     sounds = corpus.load(options.data, options.work / "corpus.pickle")
     sounds.voices |= transpose.plain_voices(sounds, options.work / "plain.pickle")
     torch.manual_seed(options.seed)
@@ -180,7 +200,7 @@ def main() -> None:
         masks = mask_losses(values["mask"].sigmoid(), data["sums"])
         return pitch_losses(values, data["pitch_hz"]) | masks
 
-    fit.fit(graph, losses, options, graph.export)
+    fit.fit(graph, losses, options, graph.export, pruner=Pruner(graph, DENSITIES, options.steps))
     write_vectors(graph, options.output.with_suffix(".vectors"))
 
 

@@ -3,11 +3,11 @@
 #include <math.h>
 
 /* With these, all of the produced songs in docs/measurements.md have a voice, and the instrumental,
- * whose lead guitar fools a tenth of the frames, has none. */
+ * whose lead guitar fools a seventh of the frames, has none. */
 static const float SURE_CONFIDENCE = 0.9F;
 enum {
     LEAST_SURE_FRAMES = 10,
-    MOST_SURE_FRAMES = 60
+    MOST_SURE_FRAMES = 45
 };
 static const double SURE_SHARE = 0.05;
 

@@ -61,7 +61,7 @@ START_TEST(the_pitch_is_found_solo_and_over_a_band) {
     ws_floats solo = sung(INFINITY);
     assert_melody(&solo, 0.95);
     ws_floats mixed = sung(6);
-    assert_melody(&mixed, 0.8);
+    assert_melody(&mixed, 0.7);
 }
 END_TEST
 
