@@ -1,6 +1,7 @@
 """Runs any command of the program."""
 
 import ctypes
+import io
 import json
 import logging
 import os
@@ -55,11 +56,11 @@ def _finish(job: _Job, callbacks: _native.Callbacks) -> _native.Failure:
 
 
 def _collect(job: _Job) -> list[Record]:
-    pieces: list[bytes] = []
+    output = io.BytesIO()
     messages: list[tuple[int, str]] = []
 
     def write(_: object, piece: int, size: int) -> int:
-        pieces.append(ctypes.string_at(piece, size))
+        output.write(ctypes.string_at(piece, size))
         return 0
 
     def say(_: object, severity: int, sentence: bytes) -> None:
@@ -73,7 +74,8 @@ def _collect(job: _Job) -> list[Record]:
             logging.getLogger("whosings").info(sentence)
     if failure.code not in (0, _native.SOME_FILES):
         raise failure.exception()
-    records = [json.loads(line) for line in b"".join(pieces).splitlines()]
+    output.seek(0)
+    records = [json.loads(line) for line in output]
     if failure.code:
         failures = [sentence for severity, sentence in messages if severity == _native.FILE_ERROR]
         raise SomeFilesFailed(failures, records)
