@@ -1,7 +1,6 @@
 """Runs any command of the program."""
 
 import ctypes
-import io
 import json
 import logging
 import os
@@ -55,12 +54,24 @@ def _finish(job: _Job, callbacks: _native.Callbacks) -> _native.Failure:
     return failure
 
 
+def _take_records(output: bytearray) -> list[Record]:
+    """Holds the text only once, since hours of melody are one line of many megabytes."""
+    text = output.decode()
+    output.clear()
+    decoder, records, start = json.JSONDecoder(), [], 0
+    while start < len(text):
+        record, end = decoder.raw_decode(text, start)
+        records.append(record)
+        start = end + 1
+    return records
+
+
 def _collect(job: _Job) -> list[Record]:
-    output = io.BytesIO()
+    output = bytearray()
     messages: list[tuple[int, str]] = []
 
     def write(_: object, piece: int, size: int) -> int:
-        output.write(ctypes.string_at(piece, size))
+        output.extend(ctypes.string_at(piece, size))
         return 0
 
     def say(_: object, severity: int, sentence: bytes) -> None:
@@ -74,8 +85,7 @@ def _collect(job: _Job) -> list[Record]:
             logging.getLogger("whosings").info(sentence)
     if failure.code not in (0, _native.SOME_FILES):
         raise failure.exception()
-    output.seek(0)
-    records = [json.loads(line) for line in output]
+    records = _take_records(output)
     if failure.code:
         failures = [sentence for severity, sentence in messages if severity == _native.FILE_ERROR]
         raise SomeFilesFailed(failures, records)
