@@ -38,13 +38,13 @@ static ws_hash heard(const ws_network *network, const float *samples, size_t cou
     return hash;
 }
 
-/* A tile is 30 s. The longest of these uses each slot again. */
+/* A tile is 30 s. The longest of these uses each slot, and each of the reader's batches, again. */
 START_TEST(threads_and_skipped_masks_change_no_bit_wherever_the_sound_ends) {
-    static const size_t counts[] = {100, 479999, 480000, 482000, 125 * WS_SAMPLE_RATE};
+    static const size_t counts[] = {100, 479999, 480000, 482000, 150 * WS_SAMPLE_RATE};
     ws_network *network = NULL;
     ws_floats song = {0};
     ASSERT_OK(ws_voice_network_load(NULL, &network, &test_error));
-    ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 125, WS_SAMPLE_RATE, &song, NULL));
+    ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 150, WS_SAMPLE_RATE, &song, NULL));
     for (size_t i = 0; i < WS_COUNT(counts); i++) {
         const ws_hash alone = heard(network, song.items, counts[i], 1, WS_ALL_MASKS);
         const ws_hash shared = heard(network, song.items, counts[i], 2, WS_VOICED_MASKS);
