@@ -149,9 +149,9 @@ static int fill_block(ws_decoder *decoder, enum AVSampleFormat format, const uin
     WS_TRY(ws_array_reserve(&decoder->planes, count * channel_count, error));
     const enum AVSampleFormat type = av_get_packed_sample_fmt(format);
     const size_t sample_size = (size_t)av_get_bytes_per_sample(format);
+    const bool is_planar = av_sample_fmt_is_planar(format) || channel_count == 1;
     for (size_t c = 0; c < channel_count; c++) {
         float *plane = block->channels[c] = decoder->planes.items + c * count;
-        const bool is_planar = av_sample_fmt_is_planar(format) || channel_count == 1;
         const float *floats = plane;
         if (is_planar && type == AV_SAMPLE_FMT_FLT) {
             floats = (const float *)data[c];

@@ -125,7 +125,6 @@ int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **res
         return ws_fail_memory(error);
     }
     reader->input = *input;
-
     reader->info = (ws_reader_info){.name = input->name,
                                     .score = input->score,
                                     .is_live = input->is_live,

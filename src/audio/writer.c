@@ -140,7 +140,6 @@ int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer *
     }
     writer->settings = *settings;
     writer->stream = stream;
-
     int status = open_codec(writer, error);
     status = status ? status : open_container(writer, error);
     if (status) {

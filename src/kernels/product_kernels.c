@@ -187,7 +187,11 @@ static __attribute__((noinline)) void add_stretch(const ws_product *product, pla
     case length:                                                                                   \
         add_stretch_of(length, product, at, from, from_stride);                                    \
         break
-    switch (WS_LANES > 1 ? at.stretch->length : 0) {
+    if (WS_LANES == 1) {
+        add_stretch_of(at.stretch->length, product, at, from, from_stride);
+        return;
+    }
+    switch (at.stretch->length) {
         CASE(2);
         CASE(3);
         CASE(4);
@@ -200,7 +204,7 @@ static __attribute__((noinline)) void add_stretch(const ws_product *product, pla
         CASE(11);
         CASE(LONGEST_STRETCH);
     default:
-        add_stretch_of(WS_LANES > 1 ? 1 : at.stretch->length, product, at, from, from_stride);
+        add_stretch_of(1, product, at, from, from_stride);
     }
 #undef CASE
 }

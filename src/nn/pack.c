@@ -76,7 +76,6 @@ int ws_pack_weights(const ws_network *network, const int8_t *matrices, ws_layer 
     const size_t most = tile_count * ws_layer_total_depth(network, layer) / WS_BLOCK_DEPTH;
     weights->blocks = ws_aligned_calloc(most, sizeof *weights->blocks);
     weights->offsets = ws_aligned_calloc(most, sizeof *weights->offsets);
-
     if (!weights->blocks || !weights->offsets) {
         return ws_fail_memory(error);
     }

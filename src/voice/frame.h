@@ -22,7 +22,8 @@ typedef struct {
     float pitch_hz;   /* the likeliest, also where nobody sings */
     float confidence; /* the probability of a pitched human voice */
     /* WS_VOICE_BINS values each, which last for the call. The voice is the spectrum, under a Hann
-     * window, times the mask. Both are NULL unless the mask was asked for. */
+     * window, times the mask. Both are NULL unless the mask was asked for, and a split may leave
+     * out the spectrum (see ws_split). */
     const ws_complex *spectrum;
     const float *mask;
 } ws_voice_frame;

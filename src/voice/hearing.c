@@ -57,7 +57,8 @@ static int split(const void *network, ws_reader *reader, const ws_split *wanted,
         ws_masker_new(info->sample_rate, info->channel_count, wanted->stems, &own.masker, error));
     const ws_masks masks = wanted->is_gated ? WS_VOICED_MASKS : WS_ALL_MASKS;
     int status = listen(
-        &(ws_audition){network, reader, masks, {mask_frame, &own}, own.masker, wanted->keeps_masks},
+        &(ws_audition){
+            network, reader, masks, {mask_frame, &own}, own.masker, wanted->needs_spectra},
         error);
     status = status ? status : ws_masker_finish(own.masker, error);
     ws_masker_free(own.masker);

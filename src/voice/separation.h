@@ -11,7 +11,7 @@ typedef struct {
     ws_stem_sink stems;
     ws_frame_sink frames; /* optional; a separation with no `track` gives none */
     bool is_gated;        /* make the voice silent where no pitch is sung */
-    bool keeps_masks;     /* give `frames` their spectra and masks, if the separation has them */
+    bool needs_spectra;   /* `frames` reads the spectrum beside each mask */
 } ws_split;
 
 typedef struct {

@@ -77,7 +77,7 @@ static int listen(reporting *own, ws_error *error) {
     const ws_judge *judge = &own->judge;
     const ws_reader_info *info = ws_reader_about(own->reader);
     const ws_split wanted = {
-        ws_report_sound_sink(&own->sound), {take_frame, own}, .keeps_masks = true};
+        ws_report_sound_sink(&own->sound), {take_frame, own}, .needs_spectra = true};
     WS_TRY(ws_network_separation.split(judge->transcriber.voice, own->reader, &wanted, error));
     WS_TRY(ws_report_sound_finish(&own->sound, error));
     WS_TRY(ws_scribe_finish(own->scribe, info->start_s, &own->performance.heard, error));
