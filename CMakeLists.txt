@@ -1,7 +1,13 @@
 # Sources are found by name, so that a new file needs no change here. docs/layout.md lists the
 # patterns.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(whosings VERSION 0.1.0 DESCRIPTION "Tells who is singing" LANGUAGES C)
+
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+   AND NOT (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22))
+    message(FATAL_ERROR "whosings needs GCC 16 or Clang 22, but ${CMAKE_C_COMPILER} is "
+                        "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}.")
+endif()
 
 set(WHOSINGS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(WHOSINGS_TESTS "Build the tests, if Check is installed" ON)
@@ -11,7 +17,7 @@ option(WHOSINGS_KERNELS_ONLY "Build only the kernels and their test, which need 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -19,8 +25,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -fno-math-errno
-                    -Werror=implicit-function-declaration)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -fno-math-errno)
 add_link_options(LINKER:--as-needed)
 if(WHOSINGS_WERROR)
     add_compile_options(-Werror)
@@ -53,21 +58,23 @@ set(dependency_names ${LIBRARIES_LIBRARIES} csv linear lapacke pthread m)
 
 # The library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c web/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$")
+file(GLOB embedded_sources CONFIGURE_DEPENDS src/*/embedded.c web/embedded.c)
+list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$|/embedded\\.c$")
 file(GLOB commands CONFIGURE_DEPENDS src/jobs/commands/*.c web/serve.c)
 generate_name_list(command_list.h ${commands})
-file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} LIST_DIRECTORIES false
-     models/*.weights web/* src/*/*.sql src/*/*.html src/*/*.css src/*/*.js)
-list(FILTER resources EXCLUDE REGEX "\\.[ch]$")
-generate_resources(resource_table.c ${resources})
 
-add_library(whosings_objects OBJECT ${sources} ${generated_dir}/resource_table.c)
+add_library(whosings_objects OBJECT ${sources})
+# A compiler cache may miss a change to what #embed reads, so these sources go past it.
+add_library(whosings_embedded OBJECT ${embedded_sources})
+set_target_properties(whosings_embedded PROPERTIES C_COMPILER_LAUNCHER "")
+target_include_directories(whosings_embedded PRIVATE src)
 target_include_directories(whosings_objects PUBLIC include src PRIVATE ${generated_dir})
 file(GLOB web_sources web/*.c)
 set_source_files_properties(${web_sources} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 target_compile_definitions(whosings_objects PRIVATE WS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whosings_objects PUBLIC ${dependencies})
-set(objects $<TARGET_OBJECTS:whosings_objects> ${kernel_objects})
+set(objects $<TARGET_OBJECTS:whosings_objects> $<TARGET_OBJECTS:whosings_embedded>
+            ${kernel_objects})
 
 add_library(whosings_shared SHARED ${objects})
 add_library(whosings_static STATIC ${objects})

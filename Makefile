@@ -6,7 +6,7 @@ PREFIX ?= /usr/local
 BENCH_OPTIONS ?=
 BENCH_PYTHON ?= $(BUILD)/speed/venv/bin/python
 
-BUILD_PACKAGES = gcc libc6-dev cmake ninja-build pkg-config libavformat-dev libavcodec-dev \
+BUILD_PACKAGES = libc6-dev ninja-build pkg-config libavformat-dev libavcodec-dev \
 	libavutil-dev libsoxr-dev libsqlite3-dev libutf8proc-dev libjansson-dev libcsv-dev \
 	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev
 TEST_PACKAGES = check ffmpeg

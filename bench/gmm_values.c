@@ -7,10 +7,8 @@
 
 #include <stdio.h>
 
-enum {
-    DIMENSION = WS_PAPER_MFCC_COUNT,
-    WIDTH = DIMENSION + 1
-};
+constexpr int DIMENSION = WS_PAPER_MFCC_COUNT;
+constexpr int WIDTH = DIMENSION + 1;
 
 typedef struct {
     ws_floats samples;
@@ -28,7 +26,7 @@ static void print_array(const float *numbers, size_t count) {
     puts("]");
 }
 
-static int compute(const char *path, values *all, ws_error *error) {
+[[nodiscard]] static int compute(const char *path, values *all, ws_error *error) {
     WS_TRY(ws_read_all(&(ws_input){.name = path}, &all->samples, error));
     WS_TRY(ws_mfcc_new(WIDTH, &all->mfcc, error));
     WS_TRY(ws_mfcc_push(all->mfcc, all->samples.items, all->samples.count, &all->rows, error));

@@ -5,20 +5,19 @@
 #include "notes/score.h"
 #include "notes/transcribe.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <time.h>
 
-enum {
-    REPEATS = 10
-};
+constexpr int REPEATS = 10;
 
-static int time_matchers(ws_tune_index *index, const ws_hum *hum, ws_error *error) {
+[[nodiscard]] static int time_matchers(ws_tune_index *index, const ws_hum *hum, ws_error *error) {
     static const char *const names[] = {"contour", "edit", "eigen"};
-    for (ws_matcher matcher = 0; matcher < WS_COUNT(names); matcher++) {
+    for (ws_matcher matcher = 0; matcher < countof(names); matcher++) {
         WS_TRY(ws_tune_index_prepare(index, matcher, error));
         const clock_t start = clock();
         for (int i = 0; i < REPEATS; i++) {
-            ws_tune_matches matches = {0};
+            ws_tune_matches matches = {};
             const int status = ws_tune_index_search(index, hum, 10, &matches, error);
             ws_array_free(&matches);
             WS_TRY(status);
@@ -29,15 +28,15 @@ static int time_matchers(ws_tune_index *index, const ws_hum *hum, ws_error *erro
     return 0;
 }
 
-static int time_collection(size_t size, char **paths, size_t path_count, const ws_hum *hum,
-                           ws_error *error) {
-    ws_tune_index index = {0};
+[[nodiscard]] static int time_collection(size_t size, char **paths, size_t path_count,
+                                         const ws_hum *hum, ws_error *error) {
+    ws_tune_index index = {};
     int status = 0;
     for (size_t i = 0; !status && i < size; i++) {
         ws_notes notes;
         char name[32];
         snprintf(name, sizeof name, "%zu", i);
-        status = ws_score_read(&(ws_input){.name = paths[i % path_count]}, NULL, &notes, error);
+        status = ws_score_read(&(ws_input){.name = paths[i % path_count]}, nullptr, &notes, error);
         status = status ? status : ws_tune_index_add(&index, name, &notes, error);
         ws_array_free(&notes);
     }
@@ -47,12 +46,12 @@ static int time_collection(size_t size, char **paths, size_t path_count, const w
 }
 
 int main(int argc, char **argv) {
-    ws_transcriber transcriber = {0};
-    ws_transcription heard = {0};
+    ws_transcriber transcriber = {};
+    ws_transcription heard = {};
     const ws_hum hum = {.pitch = &heard.pitch, .notes = &heard.notes};
     ws_error error = {.message = "usage: bench_hum_speed QUERY MIDI..."};
     const bool has_failed =
-        argc < 3 || ws_transcriber_open(&transcriber, NULL, &error) ||
+        argc < 3 || ws_transcriber_open(&transcriber, nullptr, &error) ||
         ws_transcribe(&transcriber, &(ws_input){.name = argv[1]}, &heard, &error) ||
         time_collection(2000, argv + 2, argc - 2, &hum, &error) ||
         time_collection(20000, argv + 2, argc - 2, &hum, &error);

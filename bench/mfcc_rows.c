@@ -4,9 +4,10 @@
 
 #include <stdio.h>
 
-static int write_rows(const ws_listener *listener, const char *path, ws_error *error) {
-    ws_features features = {0};
-    const int status = ws_listen(listener, &(ws_input){.name = path}, &features, NULL, error);
+[[nodiscard]] static int write_rows(const ws_listener *listener, const char *path,
+                                    ws_error *error) {
+    ws_features features = {};
+    const int status = ws_listen(listener, &(ws_input){.name = path}, &features, nullptr, error);
     if (!status) {
         (void)fwrite(&(uint64_t){features.row_count}, sizeof(uint64_t), 1, stdout);
         (void)fwrite(features.values.items, sizeof(float), features.values.count, stdout);
@@ -23,7 +24,8 @@ int main(int argc, char **argv) {
     }
     ws_error error;
     ws_listener listener;
-    int status = ws_listener_open(&listener, &ws_method_svm, ws_separation_at(none), NULL, &error);
+    int status =
+        ws_listener_open(&listener, &ws_method_svm, ws_separation_at(none), nullptr, &error);
     listener.coefficient_count = WS_REPORT_MFCC_COUNT;
     for (int i = 1; i < argc && !status; i++) {
         status = write_rows(&listener, argv[i], &error);

@@ -7,14 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int discard(void *context, const char *bytes, size_t size) {
-    (void)context;
-    (void)bytes;
-    (void)size;
+static int discard(void *, const char *, size_t) {
     return 0;
 }
 
-static int add_word(whosings_job *job, char *word, whosings_error *error) {
+[[nodiscard]] static int add_word(whosings_job *job, char *word, whosings_error *error) {
     if (strncmp(word, "--", 2) != 0) {
         return whosings_job_add_argument(job, word, error);
     }
@@ -22,8 +19,8 @@ static int add_word(whosings_job *job, char *word, whosings_error *error) {
     return whosings_job_set(job, name, word, error);
 }
 
-static int run(char *line, whosings_error *error) {
-    whosings_job *job = NULL;
+[[nodiscard]] static int run(char *line, whosings_error *error) {
+    whosings_job *job = nullptr;
     line = strsep(&line, "\n");
     int status = whosings_job_new(strsep(&line, "\t"), &job, error);
     while (!status && line) {
@@ -38,7 +35,7 @@ static int run(char *line, whosings_error *error) {
 int main(void) {
     whosings_silence_libraries();
     whosings_error error;
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     int status = 0;
     while (!status && puts("") >= 0 && !fflush(stdout) && getline(&line, &capacity, stdin) > 0) {

@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-enum {
-    NAME_WIDTH = 22,
-    OPTION_WIDTH = 26,
-    LINE_WIDTH = 100
-};
+constexpr int NAME_WIDTH = 22;
+constexpr int OPTION_WIDTH = 26;
+constexpr int LINE_WIDTH = 100;
 
 static bool is_in_group(const whosings_command *command, const char *group) {
     const size_t length = strlen(group);
@@ -79,7 +77,7 @@ void help_print_command(FILE *stream, const whosings_command *command) {
         const int length = (int)strcspn(form, "\n");
         fprintf(stream, "%6s whosings %s%s%.*s\n", label, command->name, length ? " " : "", length,
                 form);
-        form = form[length] ? form + length + 1 : NULL;
+        form = form[length] ? form + length + 1 : nullptr;
     }
     if (command->details) {
         fprintf(stream, "\n%s\n", command->details);

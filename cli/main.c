@@ -4,25 +4,24 @@
 
 #include <getopt.h>
 #include <signal.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    EXIT_WRONG_CALL = 2,
-    MAX_OPTIONS = 64,
-    /* What getopt_long returns for an argument, and for options that have no letter. */
-    ARGUMENT = 1,
-    FIRST_LONG_OPTION = 256,
-    HELP = 'h',
-    VERSION = 'V',
-};
+constexpr int EXIT_WRONG_CALL = 2;
+constexpr int MAX_OPTIONS = 64;
+/* What getopt_long returns for an argument, and for options that have no letter. */
+constexpr int ARGUMENT = 1;
+constexpr int FIRST_LONG_OPTION = 256;
+constexpr int HELP = 'h';
+constexpr int VERSION = 'V';
 
 typedef struct {
     struct option options[MAX_OPTIONS + 3];
     char letters[2 * MAX_OPTIONS + 4];
 } option_syntax;
 
-/* One option, or with `name` NULL, one argument. */
+/* One option, or with `name` null, one argument. */
 typedef struct {
     const char *name;
     const char *value;
@@ -49,14 +48,14 @@ static void stop_job(int number) {
  * a limit on file size become failed writes, so that temporary files are removed. */
 static void catch_signals(void) {
     const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    for (size_t i = 0; i < countof(numbers); i++) {
         struct sigaction before;
-        sigaction(numbers[i], NULL, &before);
+        sigaction(numbers[i], nullptr, &before);
         if (before.sa_handler != SIG_IGN) {
             sigaction(numbers[i],
                       &(struct sigaction){.sa_handler = stop_job,
                                           .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
-                      NULL);
+                      nullptr);
         }
     }
     signal(SIGPIPE, SIG_IGN);
@@ -64,15 +63,15 @@ static void catch_signals(void) {
 }
 
 static void describe_syntax(option_syntax *syntax) {
-    *syntax = (option_syntax){
-        .options = {{"help", no_argument, NULL, HELP}, {"version", no_argument, NULL, VERSION}}};
+    *syntax = (option_syntax){.options = {{"help", no_argument, nullptr, HELP},
+                                          {"version", no_argument, nullptr, VERSION}}};
     /* Keep the order of the words, and tell a missing value from an unknown option. */
     char *letter = stpcpy(syntax->letters, "-:h");
     const whosings_option *option;
-    for (int i = 0; i < MAX_OPTIONS && (option = whosings_option_at(NULL, (size_t)i)); i++) {
+    for (int i = 0; i < MAX_OPTIONS && (option = whosings_option_at(nullptr, (size_t)i)); i++) {
         syntax->options[i + 2] =
             (struct option){option->name, option->value_name ? required_argument : no_argument,
-                            NULL, option->letter ? option->letter : FIRST_LONG_OPTION + i};
+                            nullptr, option->letter ? option->letter : FIRST_LONG_OPTION + i};
         if (option->letter) {
             *letter++ = option->letter;
             letter = stpcpy(letter, option->value_name ? ":" : "");
@@ -93,7 +92,7 @@ static bool split_words(int argc, char **argv, command_line *line) {
     describe_syntax(&syntax);
     int code;
     int index = optind;
-    while ((code = getopt_long(argc, argv, syntax.letters, syntax.options, NULL)) != -1) {
+    while ((code = getopt_long(argc, argv, syntax.letters, syntax.options, nullptr)) != -1) {
         if (code == '?' || code == ':') {
             terminal_complain(code == ':' ? "%s needs a value" : "there is no option %s",
                               argv[index]);
@@ -103,17 +102,17 @@ static bool split_words(int argc, char **argv, command_line *line) {
         line->wants_version |= code == VERSION;
         if (code != HELP && code != VERSION) {
             line->words[line->count++] =
-                (word){code == ARGUMENT ? NULL : option_name(&syntax, code), optarg};
+                (word){code == ARGUMENT ? nullptr : option_name(&syntax, code), optarg};
         }
         index = optind;
     }
     while (optind < argc) {
-        line->words[line->count++] = (word){NULL, argv[optind++]};
+        line->words[line->count++] = (word){nullptr, argv[optind++]};
     }
     return true;
 }
 
-/* Removes the first argument from the line and returns it, or NULL if there is none. */
+/* Removes the first argument from the line and returns it, or null if there is none. */
 static const char *take_argument(command_line *line) {
     for (size_t i = 0; i < line->count; i++) {
         if (!line->words[i].name) {
@@ -122,11 +121,11 @@ static const char *take_argument(command_line *line) {
             return argument;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
-static int exit_status(int status, const whosings_command *command, const whosings_error *error,
-                       const terminal *screen) {
+[[nodiscard]] static int exit_status(int status, const whosings_command *command,
+                                     const whosings_error *error, const terminal *screen) {
     const int signal_number = status == WHOSINGS_ERROR_CANCELLED ? caught_signal
                               : screen->is_pipe_closed           ? SIGPIPE
                                                                  : 0;
@@ -148,7 +147,7 @@ static int exit_status(int status, const whosings_command *command, const whosin
 }
 
 static int run(const whosings_command *command, const command_line *line) {
-    whosings_error error = {0};
+    whosings_error error = {};
     whosings_job *job;
     int status = whosings_job_new(command->name, &job, &error);
     for (size_t i = 0; i < line->count && !status; i++) {
@@ -162,7 +161,7 @@ static int run(const whosings_command *command, const command_line *line) {
         running_job = job;
         catch_signals();
         status = whosings_job_run(job, &callbacks, &error);
-        running_job = NULL;
+        running_job = nullptr;
     }
     terminal_clear_progress(&screen);
     whosings_job_free(job);
@@ -179,9 +178,9 @@ static int dispatch(command_line *line) {
         line->wants_help = true;
         first = take_argument(line);
     }
-    const whosings_command *command = first ? whosings_command_named(first) : NULL;
+    const whosings_command *command = first ? whosings_command_named(first) : nullptr;
     const bool is_group = first && !command && help_is_group(first);
-    const char *second = is_group ? take_argument(line) : NULL;
+    const char *second = is_group ? take_argument(line) : nullptr;
     char name[128];
     snprintf(name, sizeof name, "%s%s%s", first ? first : "", second ? " " : "",
              second ? second : "");

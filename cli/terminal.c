@@ -6,9 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double REDRAW_S = 0.1;
+constexpr double REDRAW_S = 0.1;
 /* Before this, an estimate of the time left is mostly noise. */
-static const double ESTIMATE_AFTER_S = 2;
+constexpr double ESTIMATE_AFTER_S = 2;
 
 static double now_s(void) {
     struct timespec time;
@@ -79,5 +79,5 @@ whosings_callbacks terminal_open(terminal *screen) {
     return (whosings_callbacks){.context = screen,
                                 .write = write_results,
                                 .message = show_message,
-                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+                                .progress = isatty(STDERR_FILENO) ? show_progress : nullptr};
 }

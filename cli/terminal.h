@@ -16,6 +16,7 @@ whosings_callbacks terminal_open(terminal *screen);
 void terminal_clear_progress(terminal *screen);
 
 /* Prints "whosings: <sentence>" on standard error, with no control characters. */
-void terminal_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+void terminal_complain(const char *format, ...);
 
 #endif

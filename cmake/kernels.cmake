@@ -19,7 +19,7 @@ function(add_kernels target isa)
     add_library(${target} OBJECT ${ARGN})
     target_include_directories(${target} PRIVATE src)
     target_compile_definitions(${target} PRIVATE WS_KERNEL_ISA=${isa} WS_KERNEL_${upper_isa})
-    # Strict C11 turns fused multiply-add off.
+    # Strict C turns fused multiply-add off.
     target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast ${isa_flags_${isa}})
 endfunction()
 

@@ -4,15 +4,14 @@
 
 #include <stdio.h>
 
-enum {
-    ENROLLED_SONG_COUNT = 3,
-    SONG_S = 15,
-    SAMPLE_RATE = 22050,
-    SAR_DB = 10
-};
+constexpr int ENROLLED_SONG_COUNT = 3;
+constexpr int SONG_S = 15;
+constexpr int SAMPLE_RATE = 22050;
+constexpr int SAR_DB = 10;
 
-static int write_song(const char *path, const synth_voice *voice, uint64_t seed, ws_error *error) {
-    ws_floats samples = {0};
+[[nodiscard]] static int write_song(const char *path, const synth_voice *voice, uint64_t seed,
+                                    ws_error *error) {
+    ws_floats samples = {};
     int status = synth_sing(voice, seed, SONG_S, SAMPLE_RATE, &samples, error);
     status = status ? status : synth_add_band(seed, SAR_DB, SAMPLE_RATE, &samples, error);
     status = status ? status : synth_write_wav(path, &samples, SAMPLE_RATE, error);
@@ -20,7 +19,8 @@ static int write_song(const char *path, const synth_voice *voice, uint64_t seed,
     return status;
 }
 
-static int write_songs(const synth_voice *voice, uint64_t first_seed, ws_error *error) {
+[[nodiscard]] static int write_songs(const synth_voice *voice, uint64_t first_seed,
+                                     ws_error *error) {
     for (int song = 0; song <= ENROLLED_SONG_COUNT; song++) {
         char path[128];
         if (song < ENROLLED_SONG_COUNT) {

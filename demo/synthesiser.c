@@ -12,13 +12,12 @@
 
 #include <complex.h>
 #include <math.h>
+#include <stdcountof.h>
 
-enum {
-    RATE = 48000,
-    CONTROL_STEP = 48,
-    FORMANT_COUNT = 5,
-    VOWEL_COUNT = 5
-};
+constexpr int RATE = 48000;
+constexpr int CONTROL_STEP = 48;
+constexpr int FORMANT_COUNT = 5;
+constexpr int VOWEL_COUNT = 5;
 
 const synth_voice SYNTH_VOICES[SYNTH_VOICE_COUNT] = {
     {"Alto", 63, 1.13, 0.62, 0.05, 1.0, 5.4, 35},
@@ -33,12 +32,12 @@ static const double FORMANTS_HZ[VOWEL_COUNT][FORMANT_COUNT] = {
 };
 static const double BANDWIDTHS_HZ[FORMANT_COUNT] = {90, 110, 170, 250, 320};
 /* Time constants. */
-static const double GLIDE_S = 0.02;
-static const double VOWEL_CHANGE_S = 0.05;
-static const double ATTACK_S = 0.015;
-static const double WANDER_S = 0.15;
-static const double WANDER_CENTS = 6;
-static const double JITTER_CENTS = 15; /* drawn anew at each control step */
+constexpr double GLIDE_S = 0.02;
+constexpr double VOWEL_CHANGE_S = 0.05;
+constexpr double ATTACK_S = 0.015;
+constexpr double WANDER_S = 0.15;
+constexpr double WANDER_CENTS = 6;
+constexpr double JITTER_CENTS = 15; /* drawn anew at each control step */
 
 typedef struct {
     double hz;
@@ -139,13 +138,13 @@ int synth_sing(const synth_voice *voice, uint64_t seed, double duration_s, int s
                ws_floats *samples, ws_error *error) {
     static const int scale[] = {-5, -3, -1, 0, 2, 4, 5, 7};
     ws_random random = {seed};
-    WS_ARRAY(synth_note) notes = {0};
+    WS_ARRAY(synth_note) notes = {};
     int degree = 3;
     int status = 0;
     double time_s = 0.1;
     do {
         degree += (int)ws_random_below(&random, 5) - 2;
-        degree = WS_MAX(0, WS_MIN(degree, (int)WS_COUNT(scale) - 1));
+        degree = WS_MAX(0, WS_MIN(degree, (int)countof(scale) - 1));
         const double length_s = 0.25 * (double)(1 + ws_random_below(&random, 3));
         const synth_note note = {time_s, time_s + length_s - 0.03,
                                  voice->centre_midi + scale[degree],
@@ -182,7 +181,7 @@ static void play_band(uint64_t seed, int sample_rate, float *band, size_t count)
     for (size_t beat = 0; beat * beat_size < count; beat++) {
         float *start = band + beat * beat_size;
         const size_t size = WS_MIN(4 * beat_size, count - beat * beat_size);
-        chord = beat % 8 ? chord : chords[ws_random_below(&random, WS_COUNT(chords))];
+        chord = beat % 8 ? chord : chords[ws_random_below(&random, countof(chords))];
         pluck(chord[beat % 3] + 12, 1, sample_rate, start, size);
         if (beat % 2 == 0) {
             pluck(chord[0] - 12, 1.5, sample_rate, start, size);
@@ -224,7 +223,7 @@ int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate,
 
 int synth_write_song(const char *path, const synth_voice *voice, uint64_t seed, double duration_s,
                      int sample_rate, ws_error *error) {
-    ws_floats samples = {0};
+    ws_floats samples = {};
     int status = synth_sing(voice, seed, duration_s, sample_rate, &samples, error);
     status = status ? status : synth_write_wav(path, &samples, sample_rate, error);
     free(samples.items);

@@ -17,9 +17,7 @@ typedef struct {
     double vibrato_cents;
 } synth_voice;
 
-enum {
-    SYNTH_VOICE_COUNT = 4
-};
+constexpr int SYNTH_VOICE_COUNT = 4;
 extern const synth_voice SYNTH_VOICES[SYNTH_VOICE_COUNT];
 
 typedef struct {
@@ -31,23 +29,25 @@ typedef struct {
 
 /* Fills an empty array with `duration_s` of mono samples that peak at 0.5. The notes are in order
  * and do not overlap. */
-int synth_sing_notes(const synth_voice *voice, const synth_note *notes, size_t note_count,
-                     double duration_s, int sample_rate, ws_floats *samples, ws_error *error);
+[[nodiscard]] int synth_sing_notes(const synth_voice *voice, const synth_note *notes,
+                                   size_t note_count, double duration_s, int sample_rate,
+                                   ws_floats *samples, ws_error *error);
 
 /* The same, for a melody and vowels that are made up from the seed. */
-int synth_sing(const synth_voice *voice, uint64_t seed, double duration_s, int sample_rate,
-               ws_floats *samples, ws_error *error);
+[[nodiscard]] int synth_sing(const synth_voice *voice, uint64_t seed, double duration_s,
+                             int sample_rate, ws_floats *samples, ws_error *error);
 
 /* Adds plucked chords, a bass and drums, made up from the seed, `sar_db` under what is there. Into
  * silence it plays at a level of its own. The result peaks at 0.5. */
-int synth_add_band(uint64_t seed, double sar_db, int sample_rate, ws_floats *samples,
-                   ws_error *error);
+[[nodiscard]] int synth_add_band(uint64_t seed, double sar_db, int sample_rate, ws_floats *samples,
+                                 ws_error *error);
 
 /* As 16 bits. Makes any missing folders. */
-int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate, ws_error *error);
+[[nodiscard]] int synth_write_wav(const char *path, const ws_floats *samples, int sample_rate,
+                                  ws_error *error);
 
 /* Writes a made-up solo song. */
-int synth_write_song(const char *path, const synth_voice *voice, uint64_t seed, double duration_s,
-                     int sample_rate, ws_error *error);
+[[nodiscard]] int synth_write_song(const char *path, const synth_voice *voice, uint64_t seed,
+                                   double duration_s, int sample_rate, ws_error *error);
 
 #endif

@@ -15,8 +15,8 @@ int main(int argc, char **argv) {
     settings.database = argv[1];
     const whosings_audio known = {.path = argv[3]};
     const whosings_audio song = {.path = argv[4]};
-    whosings *context = NULL;
-    whosings_identity *identity = NULL;
+    whosings *context = nullptr;
+    whosings_identity *identity = nullptr;
     whosings_error error;
     const int failed = whosings_open(&settings, &context, &error) ||
                        whosings_enroll(context, argv[2], &known, 1, &error) ||

@@ -4,10 +4,8 @@
 #include <stdio.h>
 #include <whosings/stream.h>
 
-enum {
-    SAMPLE_RATE = 48000,
-    BLOCK_FRAMES = SAMPLE_RATE / 50
-};
+constexpr int SAMPLE_RATE = 48000;
+constexpr int BLOCK_FRAMES = SAMPLE_RATE / 50;
 
 static void show(void *context, const whosings_segment *segment) {
     fprintf(context, "%.2f %.2f %s\n", segment->start_s, segment->end_s,
@@ -18,9 +16,9 @@ static void show(void *context, const whosings_segment *segment) {
 int main(void) {
     const whosings_stream_settings live = {
         .sample_rate = SAMPLE_RATE, .channel_count = 1, .context = stdout, .segment = show};
-    whosings_stream *stream = NULL;
+    whosings_stream *stream = nullptr;
     whosings_error error;
-    int failed = whosings_stream_open(NULL, &live, &stream, &error);
+    int failed = whosings_stream_open(nullptr, &live, &stream, &error);
     float samples[BLOCK_FRAMES];
     size_t count;
     while (!failed && (count = fread(samples, sizeof *samples, BLOCK_FRAMES, stdin))) {

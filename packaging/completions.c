@@ -42,7 +42,7 @@ void write_completion_tables(FILE *stream) {
           "# Prints an option's choices, or FILE for a path. Fails unless it takes a value.\n"
           "_whosings_values() {\n    case $1 in\n",
           stream);
-    for (size_t i = 0; (option = whosings_option_at(NULL, i)); i++) {
+    for (size_t i = 0; (option = whosings_option_at(nullptr, i)); i++) {
         if (option->value_name) {
             fprintf(stream, option->letter ? "    --%s | -%c" : "    --%s", option->name,
                     option->letter);

@@ -29,7 +29,7 @@ static void write_command(FILE *stream, const whosings_command *command) {
         fprintf(stream, "\\fBwhosings %s\\fR ", command->name);
         write_text(stream, form, length);
         fputc('\n', stream);
-        form = form[length] ? form + length + 1 : NULL;
+        form = form[length] ? form + length + 1 : nullptr;
     }
     fputs(".fi\n", stream);
     if (command->details) {
@@ -44,7 +44,7 @@ static void write_command(FILE *stream, const whosings_command *command) {
 
 static void write_options(FILE *stream, bool is_research) {
     const whosings_option *option;
-    for (size_t i = 0; (option = whosings_option_at(NULL, i)); i++) {
+    for (size_t i = 0; (option = whosings_option_at(nullptr, i)); i++) {
         if (option->is_research != is_research) {
             continue;
         }

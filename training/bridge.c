@@ -10,8 +10,8 @@ int training_band_start(int band) {
 
 /* `padded` has half a window of zeros before and after the sound. */
 int training_spectra(const float *padded, size_t frame_count, ws_complex *spectra) {
-    ws_fft *fft = NULL;
-    WS_TRY(ws_fft_new(WS_VOICE_WINDOW, &fft, NULL));
+    ws_fft *fft = nullptr;
+    WS_TRY(ws_fft_new(WS_VOICE_WINDOW, &fft, nullptr));
     float window[WS_VOICE_WINDOW];
     ws_hann_window(window, WS_VOICE_WINDOW);
     for (size_t i = 0; i < frame_count; i++) {

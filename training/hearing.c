@@ -11,11 +11,10 @@ typedef struct {
 
 /* The network lasts as long as the process. */
 int training_voice_network(const char *models, ws_network **network) {
-    return ws_voice_network_load(models, network, NULL);
+    return ws_voice_network_load(models, network, nullptr);
 }
 
-static int keep(void *context, const ws_voice_frame *frame, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int keep(void *context, const ws_voice_frame *frame, ws_error *) {
     hearing *own = context;
     if (own->cues) {
         ws_cues_measure(&own->meter, frame, &own->cues[frame->index]);
@@ -28,11 +27,12 @@ static int keep(void *context, const ws_voice_frame *frame, ws_error *error) {
 
 static int hear(const ws_network *network, hearing own, const float *samples, size_t count) {
     const ws_masks masks = own.cues ? WS_ALL_MASKS : WS_VOICED_MASKS;
-    ws_ear *ear = NULL;
-    int status = ws_timbre_meter_open(&own.meter.timbre, NULL);
-    status = status ? status : ws_ear_new(network, masks, (ws_frame_sink){keep, &own}, &ear, NULL);
-    status = status ? status : ws_ear_feed(ear, samples, count, NULL);
-    status = status ? status : ws_ear_finish(ear, NULL);
+    ws_ear *ear = nullptr;
+    int status = ws_timbre_meter_open(&own.meter.timbre, nullptr);
+    status =
+        status ? status : ws_ear_new(network, masks, (ws_frame_sink){keep, &own}, &ear, nullptr);
+    status = status ? status : ws_ear_feed(ear, samples, count, nullptr);
+    status = status ? status : ws_ear_finish(ear, nullptr);
     ws_ear_free(ear);
     ws_timbre_meter_close(&own.meter.timbre);
     return status;

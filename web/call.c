@@ -8,9 +8,7 @@
 #include <string.h>
 
 /* Clients and proxies limit the size of headers, and escapes can make text three times longer. */
-enum {
-    MAX_MESSAGES_SIZE = 1200
-};
+constexpr int MAX_MESSAGES_SIZE = 1200;
 
 static unsigned http_status(int status) {
     switch (status) {
@@ -78,12 +76,11 @@ static bool take_text(ws_call *call, const char *name, const char *value, size_t
     const bool is_flag = option && !option->value_name;
     const bool is_on = !*value || av_match_name(value, "true,1");
     call->wants_csv |= strcmp(name, "csv") == 0;
-    return set_own(call, name, is_flag && is_on ? NULL : value);
+    return set_own(call, name, is_flag && is_on ? nullptr : value);
 }
 
-static enum MHD_Result take_query(void *call, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result take_query(void *call, enum MHD_ValueKind, const char *name,
                                   size_t name_size, const char *value, size_t size) {
-    (void)kind;
     const bool is_option = name_size && strcmp(name, "file") != 0;
     return !is_option || take_text(call, name, value ? value : "", size) ? MHD_YES : MHD_NO;
 }
@@ -143,13 +140,13 @@ void ws_call_begin(ws_call *call, const ws_server_settings *settings,
 void ws_call_take(ws_call *call, const char *bytes, size_t size) {
     /* No reply can be sent during an upload, so the rest of a refused one is dropped. */
     if (!call->refusal.status) {
-        ws_upload_take(&call->upload, bytes, size);
+        (void)ws_upload_take(&call->upload, bytes, size);
     }
 }
 
 static int keep_output(void *context, const char *bytes, size_t size) {
     ws_call *call = context;
-    return ws_array_append(&call->output, bytes, size, NULL);
+    return ws_array_append(&call->output, bytes, size, nullptr);
 }
 
 static void keep_message(void *context, whosings_severity severity, const char *sentence) {
@@ -167,7 +164,7 @@ static bool complete_job(ws_call *call) {
     for (size_t i = 0; is_sound && i < call->upload.parts.count; i++) {
         is_sound = take_part(call, &call->upload.parts.items[i]);
     }
-    return is_sound && (call->wants_csv || set_own(call, "json", NULL));
+    return is_sound && (call->wants_csv || set_own(call, "json", nullptr));
 }
 
 static const char *output_type(const ws_call *call, int status) {
@@ -181,7 +178,7 @@ enum MHD_Result ws_call_answer(ws_call *call, struct MHD_Connection *connection)
     if (!complete_job(call)) {
         return ws_reply_refusal(connection, &call->refusal);
     }
-    const whosings_callbacks callbacks = {call, keep_output, keep_message, NULL};
+    const whosings_callbacks callbacks = {call, keep_output, keep_message, nullptr};
     const int status = whosings_job_run(call->job, &callbacks, &call->refusal.cause);
     if (!succeeds(call, status) && status != WHOSINGS_ERROR_SOME_FILES) {
         return ws_reply_refusal(connection, &call->refusal);

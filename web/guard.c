@@ -1,13 +1,14 @@
 #include "web/guard.h"
 
 #include <libavutil/avstring.h>
+#include <stdcountof.h>
 #include <string.h>
 
 /* A page that has pointed a name of its own at this machine still sends that name. Any port will
  * do, so that a tunnel works. */
 static bool is_local_host(const char *host) {
     static const char *const names[] = {"127.0.0.1", "localhost", "[::1]"};
-    for (size_t i = 0; i < WS_COUNT(names); i++) {
+    for (size_t i = 0; i < countof(names); i++) {
         const char *rest;
         if (av_stristart(host, names[i], &rest) &&
             (!*rest || (*rest == ':' && !rest[1 + strspn(rest + 1, "0123456789")]))) {
@@ -42,7 +43,7 @@ bool ws_guard_admits(struct MHD_Connection *connection, const char *token, bool 
     const char *host = ws_request_header(connection, "Host");
     const char *origin = ws_request_header(connection, "Origin");
     /* Browsers leave Origin out of some requests, such as those for images. */
-    const char *site = is_api ? ws_request_header(connection, "Sec-Fetch-Site") : NULL;
+    const char *site = is_api ? ws_request_header(connection, "Sec-Fetch-Site") : nullptr;
     if (!host || (!token && !is_local_host(host))) {
         return ws_refuse(refusal, MHD_HTTP_FORBIDDEN,
                          "without a token, the server answers only as 127.0.0.1 or localhost");

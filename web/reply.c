@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <jansson.h>
+#include <stdcountof.h>
 #include <string.h>
 
 enum MHD_Result ws_reply_send(struct MHD_Connection *connection, const ws_reply *reply) {
@@ -14,8 +15,8 @@ enum MHD_Result ws_reply_send(struct MHD_Connection *connection, const ws_reply 
         {"X-Content-Type-Options", "nosniff"},
         {"X-Frame-Options", "DENY"},
         {"Whosings-Messages", reply->messages},
-        {"Allow", reply->status == MHD_HTTP_METHOD_NOT_ALLOWED ? "POST" : NULL},
-        {"WWW-Authenticate", reply->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : NULL},
+        {"Allow", reply->status == MHD_HTTP_METHOD_NOT_ALLOWED ? "POST" : nullptr},
+        {"WWW-Authenticate", reply->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : nullptr},
     };
     struct MHD_Response *response =
         MHD_create_response_from_buffer(reply->size, (void *)reply->body, MHD_RESPMEM_MUST_COPY);
@@ -23,7 +24,7 @@ enum MHD_Result ws_reply_send(struct MHD_Connection *connection, const ws_reply 
         return MHD_NO;
     }
     enum MHD_Result result = MHD_YES;
-    for (size_t i = 0; i < WS_COUNT(headers) && result == MHD_YES; i++) {
+    for (size_t i = 0; i < countof(headers) && result == MHD_YES; i++) {
         if (headers[i][1]) {
             result = MHD_add_response_header(response, headers[i][0], headers[i][1]);
         }
@@ -37,7 +38,7 @@ enum MHD_Result ws_reply_refusal(struct MHD_Connection *connection, const ws_ref
     char *sentence = ws_text_printable(refusal->cause.message);
     json_t *object = json_pack("{ssss}", "status", "error", "error", sentence);
     char *text = json_dumps(object, JSON_COMPACT);
-    char *line = text ? ws_text_format("%s\n", text) : NULL;
+    char *line = text ? ws_text_format("%s\n", text) : nullptr;
     const enum MHD_Result result =
         line ? ws_reply_send(connection, &(ws_reply){refusal->status, "application/json", line,
                                                      .size = strlen(line)})

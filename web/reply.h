@@ -5,7 +5,6 @@
 #include "base/array.h"
 
 #include <microhttpd.h>
-#include <stdbool.h>
 
 /* Why a request gets no answer. A zeroed one refuses nothing. */
 typedef struct {
@@ -23,15 +22,15 @@ typedef struct {
     const char *type;
     const void *body; /* copied */
     size_t size;
-    const char *policy;   /* a Content-Security-Policy, or NULL for one that allows nothing */
-    const char *messages; /* the header Whosings-Messages, or NULL */
+    const char *policy;   /* a Content-Security-Policy, or null for one that allows nothing */
+    const char *messages; /* the header Whosings-Messages, or null */
 } ws_reply;
 
 enum MHD_Result ws_reply_send(struct MHD_Connection *connection, const ws_reply *reply);
 /* Sends {"status":"error","error":...}. */
 enum MHD_Result ws_reply_refusal(struct MHD_Connection *connection, const ws_refusal *refusal);
 
-/* A request's header, or NULL. */
+/* A request's header, or null. */
 const char *ws_request_header(struct MHD_Connection *connection, const char *name);
 
 #endif

@@ -9,10 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    DEFAULT_PORT = 8440,
-    CANCEL_POLL_MS = 100
-};
+constexpr int DEFAULT_PORT = 8440;
+constexpr int CANCEL_POLL_MS = 100;
 
 static bool is_loopback(const struct sockaddr *address) {
     if (address->sa_family == AF_INET6) {
@@ -22,7 +20,7 @@ static bool is_loopback(const struct sockaddr *address) {
 }
 
 /* Other characters would not come through a header or a link unchanged. */
-static int check_token(const char *token, ws_error *error) {
+[[nodiscard]] static int check_token(const char *token, ws_error *error) {
     static const char allowed[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~+/=";
     return token && token[strspn(token, allowed)]
@@ -32,15 +30,16 @@ static int check_token(const char *token, ws_error *error) {
 }
 
 /* Puts the port that was taken into `port`. */
-static int listen_on(const struct addrinfo *place, const char *host, char port[NI_MAXSERV],
-                     int *listener, ws_error *error) {
+[[nodiscard]] static int listen_on(const struct addrinfo *place, const char *host,
+                                   char port[NI_MAXSERV], int *listener, ws_error *error) {
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
     *listener = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (*listener < 0 || setsockopt(*listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
         bind(*listener, place->ai_addr, place->ai_addrlen) || listen(*listener, SOMAXCONN) ||
         getsockname(*listener, (struct sockaddr *)&bound, &size) ||
-        getnameinfo((struct sockaddr *)&bound, size, NULL, 0, port, NI_MAXSERV, NI_NUMERICSERV)) {
+        getnameinfo((struct sockaddr *)&bound, size, nullptr, 0, port, NI_MAXSERV,
+                    NI_NUMERICSERV)) {
         ws_error_set(error, WHOSINGS_ERROR_OUTPUT, "port %s of %s cannot be used: %s", port, host,
                      strerror(errno));
         if (*listener >= 0) {
@@ -51,10 +50,10 @@ static int listen_on(const struct addrinfo *place, const char *host, char port[N
     return 0;
 }
 
-static int open_listener(const char *host, bool has_token, char port[NI_MAXSERV], int *listener,
-                         ws_error *error) {
+[[nodiscard]] static int open_listener(const char *host, bool has_token, char port[NI_MAXSERV],
+                                       int *listener, ws_error *error) {
     const struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
-    struct addrinfo *place = NULL;
+    struct addrinfo *place = nullptr;
     if (getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, port, &hints, &place)) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "--host takes an IP address, not \"%s\"", host);
     }
@@ -67,7 +66,8 @@ static int open_listener(const char *host, bool has_token, char port[NI_MAXSERV]
     return status;
 }
 
-static int announce(ws_job *job, const char *host, const char *port, ws_error *error) {
+[[nodiscard]] static int announce(ws_job *job, const char *host, const char *port,
+                                  ws_error *error) {
     char url[128];
     (void)snprintf(url, sizeof url, strchr(host, ':') ? "http://[%s]:%s/" : "http://%s:%s/", host,
                    port);
@@ -79,17 +79,17 @@ static int announce(ws_job *job, const char *host, const char *port, ws_error *e
     return 0;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     const ws_options *options = &job->options;
     const char *host = options->host ? options->host : "127.0.0.1";
     const char *token = options->token ? options->token : getenv("WHOSINGS_TOKEN");
-    token = token && *token ? token : NULL;
+    token = token && *token ? token : nullptr;
     char port[NI_MAXSERV];
     (void)snprintf(port, sizeof port, "%d",
                    options->given & WS_WITH(PORT) ? options->port : DEFAULT_PORT);
-    ws_store *store = NULL;
+    ws_store *store = nullptr;
     int listener = -1;
-    ws_server *server = NULL;
+    ws_server *server = nullptr;
     WS_TRY(check_token(token, error));
     WS_TRY(ws_job_store(job, &store, error));
     WS_TRY(open_listener(host, token, port, &listener, error));
@@ -99,13 +99,13 @@ static int run(ws_job *job, ws_error *error) {
     const int status = announce(job, host, port, error);
     /* Being stopped is a server's normal end. */
     while (!status && !job->cancel) {
-        poll(NULL, 0, CANCEL_POLL_MS);
+        poll(nullptr, 0, CANCEL_POLL_MS);
     }
     ws_server_stop(server);
     return status;
 }
 
-static const ws_column COLUMNS[] = {{.key = "url"}, {0}};
+static const ws_column COLUMNS[] = {{.key = "url"}, {}};
 
 const ws_command ws_command_serve = {
     .info = {.name = "serve",

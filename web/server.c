@@ -9,10 +9,8 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-enum {
-    MAX_CONNECTIONS = 64,
-    IDLE_TIMEOUT_S = 120
-};
+constexpr int MAX_CONNECTIONS = 64;
+constexpr int IDLE_TIMEOUT_S = 120;
 
 /* One request, from its headers to its answer. */
 typedef struct request {
@@ -51,7 +49,7 @@ static enum MHD_Result begin(ws_server *server, struct MHD_Connection *connectio
                              const char *method, void **state) {
     static const char api[] = "/api/";
     const bool is_api = strncmp(url, api, strlen(api)) == 0;
-    ws_refusal refusal = {0};
+    ws_refusal refusal = {};
     if (!ws_guard_admits(connection, server->settings.token, is_api, &refusal)) {
         return ws_reply_refusal(connection, &refusal);
     }
@@ -61,9 +59,8 @@ static enum MHD_Result begin(ws_server *server, struct MHD_Connection *connectio
 
 /* Called once with the headers, then for each piece of the body, and then with nothing. */
 static enum MHD_Result handle(void *server, struct MHD_Connection *connection, const char *url,
-                              const char *method, const char *version, const char *piece,
+                              const char *method, const char *, const char *piece,
                               size_t *piece_size, void **state) {
-    (void)version;
     request *own = *state;
     if (!own) {
         return begin(server, connection, url, method, state);
@@ -76,10 +73,8 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
     return ws_call_answer(&own->call, connection);
 }
 
-static void end(void *context, struct MHD_Connection *connection, void **state,
-                enum MHD_RequestTerminationCode reason) {
-    (void)connection;
-    (void)reason;
+static void end(void *context, struct MHD_Connection *, void **state,
+                enum MHD_RequestTerminationCode) {
     ws_server *server = context;
     request *own = *state;
     if (own) {
@@ -88,7 +83,7 @@ static void end(void *context, struct MHD_Connection *connection, void **state,
         pthread_mutex_unlock(&server->lock);
         ws_call_free(&own->call);
         free(own);
-        *state = NULL;
+        *state = nullptr;
     }
 }
 
@@ -104,9 +99,9 @@ int ws_server_start(const ws_server_settings *settings, int listener, ws_server 
     }
     *server = (ws_server){*settings, policy, .lock = PTHREAD_MUTEX_INITIALIZER};
     server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        handle, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, end,
-        server, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
+        nullptr, handle, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
+        end, server, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
         (size_t)WS_UPLOAD_BUFFER_SIZE, MHD_OPTION_END);
     if (!server->daemon) {

@@ -7,16 +7,16 @@
 /* The text must outlast the server. */
 typedef struct {
     const char *database;
-    const char *models; /* or NULL */
+    const char *models; /* or null */
     int thread_count;   /* of each job; 0 for all cores */
-    const char *token;  /* or NULL */
+    const char *token;  /* or null */
 } ws_server_settings;
 
 typedef struct ws_server ws_server;
 
 /* Takes over a listening socket, also on failure, and answers on threads of its own. */
-int ws_server_start(const ws_server_settings *settings, int listener, ws_server **server,
-                    ws_error *error);
+[[nodiscard]] int ws_server_start(const ws_server_settings *settings, int listener,
+                                  ws_server **server, ws_error *error);
 /* Cancels the running jobs, and waits for them. */
 void ws_server_stop(ws_server *server);
 

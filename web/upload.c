@@ -4,11 +4,9 @@
 #include <libavutil/avstring.h>
 #include <string.h>
 
-enum {
-    MAX_PARTS = 1000,
-    MOST_IN_MEMORY = 16 << 20
-};
-static const size_t MAX_SIZE = (size_t)WS_MAX_UPLOAD_MIB << 20;
+constexpr int MAX_PARTS = 1000;
+constexpr int MOST_IN_MEMORY = 16 << 20;
+constexpr size_t MAX_SIZE = (size_t)WS_MAX_UPLOAD_MIB << 20;
 
 static bool refuse_size(ws_upload *upload) {
     return ws_refuse(upload->refusal, MHD_HTTP_CONTENT_TOO_LARGE,
@@ -30,12 +28,12 @@ static bool add_part(ws_upload *upload, const char *field, const char *file_name
     if (upload->parts.count == MAX_PARTS) {
         return refuse_size(upload);
     }
-    if (ws_array_append(&upload->parts, NULL, 1, NULL)) {
+    if (ws_array_append(&upload->parts, nullptr, 1, nullptr)) {
         return refuse_memory(upload);
     }
     ws_upload_part *part = &upload->parts.items[upload->parts.count - 1];
     part->field = strdup(field);
-    part->file_name = file_name ? strdup(file_name) : NULL;
+    part->file_name = file_name ? strdup(file_name) : nullptr;
     return (part->field && (part->file_name || !file_name)) || refuse_memory(upload);
 }
 
@@ -57,7 +55,7 @@ static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
         return spool_bytes(upload, part, bytes, size);
     }
     ws_bytes *held = &part->bytes;
-    if (ws_array_reserve(held, size + 1, NULL) || ws_array_append(held, bytes, size, NULL)) {
+    if (ws_array_reserve(held, size + 1, nullptr) || ws_array_append(held, bytes, size, nullptr)) {
         return refuse_memory(upload);
     }
     held->items[held->count] = 0;
@@ -67,17 +65,14 @@ static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
 /* libmicrohttpd may announce a part with no bytes, and then give its first bytes. */
 static bool was_announced(const ws_upload *upload, const char *field, const char *file_name) {
     const ws_upload_part *last =
-        upload->parts.count ? &upload->parts.items[upload->parts.count - 1] : NULL;
+        upload->parts.count ? &upload->parts.items[upload->parts.count - 1] : nullptr;
     return last && !last->size && strcmp(last->field, field) == 0 &&
            strcmp(last->file_name ? last->file_name : "", file_name ? file_name : "") == 0;
 }
 
-static enum MHD_Result take_field(void *context, enum MHD_ValueKind kind, const char *field,
-                                  const char *file_name, const char *type, const char *encoding,
+static enum MHD_Result take_field(void *context, enum MHD_ValueKind, const char *field,
+                                  const char *file_name, const char *, const char *,
                                   const char *bytes, uint64_t offset, size_t size) {
-    (void)kind;
-    (void)type;
-    (void)encoding;
     ws_upload *upload = context;
     if (!field) {
         return MHD_NO;
@@ -94,10 +89,10 @@ bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection, ws_re
     const char *name = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "file");
     upload->file_name = name ? name : "";
     upload->refusal = refusal;
-    if (length && strtoull(length, NULL, 10) > MAX_SIZE) {
+    if (length && strtoull(length, nullptr, 10) > MAX_SIZE) {
         return refuse_size(upload);
     }
-    if (type && av_stristart(type, MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA, NULL)) {
+    if (type && av_stristart(type, MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA, nullptr)) {
         upload->form =
             MHD_create_post_processor(connection, WS_UPLOAD_BUFFER_SIZE, take_field, upload);
         return upload->form || refuse_form(upload);
@@ -119,7 +114,7 @@ bool ws_upload_take(ws_upload *upload, const char *bytes, size_t size) {
 
 bool ws_upload_finish(ws_upload *upload) {
     const bool is_whole = !upload->form || MHD_destroy_post_processor(upload->form) == MHD_YES;
-    upload->form = NULL;
+    upload->form = nullptr;
     return is_whole || refuse_form(upload);
 }
 

@@ -6,16 +6,14 @@
 #include "base/spool.h"
 #include "web/reply.h"
 
-enum {
-    WS_MAX_UPLOAD_MIB = 256,
-    WS_UPLOAD_BUFFER_SIZE = 1 << 18
-};
+constexpr int WS_MAX_UPLOAD_MIB = 256;
+constexpr int WS_UPLOAD_BUFFER_SIZE = 1 << 18;
 
 typedef struct {
     char *field;
-    char *file_name; /* NULL for a field of text */
+    char *file_name; /* Null for a field of text */
     size_t size;
-    ws_bytes bytes; /* followed by a zero; NULL once the part is in the spool */
+    ws_bytes bytes; /* followed by a zero; null once the part is in the spool */
     int64_t offset; /* in the spool */
 } ws_upload_part;
 
@@ -30,9 +28,10 @@ typedef struct {
 } ws_upload;
 
 /* These three give false once they have filled `refusal`. */
-bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection, ws_refusal *refusal);
-bool ws_upload_take(ws_upload *upload, const char *bytes, size_t size);
-bool ws_upload_finish(ws_upload *upload);
+[[nodiscard]] bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection,
+                                   ws_refusal *refusal);
+[[nodiscard]] bool ws_upload_take(ws_upload *upload, const char *bytes, size_t size);
+[[nodiscard]] bool ws_upload_finish(ws_upload *upload);
 void ws_upload_free(ws_upload *upload);
 
 #endif

@@ -57,18 +57,19 @@ typedef struct whosings_job whosings_job;
 
 /* The next five functions fail with USAGE or MEMORY. Text is copied. What a whosings_audio points
  * to is not, apart from its path, and must last until the run ends. */
-WHOSINGS_API int whosings_job_new(const char *command, whosings_job **job, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_new(const char *command, whosings_job **job,
+                                       whosings_error *error);
 /* `value` is as on the command line, and NULL for a flag. */
-WHOSINGS_API int whosings_job_set(whosings_job *job, const char *option, const char *value,
-                                  whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_set(whosings_job *job, const char *option, const char *value,
+                                       whosings_error *error);
 /* For "score" and "like", whose file may also be in memory. */
-WHOSINGS_API int whosings_job_set_file(whosings_job *job, const char *option,
-                                       const whosings_audio *file, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_set_file(whosings_job *job, const char *option,
+                                            const whosings_audio *file, whosings_error *error);
 /* An argument as on the command line. Where audio is taken, "-" is standard input. */
-WHOSINGS_API int whosings_job_add_argument(whosings_job *job, const char *argument,
-                                           whosings_error *error);
-WHOSINGS_API int whosings_job_add_audio(whosings_job *job, const whosings_audio *audio,
-                                        whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_add_argument(whosings_job *job, const char *argument,
+                                                whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_add_audio(whosings_job *job, const whosings_audio *audio,
+                                             whosings_error *error);
 
 typedef enum {
     WHOSINGS_NOTE, /* notes and warnings are left out under "quiet" */
@@ -90,17 +91,17 @@ typedef struct {
 /* Runs a job, once. Returns 0 if every file got an answer, and SOME_FILES if the only failures were
  * those of single files, which the output and `message` have reported. What was committed to the
  * database before a failure stays. The message has no control characters. */
-WHOSINGS_API int whosings_job_run(whosings_job *job, const whosings_callbacks *callbacks,
-                                  whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_job_run(whosings_job *job, const whosings_callbacks *callbacks,
+                                       whosings_error *error);
 /* Makes the run end soon with CANCELLED. Safe from any thread and from a signal handler. */
 WHOSINGS_API void whosings_job_cancel(whosings_job *job);
 WHOSINGS_API void whosings_job_free(whosings_job *job);
 
 /* Gives the path of each recording that a job would find in a folder, in the same order: for
  * dividing a collection among jobs. Fails with INPUT. */
-WHOSINGS_API int whosings_list_folder(const char *folder,
-                                      void (*take)(void *context, const char *path), void *context,
-                                      whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_list_folder(const char *folder,
+                                           void (*take)(void *context, const char *path),
+                                           void *context, whosings_error *error);
 
 #ifdef __cplusplus
 }

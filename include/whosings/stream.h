@@ -53,15 +53,15 @@ typedef struct whosings_stream whosings_stream;
 /* `settings` may be NULL for the defaults. The stream knows the singers who are enrolled now. Fails
  * with USAGE for a method or separation that is not the default, INPUT for a rate or channel count
  * past the limits, DATABASE if `segment` is set and nobody is enrolled, and MODEL. */
-WHOSINGS_API int whosings_stream_open(const whosings_settings *settings,
-                                      const whosings_stream_settings *live,
-                                      whosings_stream **stream, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_stream_open(const whosings_settings *settings,
+                                           const whosings_stream_settings *live,
+                                           whosings_stream **stream, whosings_error *error);
 /* Takes any number of interleaved frames. It computes and may allocate, so keep it off a real-time
  * audio thread. After a failure, or after finish, both fail with USAGE. */
-WHOSINGS_API int whosings_stream_feed(whosings_stream *stream, const float *samples,
-                                      size_t frame_count, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_stream_feed(whosings_stream *stream, const float *samples,
+                                           size_t frame_count, whosings_error *error);
 /* Gives the results that were waiting for more sound. */
-WHOSINGS_API int whosings_stream_finish(whosings_stream *stream, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_stream_finish(whosings_stream *stream, whosings_error *error);
 WHOSINGS_API void whosings_stream_close(whosings_stream *stream);
 
 #ifdef __cplusplus

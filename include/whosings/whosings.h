@@ -35,6 +35,12 @@ extern "C" {
 #endif
 
 #define WHOSINGS_API __attribute__((visibility("default")))
+#if (defined(__cplusplus) && __cplusplus >= 201703L) ||                                            \
+    (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 202311L)
+#define WHOSINGS_FALLIBLE [[nodiscard]] WHOSINGS_API
+#else
+#define WHOSINGS_FALLIBLE WHOSINGS_API
+#endif
 
 typedef enum {
     WHOSINGS_OK = 0,
@@ -92,16 +98,16 @@ WHOSINGS_API whosings_settings whosings_default_settings(void);
 /* The database is made by the first enrolment. Fails with USAGE for an unknown method or
  * separation, DATABASE for a file that is not ours, damaged or too new, and MODEL for bad weights.
  */
-WHOSINGS_API int whosings_open(const whosings_settings *settings, whosings **context,
-                               whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_open(const whosings_settings *settings, whosings **context,
+                                    whosings_error *error);
 WHOSINGS_API void whosings_close(whosings *context);
 
 /* Adds recordings to a singer, new or known: all of them or, on any failure, none. One that the
  * singer already has changes nothing. Fails with INPUT if one is not audio or has no voice, USAGE
  * for an empty name, and DATABASE. */
-WHOSINGS_API int whosings_enroll(whosings *context, const char *singer,
-                                 const whosings_audio *recordings, size_t count,
-                                 whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_enroll(whosings *context, const char *singer,
+                                      const whosings_audio *recordings, size_t count,
+                                      whosings_error *error);
 
 typedef enum {
     WHOSINGS_IDENTIFIED,
@@ -130,8 +136,8 @@ typedef struct {
 
 /* The result owns its text. The singers' models are made on the first call, and again after the
  * database changes. Fails with INPUT, with DATABASE if nobody is enrolled, and with MODEL. */
-WHOSINGS_API int whosings_identify(whosings *context, const whosings_audio *recording,
-                                   whosings_identity **identity, whosings_error *error);
+WHOSINGS_FALLIBLE int whosings_identify(whosings *context, const whosings_audio *recording,
+                                        whosings_identity **identity, whosings_error *error);
 WHOSINGS_API void whosings_identity_free(whosings_identity *identity);
 
 #ifdef __cplusplus

@@ -15,7 +15,8 @@ static size_t frames_before(const ws_cutter *cutter, double time_s, size_t count
 }
 
 /* Narrows a block to the part that was asked for, which may leave no frames. */
-static int keep_part(ws_cutter *cutter, ws_block *block, bool *is_last, ws_error *error) {
+[[nodiscard]] static int keep_part(ws_cutter *cutter, ws_block *block, bool *is_last,
+                                   ws_error *error) {
     const ws_part *part = &cutter->input->part;
     if (block->sample_rate != cutter->run_rate) {
         cutter->run_start_s = position_s(cutter);
@@ -42,7 +43,8 @@ static int keep_part(ws_cutter *cutter, ws_block *block, bool *is_last, ws_error
     return 0;
 }
 
-static int add_block(ws_cutter *cutter, const ws_block *block, ws_batch *batch, ws_error *error) {
+[[nodiscard]] static int add_block(ws_cutter *cutter, const ws_block *block, ws_batch *batch,
+                                   ws_error *error) {
     if (!cutter->channel_count) {
         cutter->channel_count = cutter->is_mono ? 1 : block->channel_count;
     }

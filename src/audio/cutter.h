@@ -31,7 +31,8 @@ typedef struct {
 } ws_cutter;
 
 /* Replaces the batch with the next blocks, until it has `least_size` samples or the part ends. */
-int ws_cutter_fill(ws_cutter *cutter, size_t least_size, ws_batch *batch, ws_error *error);
+[[nodiscard]] int ws_cutter_fill(ws_cutter *cutter, size_t least_size, ws_batch *batch,
+                                 ws_error *error);
 void ws_batch_free(ws_batch *batch);
 
 #endif

@@ -5,14 +5,12 @@
 
 #include <libavcodec/avcodec.h>
 
-enum {
-    SAMPLES_BLOCK_FRAMES = 4096,
-    /* A recorded radio stream starts inside a frame, and rare kinds of tag reach the decoder. */
-    MP3_STRAY_PACKETS = 3,
-};
+constexpr int SAMPLES_BLOCK_FRAMES = 4096;
+/* A recorded radio stream starts inside a frame, and rare kinds of tag reach the decoder. */
+constexpr int MP3_STRAY_PACKETS = 3;
 /* Allows floats on the scale of 32-bit integers, and keeps the power in a spectrum finite. */
-static const float MAX_SAMPLE = 5e9F;
-static const double MAX_LENGTH_S = WS_MAX_HOURS * 3600.0;
+constexpr float MAX_SAMPLE = 5e9F;
+constexpr double MAX_LENGTH_S = WS_MAX_HOURS * 3600.0;
 
 struct ws_decoder {
     const ws_input *input;
@@ -30,8 +28,8 @@ struct ws_decoder {
     bool is_cut_short;
 };
 
-static int check_shape(const ws_decoder *decoder, int sample_rate, int channel_count,
-                       ws_error *error) {
+[[nodiscard]] static int check_shape(const ws_decoder *decoder, int sample_rate, int channel_count,
+                                     ws_error *error) {
     if (sample_rate < WS_MIN_SAMPLE_RATE || sample_rate > WS_MAX_SAMPLE_RATE) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
                        "%s has a sample rate of %d Hz, outside the limits of %d to %d Hz",
@@ -45,7 +43,7 @@ static int check_shape(const ws_decoder *decoder, int sample_rate, int channel_c
     return 0;
 }
 
-static int fail_too_long(const ws_input *input, ws_error *error) {
+[[nodiscard]] static int fail_too_long(const ws_input *input, ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_INPUT,
                    "%s is longer than the limit of %d hours; --end chooses a part of it",
                    input->name, WS_MAX_HOURS);
@@ -57,7 +55,7 @@ bool ws_decoder_runs_past(const ws_decoder *decoder, double time_s) {
     return !input->is_live && !ends_in_time && ws_demuxer_is_longer(&decoder->demuxer, time_s);
 }
 
-static int open_codec(ws_decoder *decoder, ws_error *error) {
+[[nodiscard]] static int open_codec(ws_decoder *decoder, ws_error *error) {
     WS_TRY(ws_demuxer_open(&decoder->demuxer, decoder->input, error));
     const AVStream *stream = decoder->demuxer.stream;
     const AVCodecParameters *parameters = stream->codecpar;
@@ -78,7 +76,7 @@ static int open_codec(ws_decoder *decoder, ws_error *error) {
     }
     decoder->codec->pkt_timebase = stream->time_base;
     decoder->codec->thread_count = 1;
-    if (!codec || avcodec_open2(decoder->codec, codec, NULL) < 0) {
+    if (!codec || avcodec_open2(decoder->codec, codec, nullptr) < 0) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has audio (%s) that cannot be decoded",
                        decoder->input->name, avcodec_get_name(parameters->codec_id));
     }
@@ -86,7 +84,7 @@ static int open_codec(ws_decoder *decoder, ws_error *error) {
 }
 
 int ws_decoder_open(const ws_input *input, ws_decoder **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_decoder *decoder = calloc(1, sizeof *decoder);
     if (!decoder) {
         return ws_fail_memory(error);
@@ -115,9 +113,9 @@ void ws_decoder_close(ws_decoder *decoder) {
 }
 
 /* Inlined with a constant stride for the common layouts, so that they are vectorised. */
-static inline __attribute__((always_inline)) void convert(enum AVSampleFormat format,
-                                                          const void *source, size_t stride,
-                                                          size_t count, float *restrict target) {
+[[gnu::always_inline]] static inline void convert(enum AVSampleFormat format, const void *source,
+                                                  size_t stride, size_t count,
+                                                  float *restrict target) {
 #define CONVERT(type, zero, scale)                                                                 \
     for (size_t i = 0; i < count; i++) {                                                           \
         target[i] = ((float)((const type *)source)[i * stride] - (zero)) * (scale);                \
@@ -141,8 +139,8 @@ static inline __attribute__((always_inline)) void convert(enum AVSampleFormat fo
 }
 
 /* Fills the channels of a block whose shape is set, from data laid out as in an AVFrame. */
-static int fill_block(ws_decoder *decoder, enum AVSampleFormat format, const uint8_t *const *data,
-                      ws_block *block, ws_error *error) {
+[[nodiscard]] static int fill_block(ws_decoder *decoder, enum AVSampleFormat format,
+                                    const uint8_t *const *data, ws_block *block, ws_error *error) {
     WS_TRY(check_shape(decoder, block->sample_rate, block->channel_count, error));
     const size_t count = block->frame_count;
     const size_t channel_count = (size_t)block->channel_count;
@@ -171,7 +169,7 @@ static int fill_block(ws_decoder *decoder, enum AVSampleFormat format, const uin
     return is_too_long ? fail_too_long(decoder->input, error) : 0;
 }
 
-static int next_samples(ws_decoder *decoder, ws_block *block, ws_error *error) {
+[[nodiscard]] static int next_samples(ws_decoder *decoder, ws_block *block, ws_error *error) {
     const ws_input *input = decoder->input;
     WS_TRY(ws_check_cancel(input->cancel, error));
     block->sample_rate = input->sample_rate;
@@ -187,7 +185,7 @@ static int next_samples(ws_decoder *decoder, ws_block *block, ws_error *error) {
 }
 
 /* A packet that the codec refuses is skipped, and counted. */
-static int note_result(ws_decoder *decoder, int result, ws_error *error) {
+[[nodiscard]] static int note_result(ws_decoder *decoder, int result, ws_error *error) {
     if (result == AVERROR(ENOMEM)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is damaged, or memory ran out",
                        decoder->input->name);
@@ -196,10 +194,10 @@ static int note_result(ws_decoder *decoder, int result, ws_error *error) {
     return 0;
 }
 
-static int feed_codec(ws_decoder *decoder, ws_error *error) {
+[[nodiscard]] static int feed_codec(ws_decoder *decoder, ws_error *error) {
     WS_TRY(ws_demuxer_next(&decoder->demuxer, decoder->packet, &decoder->is_draining, error));
     if (decoder->is_draining) {
-        return note_result(decoder, avcodec_send_packet(decoder->codec, NULL), error);
+        return note_result(decoder, avcodec_send_packet(decoder->codec, nullptr), error);
     }
     /* The codec would take an empty packet for the end. */
     return decoder->packet->size
@@ -240,9 +238,9 @@ const char *ws_decoder_damage(const ws_decoder *decoder) {
         return "is cut short: its end is missing";
     }
     return decoder->bad_sample_count ? "has samples that are not numbers; they count as silence"
-                                     : NULL;
+                                     : nullptr;
 }
 
 const char *ws_decoder_tag(const ws_decoder *decoder, const char *key) {
-    return decoder->codec ? ws_demuxer_tag(&decoder->demuxer, key) : NULL;
+    return decoder->codec ? ws_demuxer_tag(&decoder->demuxer, key) : nullptr;
 }

@@ -15,16 +15,16 @@ typedef struct {
 typedef struct ws_decoder ws_decoder;
 
 /* `input` must outlive the decoder. Its part and mix are not applied here. */
-int ws_decoder_open(const ws_input *input, ws_decoder **decoder, ws_error *error);
+[[nodiscard]] int ws_decoder_open(const ws_input *input, ws_decoder **decoder, ws_error *error);
 void ws_decoder_close(ws_decoder *decoder);
 
 /* The block is the caller's to change until the next call. It has no frames only at the end.
  * Its samples are finite, and its rate, channels and time are within the limits. */
-int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error);
+[[nodiscard]] int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error);
 
 /* Whether the file's header shows that the input's part ends after this time. */
 bool ws_decoder_runs_past(const ws_decoder *decoder, double time_s);
-/* What was wrong with the part decoded so far, as a clause such as "is cut short", or NULL. */
+/* What was wrong with the part decoded so far, as a clause such as "is cut short", or null. */
 const char *ws_decoder_damage(const ws_decoder *decoder);
 const char *ws_decoder_tag(const ws_decoder *decoder, const char *key);
 

@@ -4,16 +4,14 @@
 
 #include <libavutil/intreadwrite.h>
 
-enum {
-    BUFFER_SIZE = 1 << 16,
-    /* FFmpeg's probes give arbitrary bytes a score of 1, and a few frames of real audio 25. */
-    MIN_PROBE_SCORE = 6,
-    RF64_SIZE_AT = 20,
-};
+constexpr int BUFFER_SIZE = 1 << 16;
+/* FFmpeg's probes give arbitrary bytes a score of 1, and a few frames of real audio 25. */
+constexpr int MIN_PROBE_SCORE = 6;
+constexpr int RF64_SIZE_AT = 20;
 /* Above the padding that codecs add or drop. */
-static const double DURATION_TOLERANCE_S = 0.25;
+constexpr double DURATION_TOLERANCE_S = 0.25;
 /* Programs that write WAV to a pipe state a size of about 2 or 4 GiB in place of "unknown". */
-static const int64_t PLACEHOLDER_WAV_SIZE = 0x7fff0000;
+constexpr int64_t PLACEHOLDER_WAV_SIZE = 0x7fff0000;
 
 /* FFmpeg does not pass on the size that a WAV or AIFF file states. */
 static void read_stated_size(ws_demuxer *demuxer, const uint8_t *start) {
@@ -55,7 +53,8 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
 }
 
 /* Blames the source if it failed, and otherwise the content. */
-static int fail_reading(const ws_demuxer *demuxer, int result, const char *cause, ws_error *error) {
+[[nodiscard]] static int fail_reading(const ws_demuxer *demuxer, int result, const char *cause,
+                                      ws_error *error) {
     if (demuxer->source_error.code) {
         return ws_fail(error, demuxer->source_error.code, "%s", demuxer->source_error.message);
     }
@@ -64,9 +63,9 @@ static int fail_reading(const ws_demuxer *demuxer, int result, const char *cause
                    result == AVERROR(ENOMEM) ? ", or memory ran out" : "");
 }
 
-static int open_format(ws_demuxer *demuxer, ws_error *error) {
-    const AVInputFormat *kind = NULL;
-    int result = av_probe_input_buffer2(demuxer->io, &kind, "", NULL, 0, 0);
+[[nodiscard]] static int open_format(ws_demuxer *demuxer, ws_error *error) {
+    const AVInputFormat *kind = nullptr;
+    int result = av_probe_input_buffer2(demuxer->io, &kind, "", nullptr, 0, 0);
     if (result < MIN_PROBE_SCORE) {
         return fail_reading(demuxer, result,
                             demuxer->offset ? "is not audio in any known format" : "is empty",
@@ -78,7 +77,7 @@ static int open_format(ws_demuxer *demuxer, ws_error *error) {
     }
     demuxer->format->pb = demuxer->io;
     demuxer->format->flags |= AVFMT_FLAG_CUSTOM_IO;
-    AVDictionary *options = NULL;
+    AVDictionary *options = nullptr;
     if (strcmp(kind->name, "wav") == 0) {
         /* Or it holds back 32 packets to look for compressed audio in disguise. */
         demuxer->format->max_probe_packets = 1;
@@ -96,7 +95,7 @@ static int open_format(ws_demuxer *demuxer, ws_error *error) {
 
 /* The audio stream that is marked as the default, or else the first. */
 static AVStream *find_audio(const AVFormatContext *format) {
-    AVStream *first = NULL;
+    AVStream *first = nullptr;
     for (unsigned i = 0; i < format->nb_streams; i++) {
         AVStream *stream = format->streams[i];
         if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
@@ -109,7 +108,7 @@ static AVStream *find_audio(const AVFormatContext *format) {
     return first;
 }
 
-static int choose_stream(ws_demuxer *demuxer, ws_error *error) {
+[[nodiscard]] static int choose_stream(ws_demuxer *demuxer, ws_error *error) {
     AVFormatContext *format = demuxer->format;
     AVStream *stream = find_audio(format);
     if (stream && stream->duration > 0) {
@@ -120,7 +119,7 @@ static int choose_stream(ws_demuxer *demuxer, ws_error *error) {
     /* Looking ahead decodes video too, so it is kept for formats whose header does not tell. */
     int result = 0;
     if (!stream || !stream->codecpar->codec_id || (format->ctx_flags & AVFMTCTX_NOHEADER)) {
-        result = avformat_find_stream_info(format, NULL);
+        result = avformat_find_stream_info(format, nullptr);
         stream = find_audio(format);
     }
     if (!stream) {
@@ -139,8 +138,9 @@ int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error)
     WS_TRY(ws_source_open(input, &demuxer->source, error));
     unsigned char *buffer = av_malloc(BUFFER_SIZE);
     if (buffer) {
-        demuxer->io = avio_alloc_context(buffer, BUFFER_SIZE, 0, demuxer, read_bytes, NULL,
-                                         ws_source_can_seek(demuxer->source) ? seek_bytes : NULL);
+        demuxer->io =
+            avio_alloc_context(buffer, BUFFER_SIZE, 0, demuxer, read_bytes, nullptr,
+                               ws_source_can_seek(demuxer->source) ? seek_bytes : nullptr);
     }
     if (!demuxer->io) {
         av_free(buffer);
@@ -185,14 +185,12 @@ int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_e
 
 /* Ogg states no length, but each page states its own. */
 static bool ends_inside_ogg_page(const ws_demuxer *demuxer) {
-    enum {
-        HEADER_SIZE = 27,
-        MAX_PAGE_SIZE = HEADER_SIZE + 255 * 256
-    };
+    constexpr int HEADER_SIZE = 27;
+    constexpr int MAX_PAGE_SIZE = HEADER_SIZE + 255 * 256;
     unsigned char tail[MAX_PAGE_SIZE];
     const int64_t offset = WS_MAX(avio_size(demuxer->io) - MAX_PAGE_SIZE, 0);
     size_t size;
-    if (ws_source_read(demuxer->source, offset, tail, sizeof tail, &size, NULL)) {
+    if (ws_source_read(demuxer->source, offset, tail, sizeof tail, &size, nullptr)) {
         return true;
     }
     for (size_t end = size; end >= HEADER_SIZE; end--) {
@@ -231,10 +229,10 @@ bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s) {
 }
 
 const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key) {
-    const AVDictionaryEntry *entry = av_dict_get(demuxer->format->metadata, key, NULL, 0);
+    const AVDictionaryEntry *entry = av_dict_get(demuxer->format->metadata, key, nullptr, 0);
     if (!entry) {
         /* Where Ogg keeps its tags. */
-        entry = av_dict_get(demuxer->stream->metadata, key, NULL, 0);
+        entry = av_dict_get(demuxer->stream->metadata, key, nullptr, 0);
     }
-    return entry && *entry->value ? entry->value : NULL;
+    return entry && *entry->value ? entry->value : nullptr;
 }

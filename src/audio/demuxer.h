@@ -22,10 +22,11 @@ typedef struct {
 } ws_demuxer;
 
 /* Fills a zeroed demuxer, which must then stay where it is. Close it also after a failure. */
-int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error);
+[[nodiscard]] int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error);
 void ws_demuxer_close(ws_demuxer *demuxer);
 
-int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_error *error);
+[[nodiscard]] int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end,
+                                  ws_error *error);
 
 /* After the end: whether the file held less than it promised. */
 bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s);
@@ -33,7 +34,7 @@ bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s);
 /* Whether the header alone shows that. For a source that can seek. */
 bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s);
 
-/* A tag, such as "artist", or NULL. */
+/* A tag, such as "artist", or null. */
 const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key);
 
 #endif

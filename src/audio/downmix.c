@@ -3,19 +3,19 @@
 #include <math.h>
 #include <string.h>
 
-static const double MEMORY_S = 5;
+constexpr double MEMORY_S = 5;
 /* Wide stereo has a correlation near 0, and a wiring fault one near -1. The gap between the two
  * values keeps the choice from flickering. */
-static const double INVERT_BELOW = -0.6;
-static const double RESTORE_ABOVE = -0.2;
+constexpr double INVERT_BELOW = -0.6;
+constexpr double RESTORE_ABOVE = -0.2;
 /* An offset counts when it holds this share of the power. Over a short time a low note has a mean
  * too, so the share must also exceed SETTLING_S divided by the time heard. */
-static const double MIN_OFFSET_SHARE = 0.002;
-static const double SETTLING_S = 0.004;
+constexpr double MIN_OFFSET_SHARE = 0.002;
+constexpr double SETTLING_S = 0.004;
 /* Rumble in the silence before the first note holds any share, so at first only a large offset
  * counts. */
-static const double FIRST_S = 2;
-static const double MIN_FIRST_OFFSET = 0.02;
+constexpr double FIRST_S = 2;
+constexpr double MIN_FIRST_OFFSET = 0.02;
 
 static void add_to_sums(ws_downmix_sums *sums, const ws_dsp_kernels *kernels, const float *samples,
                         size_t count, double decay) {

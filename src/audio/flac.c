@@ -6,7 +6,7 @@
 static int decode(AVCodecContext *codec, const AVPacket *packet, AVFrame *frame, float gain,
                   float *samples, size_t count) {
     codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
-    int result = avcodec_open2(codec, NULL, NULL);
+    int result = avcodec_open2(codec, nullptr, nullptr);
     result = result < 0 ? result : avcodec_send_packet(codec, packet);
     while (result >= 0 && (result = avcodec_receive_frame(codec, frame)) >= 0) {
         const size_t frame_count = (size_t)frame->nb_samples;

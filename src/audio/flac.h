@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 /* Fails with WHOSINGS_ERROR_INPUT unless the stream is whole and has exactly `count` samples. */
-int ws_flac_decode(const void *bytes, size_t size, float gain, float *samples, size_t count,
-                   ws_error *error);
+[[nodiscard]] int ws_flac_decode(const void *bytes, size_t size, float gain, float *samples,
+                                 size_t count, ws_error *error);
 
 #endif

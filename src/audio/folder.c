@@ -41,7 +41,7 @@ static bool is_wanted(const FTSENT *entry, const char *extra_extensions) {
     }
     const ws_input input = {.name = path, .part.end_s = 1}; /* also if it is too long */
     ws_decoder *decoder;
-    const int status = ws_decoder_open(&input, &decoder, NULL);
+    const int status = ws_decoder_open(&input, &decoder, nullptr);
     ws_decoder_close(decoder);
     return status != WHOSINGS_ERROR_INPUT;
 }
@@ -50,8 +50,8 @@ static int compare_names(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static int add_entry(const FTSENT *entry, const char *folder, const ws_input *model,
-                     ws_inputs *inputs, ws_error *error) {
+[[nodiscard]] static int add_entry(const FTSENT *entry, const char *folder, const ws_input *model,
+                                   ws_inputs *inputs, ws_error *error) {
     ws_input input = *model;
     input.name = ws_strings_keep(&inputs->strings, strdup(entry->fts_path));
     if (!input.name) {
@@ -64,7 +64,7 @@ static int add_entry(const FTSENT *entry, const char *folder, const ws_input *mo
 
 int ws_folder_list(const char *folder, const ws_input *model, const char *extra_extensions,
                    ws_inputs *inputs, ws_error *error) {
-    char *const roots[] = {(char *)folder, NULL};
+    char *const roots[] = {(char *)folder, nullptr};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
     int status = 0;
     FTSENT *entry;

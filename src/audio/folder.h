@@ -7,9 +7,9 @@
 /* Appends a copy of `model`, with its name and relative path set, for each recording at any depth,
  * in byte order of the names. Links are followed, but not round a loop. Hidden files and files
  * that are not audio are passed over, except those with one of `extra_extensions` (such as
- * ".mid .midi", or NULL). What cannot be read is kept, so that it gets its error in its turn. */
-int ws_folder_list(const char *folder, const ws_input *model, const char *extra_extensions,
-                   ws_inputs *inputs, ws_error *error);
+ * ".mid .midi", or null). What cannot be read is kept, so that it gets its error in its turn. */
+[[nodiscard]] int ws_folder_list(const char *folder, const ws_input *model,
+                                 const char *extra_extensions, ws_inputs *inputs, ws_error *error);
 
 /* Whether the path ends, in any letter case, with one of these space-separated extensions. */
 bool ws_has_extension(const char *path, const char *extensions);

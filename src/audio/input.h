@@ -8,13 +8,11 @@
 
 #include <stdint.h>
 
-enum {
-    WS_SAMPLE_RATE = 16000, /* of all analysis */
-    WS_MIN_SAMPLE_RATE = 4000,
-    WS_MAX_SAMPLE_RATE = 768000,
-    WS_MAX_CHANNELS = 64,
-    WS_MAX_HOURS = 24,
-};
+constexpr int WS_SAMPLE_RATE = 16000; /* of all analysis */
+constexpr int WS_MIN_SAMPLE_RATE = 4000;
+constexpr int WS_MAX_SAMPLE_RATE = 768000;
+constexpr int WS_MAX_CHANNELS = 64;
+constexpr int WS_MAX_HOURS = 24;
 
 typedef enum {
     WS_INPUT_PATH,
@@ -32,7 +30,7 @@ typedef struct {
 
 /* What evaluation does to a recording before analysis. */
 typedef struct {
-    const char *accompaniment; /* a path, or NULL */
+    const char *accompaniment; /* a path, or null */
     ws_part accompaniment_part;
     bool adds_accompaniment;
     double sar_db;
@@ -57,10 +55,10 @@ typedef struct {
     int thread_count; /* that the analysis of this one input may use; 0 is the same as 1 */
     const ws_cancel *cancel;
 
-    /* The path below the folder that the input was found in, or NULL if it was named itself. */
+    /* The path below the folder that the input was found in, or null if it was named itself. */
     const char *relative_path;
     bool is_from_manifest;
-    /* A manifest's cells; NULL where empty. The last three are paths. */
+    /* A manifest's cells; null where empty. The last three are paths. */
     const char *singer;
     const char *song;
     const char *role;
@@ -81,11 +79,12 @@ void ws_inputs_free(ws_inputs *inputs);
 
 /* A path, or standard input for "-". */
 ws_input ws_input_from_argument(const char *argument);
-int ws_input_from_audio(const whosings_audio *audio, ws_input *input, ws_error *error);
+[[nodiscard]] int ws_input_from_audio(const whosings_audio *audio, ws_input *input,
+                                      ws_error *error);
 /* An input for 16 kHz mono samples. */
 ws_input ws_input_from_samples(const char *name, const float *samples, size_t count);
 
 /* Reads "left", "right" or a number from 1. */
-bool ws_parse_channel(const char *text, int *channel);
+[[nodiscard]] bool ws_parse_channel(const char *text, int *channel);
 
 #endif

@@ -10,13 +10,11 @@
 /* The equaliser's gains are evenly spaced from 0 Hz to half the sample rate, drawn from
  * N(0, 4 dB), and joined by straight lines in dB. A linear-phase filter of 129 taps follows that
  * curve to about 0.1 dB. */
-enum {
-    GAIN_COUNT = 7,
-    HALF_TAPS = 64,
-    TAP_COUNT = 2 * HALF_TAPS + 1,
-    GRID_SIZE = 256
-};
-static const double GAIN_DEVIATION_DB = 4;
+constexpr int GAIN_COUNT = 7;
+constexpr int HALF_TAPS = 64;
+constexpr int TAP_COUNT = 2 * HALF_TAPS + 1;
+constexpr int GRID_SIZE = 256;
+constexpr double GAIN_DEVIATION_DB = 4;
 
 static void design_equaliser(uint64_t seed, float *taps) {
     ws_random random = {seed};
@@ -24,7 +22,7 @@ static void design_equaliser(uint64_t seed, float *taps) {
     for (size_t i = 0; i < GAIN_COUNT; i++) {
         gains_db[i] = GAIN_DEVIATION_DB * ws_random_normal(&random);
     }
-    double response[HALF_TAPS + 1] = {0};
+    double response[HALF_TAPS + 1] = {};
     for (size_t point = 0; point < GRID_SIZE; point++) {
         const double share = ((double)point + 0.5) / GRID_SIZE;
         const double place = share * (GAIN_COUNT - 1);
@@ -41,10 +39,8 @@ static void design_equaliser(uint64_t seed, float *taps) {
     }
 }
 
-static int equalise(uint64_t seed, ws_floats *samples, ws_error *error) {
-    enum {
-        STEP = 2048
-    };
+[[nodiscard]] static int equalise(uint64_t seed, ws_floats *samples, ws_error *error) {
+    constexpr int STEP = 2048;
     float *padded = calloc(samples->count + TAP_COUNT, sizeof *padded);
     if (!padded) {
         return ws_fail_memory(error);
@@ -72,8 +68,8 @@ static double energy(const float *samples, size_t count) {
     return sum;
 }
 
-static int add_accompaniment(const ws_input *input, ws_floats *band, ws_floats *mixture,
-                             ws_error *error) {
+[[nodiscard]] static int add_accompaniment(const ws_input *input, ws_floats *band,
+                                           ws_floats *mixture, ws_error *error) {
     const ws_mix *mix = &input->mix;
     if (!mix->accompaniment) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no accompaniment to mix in",
@@ -101,7 +97,7 @@ static int add_accompaniment(const ws_input *input, ws_floats *band, ws_floats *
 
 int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture, ws_error *error) {
     ws_input plain = *input;
-    plain.mix = (ws_mix){0};
+    plain.mix = (ws_mix){};
     WS_TRY(stems->voice.count ? 0 : ws_read_all(&plain, &stems->voice, error));
     mixture->count = 0;
     WS_TRY(ws_array_append(mixture, stems->voice.items, stems->voice.count, error));
@@ -119,7 +115,7 @@ void ws_stems_free(ws_stems *stems) {
 }
 
 int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error) {
-    ws_stems stems = {0};
+    ws_stems stems = {};
     int status = ws_stems_mix(&stems, input, mixture, error);
     if (voice && !status) {
         status = ws_array_append(voice, stems.voice.items, stems.voice.count, error);

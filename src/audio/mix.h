@@ -6,10 +6,11 @@
 
 #include "audio/input.h"
 
-/* Fills two empty arrays, of one length, with 16 kHz mono: the voice alone (`voice` may be NULL)
+/* Fills two empty arrays, of one length, with 16 kHz mono: the voice alone (`voice` may be null)
  * and what input->mix makes of it. An accompaniment that is shorter than the voice is
  * repeated. The caller frees both, also after a failure. */
-int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error);
+[[nodiscard]] int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture,
+                              ws_error *error);
 
 /* One input's stems, kept so that they can be mixed in several ways. Starts zeroed. */
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
 } ws_stems;
 
 /* Replaces `mixture` as ws_mix_read fills it, and decodes only the stems that are not there yet. */
-int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture, ws_error *error);
+[[nodiscard]] int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture,
+                               ws_error *error);
 void ws_stems_free(ws_stems *stems);
 
 #endif

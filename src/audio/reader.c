@@ -8,10 +8,8 @@
 #include <string.h>
 
 /* Where an input may use several threads, one of them decodes this far ahead. */
-enum {
-    BATCH_COUNT = 16,
-    BATCH_SIZE = 1 << 17 /* samples */
-};
+constexpr int BATCH_COUNT = 16;
+constexpr int BATCH_SIZE = 1 << 17; /* samples */
 
 struct ws_reader {
     ws_input input;
@@ -33,7 +31,7 @@ struct ws_reader {
     ws_error warning;
 };
 
-static int decode_ahead(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int decode_ahead(void *context, size_t index, ws_error *error) {
     ws_reader *reader = context;
     ws_batch *batch = &reader->batches[(index + 1) % BATCH_COUNT];
     if (!reader->is_decoded) {
@@ -43,7 +41,7 @@ static int decode_ahead(void *context, size_t index, ws_error *error) {
     return 0;
 }
 
-static int next_batch(ws_reader *reader, ws_error *error) {
+[[nodiscard]] static int next_batch(ws_reader *reader, ws_error *error) {
     reader->blocks_taken = reader->samples_taken = 0;
     if (!reader->may_look_ahead) {
         return ws_cutter_fill(&reader->cutter, 1, reader->batches, error);
@@ -56,7 +54,7 @@ static int next_batch(ws_reader *reader, ws_error *error) {
     return ws_background_wait(&reader->background, reader->batch_number, error);
 }
 
-static int resample_block(ws_reader *reader, ws_error *error) {
+[[nodiscard]] static int resample_block(ws_reader *reader, ws_error *error) {
     const ws_cut_block block = reader->batch->blocks.items[reader->blocks_taken++];
     const float *frames = reader->batch->frames.items + reader->samples_taken;
     reader->samples_taken += block.frame_count * (size_t)reader->info.channel_count;
@@ -65,7 +63,7 @@ static int resample_block(ws_reader *reader, ws_error *error) {
 }
 
 /* Replaces the samples that are ready with new ones. Leaves none only at the end. */
-static int refill(ws_reader *reader, ws_error *error) {
+[[nodiscard]] static int refill(ws_reader *reader, ws_error *error) {
     reader->ready.count = reader->ready_offset = 0;
     while (!reader->ready.count && !reader->is_at_end) {
         if (reader->blocks_taken < reader->batch->blocks.count) {
@@ -83,15 +81,16 @@ static int refill(ws_reader *reader, ws_error *error) {
 /* The decoder, once the background has left it. A failure there shows in a later read. */
 static const ws_decoder *idle_decoder(ws_reader *reader) {
     if (reader->batch_number) {
-        ws_background_wait(&reader->background, reader->batch_number + BATCH_COUNT - 1, NULL);
+        (void)ws_background_wait(&reader->background, reader->batch_number + BATCH_COUNT - 1,
+                                 nullptr);
     }
     return reader->cutter.decoder;
 }
 
-static int start(ws_reader *reader, ws_error *error) {
+[[nodiscard]] static int start(ws_reader *reader, ws_error *error) {
     ws_input *input = &reader->input;
     if (input->mix.adds_accompaniment || input->mix.equaliser_seed) {
-        WS_TRY(ws_mix_read(input, NULL, &reader->mixture, error));
+        WS_TRY(ws_mix_read(input, nullptr, &reader->mixture, error));
         const ws_cancel *cancel = input->cancel;
         *input = ws_input_from_samples(input->name, reader->mixture.items, reader->mixture.count);
         input->cancel = cancel;
@@ -119,7 +118,7 @@ static int start(ws_reader *reader, ws_error *error) {
 
 int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **result,
                    ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         return ws_fail_memory(error);
@@ -194,7 +193,7 @@ bool ws_reader_is_longer(ws_reader *reader, double limit_s) {
 const char *ws_reader_warning(ws_reader *reader) {
     const char *damage = ws_decoder_damage(idle_decoder(reader));
     if (!damage) {
-        return NULL;
+        return nullptr;
     }
     ws_error_set(&reader->warning, WHOSINGS_OK, "%s %s", reader->info.name, damage);
     return reader->warning.message;

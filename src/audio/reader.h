@@ -25,26 +25,26 @@ typedef struct ws_reader ws_reader;
 
 /* Fails with a sentence if the input is missing, empty, not audio or past a limit, or lacks the
  * part. The input is copied, but not what it points to. A mix is always 16 kHz mono. */
-int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **reader,
-                   ws_error *error);
+[[nodiscard]] int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **reader,
+                                 ws_error *error);
 void ws_reader_close(ws_reader *reader);
 
 /* Reads `capacity` frames, or fewer at the end. */
-int ws_reader_read(ws_reader *reader, float *frames, size_t capacity, size_t *frame_count,
-                   ws_error *error);
+[[nodiscard]] int ws_reader_read(ws_reader *reader, float *frames, size_t capacity,
+                                 size_t *frame_count, ws_error *error);
 
 const ws_reader_info *ws_reader_about(const ws_reader *reader);
 /* Whether the file's header shows, before any work, that the chosen part is longer. It may read a
  * pipe to its end. */
 bool ws_reader_is_longer(ws_reader *reader, double limit_s);
-/* A sentence if what has been read was damaged or cut short, or NULL. It lasts until the reader is
+/* A sentence if what has been read was damaged or cut short, or null. It lasts until the reader is
  * closed. */
 const char *ws_reader_warning(ws_reader *reader);
-/* A tag, such as "artist" or "title", or NULL. It lasts until the next read. */
+/* A tag, such as "artist" or "title", or null. It lasts until the next read. */
 const char *ws_reader_tag(ws_reader *reader, const char *key);
 
 /* Appends a whole input as 16 kHz mono: for short clips. The caller frees `samples`, also after a
  * failure. */
-int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error);
+[[nodiscard]] int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error);
 
 #endif

@@ -3,12 +3,10 @@
 #include <pthread.h>
 #include <soxr.h>
 
-enum {
-    OUTPUT_STEP_FRAMES = 8192,
-    LIVE_LOG2_DFT_SIZE = 8
-};
+constexpr int OUTPUT_STEP_FRAMES = 8192;
+constexpr int LIVE_LOG2_DFT_SIZE = 8;
 
-static int start(ws_resampler *resampler, ws_error *error) {
+[[nodiscard]] static int start(ws_resampler *resampler, ws_error *error) {
     /* soxr_create writes to soxr's own globals. */
     static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
     const soxr_quality_spec_t quality =
@@ -20,14 +18,14 @@ static int start(ws_resampler *resampler, ws_error *error) {
     pthread_mutex_lock(&creation_lock);
     resampler->soxr =
         soxr_create(resampler->source_rate, resampler->target_rate,
-                    (unsigned)resampler->channel_count, NULL, NULL, &quality, &runtime);
+                    (unsigned)resampler->channel_count, nullptr, nullptr, &quality, &runtime);
     pthread_mutex_unlock(&creation_lock);
     return resampler->soxr ? 0 : ws_fail_memory(error);
 }
 
-/* With `frames` NULL, drains. */
-static int process(ws_resampler *resampler, const float *frames, size_t frame_count,
-                   ws_floats *output, ws_error *error) {
+/* With `frames` null, drains. */
+[[nodiscard]] static int process(ws_resampler *resampler, const float *frames, size_t frame_count,
+                                 ws_floats *output, ws_error *error) {
     const size_t channel_count = (size_t)resampler->channel_count;
     size_t made;
     do {
@@ -38,7 +36,7 @@ static int process(ws_resampler *resampler, const float *frames, size_t frame_co
             return ws_fail_memory(error);
         }
         output->count += made * channel_count;
-        frames = frames ? frames + used * channel_count : NULL;
+        frames = frames ? frames + used * channel_count : nullptr;
         frame_count -= used;
     } while (frames ? frame_count : made);
     return 0;
@@ -61,12 +59,12 @@ int ws_resampler_push(ws_resampler *resampler, const float *frames, size_t frame
 }
 
 int ws_resampler_flush(ws_resampler *resampler, ws_floats *output, ws_error *error) {
-    const int status = resampler->soxr ? process(resampler, NULL, 0, output, error) : 0;
+    const int status = resampler->soxr ? process(resampler, nullptr, 0, output, error) : 0;
     ws_resampler_free(resampler);
     return status;
 }
 
 void ws_resampler_free(ws_resampler *resampler) {
     soxr_delete(resampler->soxr);
-    resampler->soxr = NULL;
+    resampler->soxr = nullptr;
 }

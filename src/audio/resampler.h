@@ -4,8 +4,6 @@
 
 #include "base/array.h"
 
-#include <stdbool.h>
-
 /* Set the first three fields and leave the others zero. */
 typedef struct {
     int target_rate;
@@ -17,10 +15,11 @@ typedef struct {
 
 /* Appends to `output` what these interleaved frames give so far. `sample_rate` may change between
  * calls. At the target rate the frames are copied. */
-int ws_resampler_push(ws_resampler *resampler, const float *frames, size_t frame_count,
-                      int sample_rate, ws_floats *output, ws_error *error);
+[[nodiscard]] int ws_resampler_push(ws_resampler *resampler, const float *frames,
+                                    size_t frame_count, int sample_rate, ws_floats *output,
+                                    ws_error *error);
 /* Appends what is held back, at the end of the stream. */
-int ws_resampler_flush(ws_resampler *resampler, ws_floats *output, ws_error *error);
+[[nodiscard]] int ws_resampler_flush(ws_resampler *resampler, ws_floats *output, ws_error *error);
 void ws_resampler_free(ws_resampler *resampler);
 
 #endif

@@ -9,11 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    CHUNK_SIZE = 1 << 16,
-    CANCEL_POLL_MS = 100,
-    MAX_PIPE_GIB = 32
-};
+constexpr int CHUNK_SIZE = 1 << 16;
+constexpr int CANCEL_POLL_MS = 100;
+constexpr int MAX_PIPE_GIB = 32;
 
 struct ws_source {
     const ws_input *input;
@@ -25,12 +23,13 @@ struct ws_source {
     int64_t size; /* so far, for a pipe */
 };
 
-static int fail_system(const ws_source *source, const char *action, ws_error *error) {
+[[nodiscard]] static int fail_system(const ws_source *source, const char *action, ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s cannot be %s: %s", source->input->name, action,
                    strerror(errno));
 }
 
-static int add_to_copy(ws_source *source, const void *bytes, size_t count, ws_error *error) {
+[[nodiscard]] static int add_to_copy(ws_source *source, const void *bytes, size_t count,
+                                     ws_error *error) {
     if (ws_spool_append(&source->copy, bytes, count)) {
         return fail_system(source, "copied to a temporary file", error);
     }
@@ -39,7 +38,7 @@ static int add_to_copy(ws_source *source, const void *bytes, size_t count, ws_er
     return 0;
 }
 
-static int attach(ws_source *source, ws_error *error) {
+[[nodiscard]] static int attach(ws_source *source, ws_error *error) {
     const ws_input *input = source->input;
     int descriptor = input->descriptor;
     if (input->kind == WS_INPUT_PATH) {
@@ -82,7 +81,7 @@ static ws_source source_for(const ws_input *input) {
 }
 
 int ws_source_open(const ws_input *input, ws_source **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     if (input->kind == WS_INPUT_SAMPLES) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is samples, not a file", input->name);
     }
@@ -115,8 +114,8 @@ bool ws_source_can_seek(const ws_source *source) {
     return source->file >= 0 || source->input->kind == WS_INPUT_BYTES;
 }
 
-static int read_pipe(ws_source *source, void *bytes, size_t capacity, size_t *count,
-                     ws_error *error) {
+[[nodiscard]] static int read_pipe(ws_source *source, void *bytes, size_t capacity, size_t *count,
+                                   ws_error *error) {
     *count = 0;
     while (source->pipe >= 0) {
         WS_TRY(ws_check_cancel(source->input->cancel, error));
@@ -138,7 +137,7 @@ static int read_pipe(ws_source *source, void *bytes, size_t capacity, size_t *co
     return 0;
 }
 
-static int copy_pipe_past(ws_source *source, int64_t offset, ws_error *error) {
+[[nodiscard]] static int copy_pipe_past(ws_source *source, int64_t offset, ws_error *error) {
     while (source->pipe >= 0 && source->size <= offset) {
         char chunk[CHUNK_SIZE];
         size_t count;
@@ -184,7 +183,7 @@ int ws_source_size(ws_source *source, int64_t *size, ws_error *error) {
 }
 
 int ws_input_hold(const ws_input *input, ws_source **source, ws_input *held, ws_error *error) {
-    *source = NULL;
+    *source = nullptr;
     *held = *input;
     if (input->kind != WS_INPUT_DESCRIPTOR) {
         return 0;
@@ -200,15 +199,16 @@ int ws_input_hold(const ws_input *input, ws_source **source, ws_input *held, ws_
 }
 
 ws_input_head ws_input_peek(const ws_input *input) {
-    ws_input_head head = {0};
+    ws_input_head head = {};
     if (is_held(input)) {
         ws_source source = source_for(input);
-        ws_source_read(&source, 0, head.bytes, sizeof head.bytes, &head.size, NULL);
+        (void)ws_source_read(&source, 0, head.bytes, sizeof head.bytes, &head.size, nullptr);
     }
     return head;
 }
 
-static int read_to_end(ws_source *source, size_t limit_mib, ws_bytes *bytes, ws_error *error) {
+[[nodiscard]] static int read_to_end(ws_source *source, size_t limit_mib, ws_bytes *bytes,
+                                     ws_error *error) {
     size_t count;
     size_t offset = 0;
     do {

@@ -8,20 +8,21 @@
 typedef struct ws_source ws_source;
 
 /* `input` must outlive the source. */
-int ws_source_open(const ws_input *input, ws_source **source, ws_error *error);
+[[nodiscard]] int ws_source_open(const ws_input *input, ws_source **source, ws_error *error);
 void ws_source_close(ws_source *source);
 
 bool ws_source_can_seek(const ws_source *source);
 /* Reads up to `capacity` bytes. `*count` is 0 only at the end. */
-int ws_source_read(ws_source *source, int64_t offset, void *bytes, size_t capacity, size_t *count,
-                   ws_error *error);
+[[nodiscard]] int ws_source_read(ws_source *source, int64_t offset, void *bytes, size_t capacity,
+                                 size_t *count, ws_error *error);
 /* For a source that can seek. Reads a pipe to its end. */
-int ws_source_size(ws_source *source, int64_t *size, ws_error *error);
+[[nodiscard]] int ws_source_size(ws_source *source, int64_t *size, ws_error *error);
 
 /* Copies an input that is not live, so that it can be read more than once: a descriptor is read to
- * its end, and becomes an extent. `held` lasts until `*source`, which may be NULL, is closed. Close
+ * its end, and becomes an extent. `held` lasts until `*source`, which may be null, is closed. Close
  * it also after a failure. */
-int ws_input_hold(const ws_input *input, ws_source **source, ws_input *held, ws_error *error);
+[[nodiscard]] int ws_input_hold(const ws_input *input, ws_source **source, ws_input *held,
+                                ws_error *error);
 
 /* The start of bytes or of an extent, which may have no extension to say what they are. Empty for
  * other inputs. */
@@ -34,6 +35,7 @@ ws_input_head ws_input_peek(const ws_input *input);
 
 /* Appends a whole small file, such as a table or a MIDI file, and fails if it has more than
  * `limit_mib` MiB. The caller frees `bytes`, also after a failure. */
-int ws_input_read_bytes(const ws_input *input, size_t limit_mib, ws_bytes *bytes, ws_error *error);
+[[nodiscard]] int ws_input_read_bytes(const ws_input *input, size_t limit_mib, ws_bytes *bytes,
+                                      ws_error *error);
 
 #endif

@@ -5,12 +5,10 @@
 #include <libavutil/intreadwrite.h>
 #include <string.h>
 
-enum {
-    ID3V1_SIZE = 128,
-    ID3V2_HEADER_SIZE = 10,
-    APE_HEADER_SIZE = 32,
-    APE_IS_HEADER = 1 << 29
-};
+constexpr int ID3V1_SIZE = 128;
+constexpr int ID3V2_HEADER_SIZE = 10;
+constexpr int APE_HEADER_SIZE = 32;
+constexpr int APE_IS_HEADER = 1 << 29;
 
 /* 0 if no tag starts here. */
 static int64_t tag_size(const uint8_t *bytes, int size) {

@@ -8,12 +8,10 @@
 #include <libavutil/opt.h>
 #include <math.h>
 
-enum {
-    BUFFER_SIZE = 1 << 16,
-    PACKET_FRAMES = 4096,
-    BATCH_COUNT = 8,     /* that may wait for a thread of the writer's own */
-    BATCH_SIZE = 1 << 16 /* samples */
-};
+constexpr int BUFFER_SIZE = 1 << 16;
+constexpr int PACKET_FRAMES = 4096;
+constexpr int BATCH_COUNT = 8;      /* that may wait for a thread of the writer's own */
+constexpr int BATCH_SIZE = 1 << 16; /* samples */
 
 static const struct {
     const char *container;
@@ -49,7 +47,7 @@ struct ws_writer {
     size_t full_count;
 };
 
-static int write_batch(void *context, size_t index, ws_error *error);
+[[nodiscard]] static int write_batch(void *context, size_t index, ws_error *error);
 
 static int write_bytes(void *opaque, written_byte *bytes, int count) {
     ws_writer *writer = opaque;
@@ -68,7 +66,7 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
     return fseeko(writer->stream, offset, SEEK_SET) ? AVERROR(errno) : offset;
 }
 
-static int check(const ws_writer *writer, int result, ws_error *error) {
+[[nodiscard]] static int check(const ws_writer *writer, int result, ws_error *error) {
     if (result == AVERROR(ENOMEM)) {
         return ws_fail_memory(error);
     }
@@ -77,7 +75,7 @@ static int check(const ws_writer *writer, int result, ws_error *error) {
                                  writer->settings.name, av_err2str(result));
 }
 
-static int open_codec(ws_writer *writer, ws_error *error) {
+[[nodiscard]] static int open_codec(ws_writer *writer, ws_error *error) {
     const ws_writer_settings *settings = &writer->settings;
     const AVCodec *encoder = avcodec_find_encoder(FORMATS[settings->format].codec);
     WS_TRY(check(writer, encoder ? 0 : AVERROR_ENCODER_NOT_FOUND, error));
@@ -101,20 +99,21 @@ static int open_codec(ws_writer *writer, ws_error *error) {
         /* LAME's fast setting takes half the time. */
         codec->compression_level = 7;
     }
-    WS_TRY(check(writer, avcodec_open2(codec, encoder, NULL), error));
+    WS_TRY(check(writer, avcodec_open2(codec, encoder, nullptr), error));
     frame->nb_samples = codec->frame_size ? codec->frame_size : PACKET_FRAMES;
     return check(writer, av_frame_get_buffer(frame, 0), error);
 }
 
-static int open_container(ws_writer *writer, ws_error *error) {
+[[nodiscard]] static int open_container(ws_writer *writer, ws_error *error) {
     const char *container = FORMATS[writer->settings.format].container;
-    WS_TRY(check(writer, avformat_alloc_output_context2(&writer->format, NULL, container, NULL),
+    WS_TRY(check(writer,
+                 avformat_alloc_output_context2(&writer->format, nullptr, container, nullptr),
                  error));
-    AVStream *stream = avformat_new_stream(writer->format, NULL);
-    unsigned char *buffer = stream ? av_malloc(BUFFER_SIZE) : NULL;
+    AVStream *stream = avformat_new_stream(writer->format, nullptr);
+    unsigned char *buffer = stream ? av_malloc(BUFFER_SIZE) : nullptr;
     if (buffer) {
         writer->io =
-            avio_alloc_context(buffer, BUFFER_SIZE, 1, writer, NULL, write_bytes, seek_bytes);
+            avio_alloc_context(buffer, BUFFER_SIZE, 1, writer, nullptr, write_bytes, seek_bytes);
     }
     if (!buffer || !writer->io) {
         av_free(buffer);
@@ -128,12 +127,12 @@ static int open_container(ws_writer *writer, ws_error *error) {
     }
     stream->time_base = writer->codec->time_base;
     WS_TRY(check(writer, avcodec_parameters_from_context(stream->codecpar, writer->codec), error));
-    return check(writer, avformat_write_header(writer->format, NULL), error);
+    return check(writer, avformat_write_header(writer->format, nullptr), error);
 }
 
 int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **result,
                    ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
         return ws_fail_memory(error);
@@ -172,8 +171,8 @@ void ws_writer_free(ws_writer *writer) {
     free(writer);
 }
 
-/* With `frame` NULL, drains the encoder. */
-static int encode(ws_writer *writer, const AVFrame *frame, ws_error *error) {
+/* With `frame` null, drains the encoder. */
+[[nodiscard]] static int encode(ws_writer *writer, const AVFrame *frame, ws_error *error) {
     int result = avcodec_send_frame(writer->codec, frame);
     while (result >= 0) {
         result = avcodec_receive_packet(writer->codec, writer->packet);
@@ -189,7 +188,7 @@ static int encode(ws_writer *writer, const AVFrame *frame, ws_error *error) {
     return check(writer, result, error);
 }
 
-static int send_filled(ws_writer *writer, ws_error *error) {
+[[nodiscard]] static int send_filled(ws_writer *writer, ws_error *error) {
     writer->frame->nb_samples = (int)writer->filled;
     writer->frame->pts = writer->frames_sent;
     writer->frames_sent += (int64_t)writer->filled;
@@ -218,8 +217,8 @@ static void fill(ws_writer *writer, const float *frames, size_t frame_count) {
     writer->filled += frame_count;
 }
 
-static int write_frames(ws_writer *writer, const float *frames, size_t frame_count,
-                        ws_error *error) {
+[[nodiscard]] static int write_frames(ws_writer *writer, const float *frames, size_t frame_count,
+                                      ws_error *error) {
     const size_t capacity = (size_t)writer->frame->nb_samples;
     while (frame_count) {
         const size_t count = WS_MIN(frame_count, capacity - writer->filled);
@@ -233,7 +232,7 @@ static int write_frames(ws_writer *writer, const float *frames, size_t frame_cou
     return 0;
 }
 
-static int write_batch(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int write_batch(void *context, size_t index, ws_error *error) {
     ws_writer *writer = context;
     ws_floats *batch = &writer->batches[index % BATCH_COUNT];
     const size_t frame_count = batch->count / (size_t)writer->settings.channel_count;
@@ -242,7 +241,7 @@ static int write_batch(void *context, size_t index, ws_error *error) {
 }
 
 /* Hands on the batch being filled, and waits until at most `most_waiting` are unwritten. */
-static int hand_on(ws_writer *writer, size_t most_waiting, ws_error *error) {
+[[nodiscard]] static int hand_on(ws_writer *writer, size_t most_waiting, ws_error *error) {
     const size_t count = ++writer->full_count;
     ws_background_allow(&writer->background, count);
     return ws_background_wait(&writer->background, count - WS_MIN(count, most_waiting), error);
@@ -263,7 +262,7 @@ int ws_writer_finish(ws_writer *writer, ws_error *error) {
     if (writer->filled) {
         WS_TRY(send_filled(writer, error));
     }
-    WS_TRY(encode(writer, NULL, error));
+    WS_TRY(encode(writer, nullptr, error));
     WS_TRY(check(writer, av_write_trailer(writer->format), error));
     /* A memory stream ends where it stands, and the header was written last. */
     WS_TRY(

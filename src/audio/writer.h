@@ -24,16 +24,17 @@ typedef struct {
 typedef struct ws_writer ws_writer;
 
 /* The stream is empty and can seek. It stays the caller's. */
-int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **writer,
-                   ws_error *error);
+[[nodiscard]] int ws_writer_open(FILE *stream, const ws_writer_settings *settings,
+                                 ws_writer **writer, ws_error *error);
 /* Takes interleaved frames. */
-int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error);
+[[nodiscard]] int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count,
+                                  ws_error *error);
 /* Completes the file. */
-int ws_writer_finish(ws_writer *writer, ws_error *error);
+[[nodiscard]] int ws_writer_finish(ws_writer *writer, ws_error *error);
 void ws_writer_free(ws_writer *writer);
 
 /* All of those steps, for audio that is in memory. */
-int ws_write_audio(FILE *stream, const ws_writer_settings *settings, const float *frames,
-                   size_t frame_count, ws_error *error);
+[[nodiscard]] int ws_write_audio(FILE *stream, const ws_writer_settings *settings,
+                                 const float *frames, size_t frame_count, ws_error *error);
 
 #endif

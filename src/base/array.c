@@ -3,10 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
-enum {
-    FIRST_CAPACITY = 8,
-    ALIGNMENT = 64
-};
+constexpr int FIRST_CAPACITY = 8;
+constexpr int ALIGNMENT = 64;
 
 int ws_array_grow(void *items_address, size_t *capacity, size_t count, size_t extra,
                   size_t item_size, ws_error *error) {
@@ -52,9 +50,9 @@ void ws_array_shift(void *items, size_t *count, size_t dropped, size_t item_size
 
 void *ws_aligned_calloc(size_t count, size_t item_size) {
     if (item_size && count > SIZE_MAX / 2 / item_size) {
-        return NULL;
+        return nullptr;
     }
     const size_t size = (count * item_size / ALIGNMENT + 1) * ALIGNMENT;
     void *memory = aligned_alloc(ALIGNMENT, size);
-    return memory ? memset(memory, 0, size) : NULL;
+    return memory ? memset(memory, 0, size) : nullptr;
 }

@@ -8,7 +8,6 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#define WS_COUNT(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 #define WS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WS_MAX(a, b) ((a) > (b) ? (a) : (b))
 
@@ -33,7 +32,7 @@ typedef WS_ARRAY(unsigned char) ws_bytes;
     (ws_array_reserve((array), 1, (error)) ? (int)WHOSINGS_ERROR_MEMORY                            \
                                            : ((array)->items[(array)->count++] = (item), 0))
 
-/* Appends `extra` items from `source`, or zeroed ones if that is NULL. */
+/* Appends `extra` items from `source`, or zeroed ones if that is null. */
 #define ws_array_append(array, source, extra, error)                                               \
     ws_array_copy_in(&(array)->items, &(array)->capacity, &(array)->count, (source), (extra),      \
                      sizeof *(array)->items, (error))
@@ -43,15 +42,16 @@ typedef WS_ARRAY(unsigned char) ws_bytes;
     ws_array_shift((array)->items, &(array)->count, (dropped), sizeof *(array)->items)
 
 #define ws_array_free(array)                                                                       \
-    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+    (free((array)->items), (array)->items = nullptr, (void)((array)->count = (array)->capacity = 0))
 
-int ws_array_grow(void *items_address, size_t *capacity, size_t count, size_t extra,
-                  size_t item_size, ws_error *error);
-int ws_array_copy_in(void *items_address, size_t *capacity, size_t *count, const void *source,
-                     size_t extra, size_t item_size, ws_error *error);
+[[nodiscard]] int ws_array_grow(void *items_address, size_t *capacity, size_t count, size_t extra,
+                                size_t item_size, ws_error *error);
+[[nodiscard]] int ws_array_copy_in(void *items_address, size_t *capacity, size_t *count,
+                                   const void *source, size_t extra, size_t item_size,
+                                   ws_error *error);
 void ws_array_shift(void *items, size_t *count, size_t dropped, size_t item_size);
 
-/* Zeroed memory on a 64-byte boundary, released with free. NULL if there is none. */
-void *ws_aligned_calloc(size_t count, size_t item_size);
+/* Zeroed memory on a 64-byte boundary, released with free. Null if there is none. */
+[[nodiscard]] void *ws_aligned_calloc(size_t count, size_t item_size);
 
 #endif

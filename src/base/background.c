@@ -25,13 +25,13 @@ static void *serve(void *argument) {
         pthread_cond_wait(&background->changed, &background->lock);
     }
     pthread_mutex_unlock(&background->lock);
-    return NULL;
+    return nullptr;
 }
 
 void ws_background_open(ws_background *background, ws_task *work, void *context) {
     *background = (ws_background){work, context, .lock = PTHREAD_MUTEX_INITIALIZER,
                                   .changed = PTHREAD_COND_INITIALIZER};
-    background->has_thread = pthread_create(&background->thread, NULL, serve, background) == 0;
+    background->has_thread = pthread_create(&background->thread, nullptr, serve, background) == 0;
 }
 
 void ws_background_close(ws_background *background) {
@@ -40,7 +40,7 @@ void ws_background_close(ws_background *background) {
         background->is_closing = true;
         pthread_cond_broadcast(&background->changed);
         pthread_mutex_unlock(&background->lock);
-        pthread_join(background->thread, NULL);
+        pthread_join(background->thread, nullptr);
     }
 }
 

@@ -29,6 +29,6 @@ void ws_background_close(ws_background *background);
 void ws_background_allow(ws_background *background, size_t count);
 /* Waits for the first `count` pieces, which are allowed. If one of them failed, it sets errno too.
  */
-int ws_background_wait(ws_background *background, size_t count, ws_error *error);
+[[nodiscard]] int ws_background_wait(ws_background *background, size_t count, ws_error *error);
 
 #endif

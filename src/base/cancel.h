@@ -8,8 +8,8 @@
 
 typedef atomic_bool ws_cancel;
 
-/* Fails if the flag is set. It may be NULL. */
-static inline int ws_check_cancel(const ws_cancel *cancel, ws_error *error) {
+/* Fails if the flag is set. It may be null. */
+[[nodiscard]] static inline int ws_check_cancel(const ws_cancel *cancel, ws_error *error) {
     return cancel && *cancel ? ws_fail(error, WHOSINGS_ERROR_CANCELLED, "interrupted") : 0;
 }
 

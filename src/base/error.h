@@ -6,9 +6,9 @@
 
 typedef whosings_error ws_error;
 
-/* `error` may be NULL, and its old message may be one of the arguments. */
-void ws_error_set(ws_error *error, whosings_code code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* `error` may be null, and its old message may be one of the arguments. */
+[[gnu::format(printf, 3, 4)]]
+void ws_error_set(ws_error *error, whosings_code code, const char *format, ...);
 
 /* `return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is empty", name);`
  * A macro, so that static analysis sees the value. */

@@ -4,6 +4,6 @@
 #include <sys/types.h>
 
 /* Makes the missing folders above a file. Returns 0, or -1 with errno set. */
-int ws_make_folders_for(const char *path, mode_t mode);
+[[nodiscard]] int ws_make_folders_for(const char *path, mode_t mode);
 
 #endif

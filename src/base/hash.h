@@ -11,12 +11,12 @@ typedef struct {
     char text[33];
 } ws_hash;
 
-int ws_hash_bytes(const void *bytes, size_t size, ws_hash *hash, ws_error *error);
+[[nodiscard]] int ws_hash_bytes(const void *bytes, size_t size, ws_hash *hash, ws_error *error);
 
 /* The same for bytes that come in pieces. Released with ws_hasher_free. */
 typedef struct AVMurMur3 ws_hasher;
 
-int ws_hasher_new(ws_hasher **hasher, ws_error *error);
+[[nodiscard]] int ws_hasher_new(ws_hasher **hasher, ws_error *error);
 void ws_hasher_add(ws_hasher *hasher, const void *bytes, size_t size);
 ws_hash ws_hasher_finish(ws_hasher *hasher);
 void ws_hasher_free(ws_hasher *hasher);

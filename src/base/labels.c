@@ -19,6 +19,6 @@ int ws_labels_add(ws_labels *labels, const char *name, size_t *number, ws_error 
 
 void ws_labels_free(ws_labels *labels) {
     json_decref(labels->numbers);
-    labels->numbers = NULL;
+    labels->numbers = nullptr;
     ws_strings_free(&labels->names);
 }

@@ -10,7 +10,8 @@ typedef struct {
     struct json_t *numbers;
 } ws_labels;
 
-int ws_labels_add(ws_labels *labels, const char *name, size_t *number, ws_error *error);
+[[nodiscard]] int ws_labels_add(ws_labels *labels, const char *name, size_t *number,
+                                ws_error *error);
 void ws_labels_free(ws_labels *labels);
 
 #endif

@@ -4,11 +4,8 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 
-enum {
-    TASKS_AHEAD_PER_THREAD = 4
-};
+constexpr int TASKS_AHEAD_PER_THREAD = 4;
 
 typedef struct {
     const ws_tasks *tasks;
@@ -35,7 +32,7 @@ int ws_thread_share(int wanted, size_t task_count) {
     return (int)((size_t)ws_thread_count(wanted) / WS_MAX(task_count, 1));
 }
 
-static int work_on(const ws_tasks *tasks, size_t index, ws_error *error) {
+[[nodiscard]] static int work_on(const ws_tasks *tasks, size_t index, ws_error *error) {
     WS_TRY(ws_check_cancel(tasks->cancel, error));
     return tasks->work(tasks->context, index, error);
 }
@@ -52,7 +49,7 @@ static void report(runner *run, size_t index, int status, const ws_error *error)
 
 static void *worker(void *argument) {
     runner *run = argument;
-    ws_error error = {0};
+    ws_error error = {};
     pthread_mutex_lock(&run->lock);
     while (run->next_index < run->end_index) {
         if (run->next_index >= run->finished_count + run->window) {
@@ -67,11 +64,11 @@ static void *worker(void *argument) {
         report(run, index, status, &error);
     }
     pthread_mutex_unlock(&run->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void finish_in_order(runner *run) {
-    ws_error error = {0};
+    ws_error error = {};
     pthread_mutex_lock(&run->lock);
     while (run->finished_count < run->end_index) {
         const size_t index = run->finished_count;
@@ -88,7 +85,7 @@ static void finish_in_order(runner *run) {
     pthread_mutex_unlock(&run->lock);
 }
 
-static int run_here(const ws_tasks *tasks, ws_error *error) {
+[[nodiscard]] static int run_here(const ws_tasks *tasks, ws_error *error) {
     for (size_t i = 0; i < tasks->count; i++) {
         WS_TRY(work_on(tasks, i, error));
         if (tasks->finish) {
@@ -114,14 +111,14 @@ int ws_run_tasks(const ws_tasks *tasks, ws_error *error) {
     pthread_t *threads = calloc(thread_count, sizeof *threads);
     size_t started = 0;
     while (threads && run.is_done && started < thread_count &&
-           pthread_create(&threads[started], NULL, worker, &run) == 0) {
+           pthread_create(&threads[started], nullptr, worker, &run) == 0) {
         started++;
     }
     if (started && tasks->finish) {
         finish_in_order(&run);
     }
     for (size_t i = 0; i < started; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     free(threads);
     free(run.is_done);

@@ -29,6 +29,6 @@ int ws_thread_share(int wanted, size_t task_count);
 
 /* Stops at the failure with the lowest index, and returns it. Some later tasks may have had their
  * work done and not been finished, so the caller frees what `work` made. */
-int ws_run_tasks(const ws_tasks *tasks, ws_error *error);
+[[nodiscard]] int ws_run_tasks(const ws_tasks *tasks, ws_error *error);
 
 #endif

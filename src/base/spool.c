@@ -35,5 +35,5 @@ void ws_spool_close(ws_spool *spool) {
     if (spool->is_open) {
         close(spool->descriptor);
     }
-    *spool = (ws_spool){0};
+    *spool = (ws_spool){};
 }

@@ -3,7 +3,6 @@
 #ifndef WS_BASE_SPOOL_H
 #define WS_BASE_SPOOL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,7 +14,7 @@ typedef struct {
 } ws_spool;
 
 /* The first call makes the file, under $TMPDIR. Gives 0, or -1 with the cause in errno. */
-int ws_spool_append(ws_spool *spool, const void *bytes, size_t size);
+[[nodiscard]] int ws_spool_append(ws_spool *spool, const void *bytes, size_t size);
 void ws_spool_close(ws_spool *spool);
 
 #endif

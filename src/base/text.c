@@ -13,7 +13,7 @@ char *ws_text_format(const char *format, ...) {
     char *text;
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return length < 0 ? NULL : text;
+    return length < 0 ? nullptr : text;
 }
 
 /* The length of the first character, or a negative number if it is not UTF-8. */
@@ -23,13 +23,14 @@ static utf8proc_ssize_t next_character(const char *text, utf8proc_int32_t *chara
 }
 
 bool ws_text_is_valid(const char *text) {
-    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, nullptr, 0, UTF8PROC_NULLTERM) >=
+           0;
 }
 
 static char *escape(const char *text, bool escapes_controls) {
     char *copy = malloc(4 * strlen(text) + 1);
     if (!copy) {
-        return NULL;
+        return nullptr;
     }
     char *end = copy;
     while (*text) {
@@ -57,15 +58,16 @@ char *ws_text_printable(const char *text) {
 
 char *ws_text_fold(const char *text) {
     char *valid = ws_text_valid(text);
-    char *folded = valid ? (char *)utf8proc_NFKC_Casefold((utf8proc_uint8_t *)valid) : NULL;
+    char *folded = valid ? (char *)utf8proc_NFKC_Casefold((utf8proc_uint8_t *)valid) : nullptr;
     free(valid);
     if (!folded) {
-        return NULL;
+        return nullptr;
     }
     char *end = folded;
     char *rest;
     const char *const spaces = " \t\r\n";
-    for (char *word = strtok_r(folded, spaces, &rest); word; word = strtok_r(NULL, spaces, &rest)) {
+    for (char *word = strtok_r(folded, spaces, &rest); word;
+         word = strtok_r(nullptr, spaces, &rest)) {
         if (end != folded) {
             *end++ = ' ';
         }
@@ -160,9 +162,9 @@ ws_number_text ws_format_short_number(double number, int decimals) {
 }
 
 const char *ws_strings_keep(ws_strings *pool, char *owned) {
-    if (!owned || ws_array_push(pool, owned, NULL)) {
+    if (!owned || ws_array_push(pool, owned, nullptr)) {
         free(owned);
-        return NULL;
+        return nullptr;
     }
     return owned;
 }

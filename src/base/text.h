@@ -1,22 +1,21 @@
 /* Users' text, and numbers as text. Nothing here depends on the locale. A function that returns
- * `char *` gives memory for the caller to free, or NULL if there is none. */
+ * `char *` gives memory for the caller to free, or null if there is none. */
 #ifndef WS_BASE_TEXT_H
 #define WS_BASE_TEXT_H
 
 #include "base/array.h"
 
-#include <stdbool.h>
-
 /* As sprintf. Use ws_format_number for fractions, whose point would follow the locale. */
-char *ws_text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[nodiscard, gnu::format(printf, 1, 2)]]
+char *ws_text_format(const char *format, ...);
 
 bool ws_text_is_valid(const char *text);
 /* A copy in which each byte that is not UTF-8 is spelled \xNN. */
-char *ws_text_valid(const char *text);
+[[nodiscard]] char *ws_text_valid(const char *text);
 /* The same, and so are control characters: safe for a terminal, and on one line. */
-char *ws_text_printable(const char *text);
+[[nodiscard]] char *ws_text_printable(const char *text);
 /* The form by which names are matched: the NFKC case fold, with white space trimmed and joined. */
-char *ws_text_fold(const char *text);
+[[nodiscard]] char *ws_text_fold(const char *text);
 /* How many terminal columns printable text takes. */
 size_t ws_text_width(const char *text);
 
@@ -26,7 +25,7 @@ const char *ws_path_name(const char *path);
 const char *ws_path_extension(const char *path);
 
 /* True if all of `text` is one finite decimal number. */
-bool ws_parse_number(const char *text, double *number);
+[[nodiscard]] bool ws_parse_number(const char *text, double *number);
 
 typedef struct {
     char text[32];
@@ -40,8 +39,8 @@ ws_number_text ws_format_short_number(double number, int decimals);
 /* Strings that are freed together. A zeroed pool is empty. */
 typedef WS_ARRAY(char *) ws_strings;
 
-/* Takes over `owned` and returns it. Returns NULL if that is NULL or memory runs out. */
-const char *ws_strings_keep(ws_strings *pool, char *owned);
+/* Takes over `owned` and returns it. Returns null if that is null or memory runs out. */
+[[nodiscard]] const char *ws_strings_keep(ws_strings *pool, char *owned);
 void ws_strings_free(ws_strings *pool);
 
 #endif

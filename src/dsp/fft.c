@@ -19,7 +19,7 @@ struct ws_fft {
 };
 
 int ws_fft_new(size_t size, ws_fft **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_fft *fft = calloc(1, sizeof *fft);
     if (!fft) {
         return ws_fail_memory(error);

@@ -14,11 +14,11 @@ typedef struct {
 typedef struct ws_fft ws_fft;
 
 /* `size` is a power of two, at least 16. */
-int ws_fft_new(size_t size, ws_fft **fft, ws_error *error);
+[[nodiscard]] int ws_fft_new(size_t size, ws_fft **fft, ws_error *error);
 void ws_fft_free(ws_fft *fft);
 
 /* The size / 2 + 1 bins, unscaled as in numpy.fft.rfft, of `count` samples that are multiplied by
- * `window` (unless it is NULL) and padded with zeros. They last until the next call. */
+ * `window` (unless it is null) and padded with zeros. They last until the next call. */
 const ws_complex *ws_fft_forward(ws_fft *fft, const float *samples, const float *window,
                                  size_t count);
 

@@ -21,8 +21,8 @@ static double edge_bin(const ws_mel_settings *settings, size_t index) {
 }
 
 /* `edges` are where it starts, peaks and ends. It is padded with zeros. */
-static int add_filter(ws_mel *mel, const ws_mel_settings *settings, const double *edges,
-                      ws_error *error) {
+[[nodiscard]] static int add_filter(ws_mel *mel, const ws_mel_settings *settings,
+                                    const double *edges, ws_error *error) {
     const double start = edges[0];
     const double peak = edges[1];
     const double end = edges[2];
@@ -44,7 +44,7 @@ static int add_filter(ws_mel *mel, const ws_mel_settings *settings, const double
 }
 
 int ws_mel_new(const ws_mel_settings *settings, ws_mel **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_mel *mel = calloc(1, sizeof *mel);
     if (!mel) {
         return ws_fail_memory(error);

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct ws_mel ws_mel;
 
-int ws_mel_new(const ws_mel_settings *settings, ws_mel **mel, ws_error *error);
+[[nodiscard]] int ws_mel_new(const ws_mel_settings *settings, ws_mel **mel, ws_error *error);
 void ws_mel_free(ws_mel *mel);
 
 /* Sums the fft_size / 2 + 1 values of `spectrum` into band_count `bands`. */

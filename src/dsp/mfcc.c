@@ -7,12 +7,10 @@
 
 #include <math.h>
 
-enum {
-    FFT_SIZE = 1024,
-    BAND_COUNT = WS_MFCC_BAND_COUNT
-};
-static const float RELATIVE_FLOOR = 1e-8F;
-static const float ABSOLUTE_FLOOR = 1e-20F;
+constexpr int FFT_SIZE = 1024;
+constexpr int BAND_COUNT = WS_MFCC_BAND_COUNT;
+constexpr float RELATIVE_FLOOR = 1e-8F;
+constexpr float ABSOLUTE_FLOOR = 1e-20F;
 
 struct ws_mfcc {
     size_t width;
@@ -26,7 +24,7 @@ struct ws_mfcc {
 };
 
 int ws_mfcc_new(size_t width, ws_mfcc **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_mfcc *mfcc = calloc(1, sizeof *mfcc);
     const ws_mel_settings bands = {WS_SAMPLE_RATE, FFT_SIZE, BAND_COUNT, 0, WS_SAMPLE_RATE / 2.0};
     if (!mfcc || ws_fft_new(FFT_SIZE, &mfcc->fft, error) || ws_mel_new(&bands, &mfcc->mel, error)) {

@@ -8,21 +8,19 @@
 
 #include "base/array.h"
 
-enum {
-    WS_MFCC_FRAME_SIZE = 544,
-    WS_MFCC_HOP_SIZE = 320,
-    WS_MFCC_BAND_COUNT = 48,
-};
+constexpr int WS_MFCC_FRAME_SIZE = 544;
+constexpr int WS_MFCC_HOP_SIZE = 320;
+constexpr int WS_MFCC_BAND_COUNT = 48;
 
 typedef struct ws_mfcc ws_mfcc;
 
 /* For the coefficients from 0 to width - 1, of which there are at most WS_MFCC_BAND_COUNT. */
-int ws_mfcc_new(size_t width, ws_mfcc **mfcc, ws_error *error);
+[[nodiscard]] int ws_mfcc_new(size_t width, ws_mfcc **mfcc, ws_error *error);
 void ws_mfcc_free(ws_mfcc *mfcc);
 
 /* Appends a row for each frame that these samples complete. */
-int ws_mfcc_push(ws_mfcc *mfcc, const float *samples, size_t count, ws_floats *rows,
-                 ws_error *error);
+[[nodiscard]] int ws_mfcc_push(ws_mfcc *mfcc, const float *samples, size_t count, ws_floats *rows,
+                               ws_error *error);
 
 /* The mean level of a frame's bands, from its coefficient 0. */
 float ws_mfcc_level_db(const float *row);

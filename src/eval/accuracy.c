@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double Z_95 = 1.959964;
+constexpr double Z_95 = 1.959964;
 
 void ws_tally_add_group(ws_tally *tally, size_t right_count, size_t count) {
     tally->right_count += right_count;

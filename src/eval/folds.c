@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static int label_clip(ws_folds *folds, ws_labels *songs, const ws_input *input, ws_error *error) {
+[[nodiscard]] static int label_clip(ws_folds *folds, ws_labels *songs, const ws_input *input,
+                                    ws_error *error) {
     ws_clip clip = {.input = input};
     WS_TRY(ws_labels_add(&folds->singers, input->singer, &clip.singer, error));
     /* Parts of one file count as one song too. */
@@ -105,9 +106,9 @@ static void split_by_role(ws_folds *folds) {
 int ws_folds_make(const ws_inputs *inputs, const char *manifest, ws_folds *folds, ws_error *error) {
     bool has_roles = false;
     for (size_t i = 0; i < inputs->count; i++) {
-        has_roles |= inputs->items[i].role != NULL;
+        has_roles |= inputs->items[i].role != nullptr;
     }
-    ws_labels songs = {0};
+    ws_labels songs = {};
     int status = 0;
     for (size_t i = 0; i < inputs->count && !status; i++) {
         const ws_input *input = &inputs->items[i];

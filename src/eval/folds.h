@@ -30,7 +30,8 @@ typedef struct {
 } ws_folds;
 
 /* Fails if nothing can be tested. Free the folds also after a failure. */
-int ws_folds_make(const ws_inputs *inputs, const char *manifest, ws_folds *folds, ws_error *error);
+[[nodiscard]] int ws_folds_make(const ws_inputs *inputs, const char *manifest, ws_folds *folds,
+                                ws_error *error);
 void ws_folds_free(ws_folds *folds);
 
 /* The index after the last clip of the song that clip `first` is in. */

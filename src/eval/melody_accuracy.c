@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double TOLERANCE_OCTAVES = 50.0 / 1200;
+constexpr double TOLERANCE_OCTAVES = 50.0 / 1200;
 
 typedef struct {
     double frames, voiced, pitches, chromas, recalled, false_alarms;
@@ -35,7 +35,7 @@ static void add(tally *sums, double reference_hz, double estimate_hz) {
 
 ws_melody_accuracy ws_melody_compare(const ws_pitch_row *reference, size_t reference_count,
                                      const float *hz, size_t count, double first_s, double step_s) {
-    tally sums = {0};
+    tally sums = {};
     if (reference[0].time_s > first_s) {
         add(&sums, reference[0].hz, estimate_at(hz, count, 0));
     }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const double TOLERANCE_S = 0.05;
+constexpr double TOLERANCE_S = 0.05;
 
 typedef struct {
     size_t partner; /* a reference note, plus 1 */
@@ -60,6 +60,6 @@ int ws_note_compare(const ws_note_rows *reference, const ws_notes *estimate,
     const double wanted = (double)reference->count;
     *accuracy =
         pairs ? (ws_note_accuracy){pairs / found, pairs / wanted, 2 * pairs / (found + wanted)}
-              : (ws_note_accuracy){0};
+              : (ws_note_accuracy){};
     return 0;
 }

@@ -19,7 +19,8 @@ typedef struct {
 } ws_note_accuracy;
 
 /* Both lists are in order of onset. */
-int ws_note_compare(const ws_note_rows *reference, const ws_notes *estimate,
-                    ws_note_criterion criterion, ws_note_accuracy *accuracy, ws_error *error);
+[[nodiscard]] int ws_note_compare(const ws_note_rows *reference, const ws_notes *estimate,
+                                  ws_note_criterion criterion, ws_note_accuracy *accuracy,
+                                  ws_error *error);
 
 #endif

@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-enum {
-    BIN_COUNT = 10,
-    SPLIT_COUNT = 4
-};
+constexpr int BIN_COUNT = 10;
+constexpr int SPLIT_COUNT = 4;
 
 typedef WS_ARRAY(ws_open_answer) answer_list;
 
@@ -36,7 +34,7 @@ ws_open_measures ws_open_measure(ws_open_answer *answers, size_t count, double t
     double strangers = 0;
     double strangers_named = 0;
     double enrolled_named = 0;
-    double gaps[BIN_COUNT] = {0};
+    double gaps[BIN_COUNT] = {};
     for (const ws_open_answer *answer = answers; answer < answers + count; answer++) {
         const double probability = answer->best.probability;
         const bool is_named = probability >= threshold && isfinite(answer->best.score);
@@ -60,20 +58,21 @@ static bool is_left_out(size_t singer, size_t split) {
     return (singer >> split / 2 & 1) == split % 2;
 }
 
-static int add_answer(answer_list *answers, const ws_decision *decision, size_t singer,
-                      size_t split, ws_error *error) {
+[[nodiscard]] static int add_answer(answer_list *answers, const ws_decision *decision,
+                                    size_t singer, size_t split, ws_error *error) {
     const ws_open_answer answer = {decision->singer == WS_NOBODY ? (ws_score){.score = -INFINITY}
                                                                  : decision->score,
                                    is_left_out(singer, split), decision->singer == singer};
     return decision->was_tested ? ws_array_push(answers, answer, error) : 0;
 }
 
-static int run_split(const ws_singer_trial *setup, size_t split, ws_features *enrolled,
-                     answer_list *clips, answer_list *songs, ws_error *error) {
+[[nodiscard]] static int run_split(const ws_singer_trial *setup, size_t split,
+                                   ws_features *enrolled, answer_list *clips, answer_list *songs,
+                                   ws_error *error) {
     const ws_folds *folds = setup->folds;
     for (size_t i = 0; i < folds->clips.count; i++) {
         const bool is_out = is_left_out(folds->clips.items[i].singer, split);
-        enrolled[i] = is_out ? (ws_features){0} : setup->enrolled_features[i];
+        enrolled[i] = is_out ? (ws_features){} : setup->enrolled_features[i];
     }
     ws_singer_trial trial = *setup;
     trial.enrolled_features = enrolled;
@@ -94,8 +93,8 @@ static int run_split(const ws_singer_trial *setup, size_t split, ws_features *en
 int ws_open_set_run(const ws_singer_trial *setup, double threshold, ws_open_measures *clips,
                     ws_open_measures *songs, ws_error *error) {
     ws_features *enrolled = calloc(setup->folds->clips.count, sizeof *enrolled);
-    answer_list clip_answers = {0};
-    answer_list song_answers = {0};
+    answer_list clip_answers = {};
+    answer_list song_answers = {};
     int status = enrolled ? 0 : ws_fail_memory(error);
     for (size_t split = 0; split < SPLIT_COUNT && !status; split++) {
         status = run_split(setup, split, enrolled, &clip_answers, &song_answers, error);

@@ -27,7 +27,8 @@ typedef struct {
 ws_open_measures ws_open_measure(ws_open_answer *answers, size_t count, double threshold);
 
 /* `setup` is a trial that has not been run. */
-int ws_open_set_run(const ws_singer_trial *setup, double threshold, ws_open_measures *clips,
-                    ws_open_measures *songs, ws_error *error);
+[[nodiscard]] int ws_open_set_run(const ws_singer_trial *setup, double threshold,
+                                  ws_open_measures *clips, ws_open_measures *songs,
+                                  ws_error *error);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     void *model;
 } fold_run;
 
-static int split(fold_run *run, size_t fold, ws_error *error) {
+[[nodiscard]] static int split(fold_run *run, size_t fold, ws_error *error) {
     const ws_singer_trial *trial = run->trial;
     const ws_clip *clips = trial->folds->clips.items;
     for (size_t i = 0; i < trial->folds->clips.count; i++) {
@@ -39,8 +39,9 @@ static int split(fold_run *run, size_t fold, ws_error *error) {
                                          "no voice can be heard in what fold %zu enrols", fold + 1);
 }
 
-static int decide(const fold_run *run, const ws_features *const *recordings, size_t count,
-                  ws_score *scores, ws_decision *decision, ws_error *error) {
+[[nodiscard]] static int decide(const fold_run *run, const ws_features *const *recordings,
+                                size_t count, ws_score *scores, ws_decision *decision,
+                                ws_error *error) {
     *decision = (ws_decision){true, WS_NOBODY, {NAN, NAN, 0}};
     if (!count) {
         return 0;
@@ -54,8 +55,9 @@ static int decide(const fold_run *run, const ws_features *const *recordings, siz
     return 0;
 }
 
-static int decide_song(const fold_run *run, size_t first, size_t end, const ws_features **voiced,
-                       ws_score *scores, ws_error *error) {
+[[nodiscard]] static int decide_song(const fold_run *run, size_t first, size_t end,
+                                     const ws_features **voiced, ws_score *scores,
+                                     ws_error *error) {
     const ws_singer_trial *trial = run->trial;
     ws_decision *song = &trial->song_decisions[trial->folds->clips.items[first].song];
     size_t voiced_count = 0;
@@ -75,7 +77,7 @@ static int decide_song(const fold_run *run, size_t first, size_t end, const ws_f
     return voiced_count > 1 ? decide(run, voiced, voiced_count, scores, song, error) : 0;
 }
 
-static int test_song(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int test_song(void *context, size_t index, ws_error *error) {
     const fold_run *run = context;
     const size_t first = run->tested_songs.items[index];
     const size_t end = ws_folds_song_end(run->trial->folds, first);
@@ -88,7 +90,7 @@ static int test_song(void *context, size_t index, ws_error *error) {
     return status;
 }
 
-static int run_fold(ws_singer_trial *trial, size_t fold, ws_error *error) {
+[[nodiscard]] static int run_fold(ws_singer_trial *trial, size_t fold, ws_error *error) {
     fold_run run = {.trial = trial};
     int status = split(&run, fold, error);
     const ws_training_set set = {run.examples.items, run.examples.count, run.names.items,
@@ -142,5 +144,5 @@ int ws_singer_trial_run(ws_singer_trial *trial, ws_error *error) {
 void ws_singer_trial_free(ws_singer_trial *trial) {
     free(trial->clip_decisions);
     free(trial->song_decisions);
-    trial->clip_decisions = trial->song_decisions = NULL;
+    trial->clip_decisions = trial->song_decisions = nullptr;
 }

@@ -35,7 +35,7 @@ typedef struct {
 } ws_singer_trial;
 
 /* Free the trial also after a failure. */
-int ws_singer_trial_run(ws_singer_trial *trial, ws_error *error);
+[[nodiscard]] int ws_singer_trial_run(ws_singer_trial *trial, ws_error *error);
 void ws_singer_trial_free(ws_singer_trial *trial);
 
 #endif

@@ -5,13 +5,11 @@
 #include <math.h>
 
 /* The work of one set grows with the square of its size. */
-enum {
-    MOST_SETS = 100,
-    LEAST_SETS = 5,
-    SETS_TIMES_SQUARED_SIZE = 2500
-};
+constexpr int MOST_SETS = 100;
+constexpr int LEAST_SETS = 5;
+constexpr int SETS_TIMES_SQUARED_SIZE = 2500;
 
-static int measure(ws_singer_trial trial, double *share, ws_error *error) {
+[[nodiscard]] static int measure(ws_singer_trial trial, double *share, ws_error *error) {
     const int status = ws_singer_trial_run(&trial, error);
     *share = status ? NAN : ws_tally_accuracy(&trial.clips).share;
     ws_singer_trial_free(&trial);

@@ -8,15 +8,16 @@
 #include "singer/svm.h"
 
 /* With another vector for each recording. The setup's features are rows of MFCCs. */
-int ws_accuracy_with_features(const ws_singer_trial *setup, ws_feature_set set,
-                              size_t coefficient_count, double *share, ws_error *error);
+[[nodiscard]] int ws_accuracy_with_features(const ws_singer_trial *setup, ws_feature_set set,
+                                            size_t coefficient_count, double *share,
+                                            ws_error *error);
 
 /* Those with clips in the folds. */
 size_t ws_trial_singer_count(const ws_singer_trial *setup);
 
 /* The mean over seeded random sets of this many singers: 100 sets of up to five, and fewer of more.
  */
-int ws_accuracy_among_singers(const ws_singer_trial *setup, size_t singer_count, double *share,
-                              ws_error *error);
+[[nodiscard]] int ws_accuracy_among_singers(const ws_singer_trial *setup, size_t singer_count,
+                                            double *share, ws_error *error);
 
 #endif

@@ -3,15 +3,14 @@
 #include "kernels/warp_kernels.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The sizes keep the cost of a path under WS_WARP_BARRIER. */
-enum {
-    MAX_ROWS = 256,
-    MAX_FINE_FRAMES = 512,
-    SHORTLIST = 300
-};
+constexpr int MAX_ROWS = 256;
+constexpr int MAX_FINE_FRAMES = 512;
+constexpr int SHORTLIST = 300;
 
 /* Costs are in semitones of miss. */
 typedef struct {
@@ -41,20 +40,20 @@ static const pass FINE = {.frame_s = 0.08F,
                           .follow_s = 0.9F,
                           .trust_s = 0.3F,
                           .opening_discount = 0.14F};
-static const float FREE_MISS = 0.55F;
-static const float MAX_MISS = 3;
+constexpr float FREE_MISS = 0.55F;
+constexpr float MAX_MISS = 3;
 static const float TEMPOS[] = {0.55F, 0.67F, 0.82F, 1, 1.22F, 1.5F, 1.82F};
-static const float TEMPO_COST = 0.1F; /* for each factor of e from the written tempo */
-static const float NARROWING = 0.78F; /* of the intervals, by a singer who undershoots */
-static const float NARROWING_SURCHARGE = 0.05F;
+constexpr float TEMPO_COST = 0.1F; /* for each factor of e from the written tempo */
+constexpr float NARROWING = 0.78F; /* of the intervals, by a singer who undershoots */
+constexpr float NARROWING_SURCHARGE = 0.05F;
 /* A longer tune has more places to fit by chance: a share for each factor of e above SHORT_TUNE_S.
  */
-static const float LENGTH_SURCHARGE = 0.08F;
-static const float SHORT_TUNE_S = 10;
-static const float COARSE_SHARE = 0.1F; /* of the final cost */
-static const float OPENING_S = 0.25F;
-static const float LEAD_IN_S = 1; /* how far the fine pass may move the start */
-static const float OVERRUN_S = 4; /* how far a query may go round again */
+constexpr float LENGTH_SURCHARGE = 0.08F;
+constexpr float SHORT_TUNE_S = 10;
+constexpr float COARSE_SHARE = 0.1F; /* of the final cost */
+constexpr float OPENING_S = 0.25F;
+constexpr float LEAD_IN_S = 1; /* how far the fine pass may move the start */
+constexpr float OVERRUN_S = 4; /* how far a query may go round again */
 
 struct ws_contour_index {
     ws_tune_lines tunes;
@@ -92,7 +91,7 @@ int ws_contour_index_new(ws_tune_lines tunes, ws_contour_index **index, ws_error
         starts[i + 1] = starts[i] + count;
         longest = count > longest ? count : longest;
     }
-    int16_t *frames = starts ? calloc(starts[tunes.count] + 1, sizeof *frames) : NULL;
+    int16_t *frames = starts ? calloc(starts[tunes.count] + 1, sizeof *frames) : nullptr;
     if (!made || !frames) {
         free(made);
         free(starts);
@@ -231,7 +230,7 @@ static ws_tune_match match_finely(const ws_line *tune, const query_rows *query,
                                   ws_tune_match coarse) {
     ws_tune_match best = {.score = INFINITY};
     float best_tempo = 1;
-    for (size_t i = 0; i < WS_COUNT(TEMPOS); i++) {
+    for (size_t i = 0; i < countof(TEMPOS); i++) {
         const ws_tune_match match = match_at_tempo(tune, query, coarse, TEMPOS[i], false);
         if (match.score < best.score) {
             best = match;

@@ -8,21 +8,17 @@
 
 #include <math.h>
 
-enum {
-    MAX_QUERY_NOTES = 48,
-    KEY_COUNT = 16,
-    MIDI_COUNT = 128,
-    MAX_MISS = 2 * MIDI_COUNT + KEY_COUNT
-};
+constexpr int MAX_QUERY_NOTES = 48;
+constexpr int KEY_COUNT = 16;
+constexpr int MIDI_COUNT = 128;
+constexpr int MAX_MISS = 2 * MIDI_COUNT + KEY_COUNT;
 /* Two gaps cost more than one wrong note. */
-enum {
-    WRONG_COST = 40,
-    GAP_COST = 28,
-    OCTAVE_COST = 14
-};
-static const double USUAL_VARIANCE = 1;      /* puts a half step at 0.4 of a wrong note */
-static const double ROUNDING_VARIANCE = 0.5; /* what whole semitones add to a singer's own */
-static const double PRIOR_NOTES = 10;        /* how many notes the usual variance is worth */
+constexpr int WRONG_COST = 40;
+constexpr int GAP_COST = 28;
+constexpr int OCTAVE_COST = 14;
+constexpr double USUAL_VARIANCE = 1;      /* puts a half step at 0.4 of a wrong note */
+constexpr double ROUNDING_VARIANCE = 0.5; /* what whole semitones add to a singer's own */
+constexpr double PRIOR_NOTES = 10;        /* how many notes the usual variance is worth */
 
 typedef struct {
     int notes[MAX_QUERY_NOTES];
@@ -37,7 +33,7 @@ typedef struct {
 
 static double variance_at(const ws_error_model *singer, int written) {
     const ws_error_tally own =
-        singer ? ws_error_model_tally(singer, written, written) : (ws_error_tally){0};
+        singer ? ws_error_model_tally(singer, written, written) : (ws_error_tally){};
     return (own.squares_in_key + own.count * ROUNDING_VARIANCE + PRIOR_NOTES * USUAL_VARIANCE) /
            (own.count + PRIOR_NOTES);
 }
@@ -95,7 +91,7 @@ static ws_tune_match match_tune(const matcher *m, const ws_line *tune) {
             column[i].in_key[k] = (int16_t)((m->count - i) * GAP_COST);
         }
     }
-    ws_tune_match best = {0};
+    ws_tune_match best = {};
     int least = INT16_MAX;
     for (size_t j = tune->count; j-- > 0;) {
         step_back(m, written_note(&tune->steps[j]), highest_key, column);

@@ -5,8 +5,9 @@
 #include "hum/matcher.h"
 #include "notes/error_model.h"
 
-/* `singer` may be NULL. */
-int ws_edit_match(ws_tune_lines tunes, const ws_notes *query, const ws_error_model *singer,
-                  ws_tune_match *matches, ws_error *error);
+/* `singer` may be null. */
+[[nodiscard]] int ws_edit_match(ws_tune_lines tunes, const ws_notes *query,
+                                const ws_error_model *singer, ws_tune_match *matches,
+                                ws_error *error);
 
 #endif

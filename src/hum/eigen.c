@@ -8,16 +8,14 @@
 #include <lapacke.h>
 #include <math.h>
 
-enum {
-    POINTS = 32,
-    COMPONENTS = 12,
-    TEMPO_COUNT = 16,
-    MAX_FITTED_WINDOWS = 20000
-};
+constexpr int POINTS = 32;
+constexpr int COMPONENTS = 12;
+constexpr int TEMPO_COUNT = 16;
+constexpr int MAX_FITTED_WINDOWS = 20000;
 /* The spans reach from 3 to 8.3 s, the length of a usual query. */
-static const float WINDOW_S = 5;
-static const float SHORTEST_SPAN_S = 3;
-static const float SPAN_RATIO = 1.07F;
+constexpr float WINDOW_S = 5;
+constexpr float SHORTEST_SPAN_S = 3;
+constexpr float SPAN_RATIO = 1.07F;
 
 typedef struct {
     float weights[COMPONENTS];
@@ -58,9 +56,9 @@ static window project(const ws_eigen_index *index, const ws_line *line, size_t s
     return result;
 }
 
-static int fit_songs(ws_eigen_index *index, size_t window_count, ws_error *error) {
-    double products[POINTS][POINTS] = {{0}};
-    double sums[POINTS] = {0};
+[[nodiscard]] static int fit_songs(ws_eigen_index *index, size_t window_count, ws_error *error) {
+    double products[POINTS][POINTS] = {{}};
+    double sums[POINTS] = {};
     double count = 0;
     for (const ws_line *line = index->tunes.lines; line < index->tunes.lines + index->tunes.count;
          line++) {
@@ -132,10 +130,10 @@ typedef struct {
 
 static ws_tune_match match_tune(const stretches *query, const ws_line *tune,
                                 const window *windows) {
-    ws_tune_match best = {0};
+    ws_tune_match best = {};
     float least = INFINITY;
     for (size_t step = 0; step < tune->count; step++) {
-        float distances[TEMPO_COUNT] = {0};
+        float distances[TEMPO_COUNT] = {};
         for (int c = 0; c < COMPONENTS; c++) {
             for (int t = 0; t < TEMPO_COUNT; t++) {
                 const float difference = query->weights[c][t] - windows[step].weights[c];

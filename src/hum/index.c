@@ -49,11 +49,11 @@ void ws_tune_index_free(ws_tune_index *index) {
     }
     free(index->names.items);
     free(index->lines.items);
-    *index = (ws_tune_index){0};
+    *index = (ws_tune_index){};
 }
 
-static int match_all(const ws_tune_index *index, const ws_hum *hum, ws_tune_match *matches,
-                     ws_error *error) {
+[[nodiscard]] static int match_all(const ws_tune_index *index, const ws_hum *hum,
+                                   ws_tune_match *matches, ws_error *error) {
     if (index->matcher == WS_MATCHER_EDIT) {
         return ws_edit_match(all_lines(index), hum->notes, hum->singer, matches, error);
     }

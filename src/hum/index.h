@@ -23,20 +23,20 @@ typedef struct {
 typedef struct {
     const ws_pitch_frames *pitch;
     const ws_notes *notes;        /* cut from `pitch` */
-    const ws_error_model *singer; /* for the edit matcher; may be NULL */
+    const ws_error_model *singer; /* for the edit matcher; may be null */
 } ws_hum;
 
 typedef WS_ARRAY(ws_tune_match) ws_tune_matches;
 
 /* Tunes that share a name are versions of one tune. Keeps neither argument. */
-int ws_tune_index_add(ws_tune_index *index, const char *name, const ws_notes *notes,
-                      ws_error *error);
-int ws_tune_index_prepare(ws_tune_index *index, ws_matcher matcher, ws_error *error);
+[[nodiscard]] int ws_tune_index_add(ws_tune_index *index, const char *name, const ws_notes *notes,
+                                    ws_error *error);
+[[nodiscard]] int ws_tune_index_prepare(ws_tune_index *index, ws_matcher matcher, ws_error *error);
 void ws_tune_index_free(ws_tune_index *index);
 
 /* Fills the empty `matches` with the best version of each of the `top` best tunes, best first.
  * A hum with no notes matches nothing. */
-int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t top,
-                         ws_tune_matches *matches, ws_error *error);
+[[nodiscard]] int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t top,
+                                       ws_tune_matches *matches, ws_error *error);
 
 #endif

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 /* Chosen with the constants of contour.c. */
-static const double MAX_REST_S = 1.2;
-static const double MAX_NOTE_S = 3;
-static const double QUICKEST_PACE_S = 0.25;
-static const double SLOWEST_PACE_S = 0.65;
-static const float MAX_SLIDE_SEMITONES = 2; /* further from its two notes, a frame is an error */
+constexpr double MAX_REST_S = 1.2;
+constexpr double MAX_NOTE_S = 3;
+constexpr double QUICKEST_PACE_S = 0.25;
+constexpr double SLOWEST_PACE_S = 0.65;
+constexpr float MAX_SLIDE_SEMITONES = 2; /* further from its two notes, a frame is an error */
 
 /* What to multiply times by, so that the typical time from note to note is a singable one. */
 static double pace_correction(const ws_notes *notes) {
@@ -91,7 +91,7 @@ int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes, ws_l
 
 void ws_line_free(ws_line *line) {
     free(line->steps);
-    *line = (ws_line){0};
+    *line = (ws_line){};
 }
 
 float ws_line_length_s(const ws_line *line) {

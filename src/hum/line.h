@@ -5,7 +5,6 @@
 
 #include "notes/note.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -21,12 +20,12 @@ typedef struct {
 } ws_line;
 
 /* From at least one note. A tempo that nobody would sing at is brought to one that they would. */
-int ws_line_from_notes(const ws_notes *notes, ws_line *line, ws_error *error);
+[[nodiscard]] int ws_line_from_notes(const ws_notes *notes, ws_line *line, ws_error *error);
 
 /* From the frames between the first of the notes and the last, which keeps slides and the singer's
  * own tuning. */
-int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes, ws_line *line,
-                       ws_error *error);
+[[nodiscard]] int ws_line_from_pitch(const ws_pitch_frames *pitch, const ws_notes *notes,
+                                     ws_line *line, ws_error *error);
 void ws_line_free(ws_line *line);
 
 float ws_line_length_s(const ws_line *line);

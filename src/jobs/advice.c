@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-static const double ADVISED_VOICE_S = 15;
-static const double ODD_RECORDING_EVIDENCE = -1;
+constexpr double ADVISED_VOICE_S = 15;
+constexpr double ODD_RECORDING_EVIDENCE = -1;
 /* Beyond the log of the number of other singers. */
-static const double TWIN_EVIDENCE = 3;
+constexpr double TWIN_EVIDENCE = 3;
 
 typedef struct {
     ws_job *job;
@@ -29,10 +29,9 @@ ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
     return nearest;
 }
 
-static int check_recording(void *context, const ws_recording_row *row, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int check_recording(void *context, const ws_recording_row *row, ws_error *) {
     const review *own = context;
-    ws_embedding recording = {0};
+    ws_embedding recording = {};
     for (size_t i = 0; i < own->enrolled.recordings.count; i++) {
         if (own->enrolled.recordings.items[i].id == row->id) {
             ws_singer_add_features(&recording, &own->enrolled.recordings.items[i].features);
@@ -50,8 +49,8 @@ static int check_recording(void *context, const ws_recording_row *row, ws_error 
     return 0;
 }
 
-static int check_recordings(ws_job *job, const ws_listener *listener, const char *name,
-                            ws_error *error) {
+[[nodiscard]] static int check_recordings(ws_job *job, const ws_listener *listener,
+                                          const char *name, ws_error *error) {
     int64_t id = 0;
     WS_TRY(ws_store_require_singer(job->store, name, &id, error));
     const ws_singer_ids only = {&id, 1, 1};
@@ -67,8 +66,8 @@ static int check_recordings(ws_job *job, const ws_listener *listener, const char
     return status;
 }
 
-static int advise_one(ws_job *job, const ws_gallery *gallery, size_t singer, bool *is_done,
-                      ws_error *error) {
+[[nodiscard]] static int advise_one(ws_job *job, const ws_gallery *gallery, size_t singer,
+                                    bool *is_done, ws_error *error) {
     const ws_roster *roster = gallery->model;
     const char *const *names = gallery->singer_names;
     if (roster->singers[singer].voice_s < ADVISED_VOICE_S) {

@@ -39,12 +39,12 @@ int ws_collection_voices(const ws_collection *collection, const ws_track_row *tr
 }
 
 char *ws_track_path(const char *given) {
-    char *absolute = NULL;
+    char *absolute = nullptr;
     if (*given == '/') {
         absolute = strdup(given);
     } else {
-        char *here = realpath(".", NULL);
-        absolute = here ? ws_text_format("%s/%s", here, given) : NULL;
+        char *here = realpath(".", nullptr);
+        absolute = here ? ws_text_format("%s/%s", here, given) : nullptr;
         free(here);
     }
     /* Resolves the longest start of it that exists, so that a missing folder keeps its name. */
@@ -54,7 +54,7 @@ char *ws_track_path(const char *given) {
             continue;
         }
         absolute[length] = 0;
-        char *start = realpath(absolute, NULL);
+        char *start = realpath(absolute, nullptr);
         absolute[length] = held;
         if (start) {
             char *path = ws_text_format("%s%s", start, absolute + length);

@@ -20,7 +20,8 @@ whosings_settings whosings_default_settings(void) {
     return (whosings_settings){.threshold = -1};
 }
 
-static int open_parts(whosings *context, const whosings_settings *settings, ws_error *error) {
+[[nodiscard]] static int open_parts(whosings *context, const whosings_settings *settings,
+                                    ws_error *error) {
     if (!(settings->threshold <= 1) || settings->thread_count < 0) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
                        "the threshold must be at most 1, and the thread count at least 0");
@@ -38,11 +39,11 @@ static int open_parts(whosings *context, const whosings_settings *settings, ws_e
     WS_TRY(ws_listener_open(&context->listener, context->method,
                             ws_separation_at(options.separation.items[0]), settings->models,
                             error));
-    return ws_store_open(settings->database, NULL, &context->store, error);
+    return ws_store_open(settings->database, nullptr, &context->store, error);
 }
 
 int whosings_open(const whosings_settings *settings, whosings **result, whosings_error *error) {
-    *result = NULL;
+    *result = nullptr;
     whosings *context = calloc(1, sizeof *context);
     if (!context) {
         return ws_fail_memory(error);
@@ -74,7 +75,7 @@ typedef struct {
     int thread_share;
 } batch;
 
-static int listen_to(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int listen_to(void *context, size_t index, ws_error *error) {
     const batch *all = context;
     ws_enrolment *enrolment = &all->enrolments[index];
     WS_TRY(ws_input_from_audio(&all->recordings[index], &all->inputs[index], error));
@@ -86,8 +87,7 @@ static int listen_to(void *context, size_t index, ws_error *error) {
                : ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no voice", enrolment->input->name);
 }
 
-static int thin(void *context, size_t index, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int thin(void *context, size_t index, ws_error *) {
     ws_enrolments_thin(((const batch *)context)->enrolments, index + 1);
     return 0;
 }
@@ -98,7 +98,7 @@ int whosings_enroll(whosings *context, const char *singer, const whosings_audio 
     batch all = {&context->listener, recordings, calloc(count + 1, sizeof(ws_input)),
                  calloc(count + 1, sizeof(ws_enrolment)),
                  ws_thread_share(context->thread_count, count)};
-    const ws_tasks tasks = {count, context->thread_count, NULL,
+    const ws_tasks tasks = {count, context->thread_count, nullptr,
                             &all,  .work = listen_to,     .finish = thin};
     int status = all.inputs && all.enrolments ? ws_run_tasks(&tasks, error) : ws_fail_memory(error);
     if (!status) {
@@ -113,7 +113,7 @@ int whosings_enroll(whosings *context, const char *singer, const whosings_audio 
     return status;
 }
 
-static int refresh_gallery(whosings *context, ws_error *error) {
+[[nodiscard]] static int refresh_gallery(whosings *context, ws_error *error) {
     int64_t version;
     WS_TRY(ws_store_data_version(context->store, &version, error));
     if (context->gallery.method && version == context->gallery_version) {
@@ -122,7 +122,7 @@ static int refresh_gallery(whosings *context, ws_error *error) {
     ws_gallery_close(&context->gallery);
     context->gallery_version = version;
     const int status = ws_gallery_open(&context->gallery, context->store, context->method,
-                                       &context->listener, context->thread_count, NULL, error);
+                                       &context->listener, context->thread_count, nullptr, error);
     if (status) {
         ws_gallery_close(&context->gallery);
     }
@@ -131,7 +131,7 @@ static int refresh_gallery(whosings *context, ws_error *error) {
 
 int whosings_identify(whosings *context, const whosings_audio *recording,
                       whosings_identity **identity, whosings_error *error) {
-    *identity = NULL;
+    *identity = nullptr;
     ws_input input;
     WS_TRY(ws_input_from_audio(recording, &input, error));
     input.thread_count = ws_thread_count(context->thread_count);

@@ -24,8 +24,8 @@ typedef struct {
     WS_ARRAY(size_t) uncached;
 } loader;
 
-static int read_cached(const ws_enrolled_row *row, const ws_describer *describer,
-                       ws_enrolled_recording *recording, ws_error *error) {
+[[nodiscard]] static int read_cached(const ws_enrolled_row *row, const ws_describer *describer,
+                                     ws_enrolled_recording *recording, ws_error *error) {
     cache_header header;
     if (!row->embedding || row->embedding_size < sizeof header) {
         return 0;
@@ -46,8 +46,9 @@ static int read_cached(const ws_enrolled_row *row, const ws_describer *describer
     return 0;
 }
 
-static int write_cached(ws_store *store, const char *cache_id,
-                        const ws_enrolled_recording *recording, ws_bytes *blob, ws_error *error) {
+[[nodiscard]] static int write_cached(ws_store *store, const char *cache_id,
+                                      const ws_enrolled_recording *recording, ws_bytes *blob,
+                                      ws_error *error) {
     const ws_features *features = &recording->features;
     const cache_header header = {(uint32_t)features->width, (uint32_t)features->row_count,
                                  features->voice_s};
@@ -59,7 +60,7 @@ static int write_cached(ws_store *store, const char *cache_id,
                                   blob->items, blob->count, error);
 }
 
-static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) {
+[[nodiscard]] static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) {
     loader *load = context;
     ws_enrolled *enrolled = load->enrolled;
     const bool is_new_singer = !enrolled->names.count || row->singer_id != load->last_singer_id;
@@ -70,7 +71,7 @@ static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) 
     if (is_new_singer || !row->song || !load->last_song ||
         strcmp(row->song, load->last_song) != 0) {
         free(load->last_song);
-        load->last_song = row->song ? strdup(row->song) : NULL;
+        load->last_song = row->song ? strdup(row->song) : nullptr;
         load->song_count++;
     }
     const ws_enrolled_recording recording = {row->id, row->content_hash, row->singer_id,
@@ -85,13 +86,13 @@ static int take_row(void *context, const ws_enrolled_row *row, ws_error *error) 
                : ws_array_push(&load->uncached, index, error);
 }
 
-static int describe_stored(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int describe_stored(void *context, size_t index, ws_error *error) {
     loader *load = context;
     const ws_training_set *set = &load->enrolled->set;
     ws_enrolled_recording *recording =
         &load->enrolled->recordings.items[load->uncached.items[index]];
-    ws_pieces pieces = {0};
-    ws_floats samples = {0};
+    ws_pieces pieces = {};
+    ws_floats samples = {};
     pthread_mutex_lock(&load->store_lock);
     int status =
         ws_store_read_pieces(load->store, recording->id, &recording->content_hash, &pieces, error);
@@ -106,7 +107,7 @@ static int describe_stored(void *context, size_t index, ws_error *error) {
         ws_input input = ws_input_from_samples(recording->singer, samples.items, samples.count);
         input.cancel = set->cancel;
         input.thread_count = ws_thread_share(set->thread_count, load->uncached.count);
-        status = ws_listen(set->listener, &input, &recording->features, NULL, error);
+        status = ws_listen(set->listener, &input, &recording->features, nullptr, error);
     }
     if (!status && set->listener->describer->condense) {
         set->listener->describer->condense(&recording->features);
@@ -118,22 +119,22 @@ static int describe_stored(void *context, size_t index, ws_error *error) {
 
 /* The answers do not depend on the cache, so a failure to write it is not one of the command. */
 static void refresh_cache(const loader *load, const char *cache_id) {
-    if (!ws_store_is_writable(load->store) || ws_store_begin_write(load->store, NULL)) {
+    if (!ws_store_is_writable(load->store) || ws_store_begin_write(load->store, nullptr)) {
         return;
     }
-    ws_bytes blob = {0};
+    ws_bytes blob = {};
     int status = 0;
     for (size_t i = 0; i < load->uncached.count && !status; i++) {
-        status =
-            write_cached(load->store, cache_id,
-                         &load->enrolled->recordings.items[load->uncached.items[i]], &blob, NULL);
+        status = write_cached(load->store, cache_id,
+                              &load->enrolled->recordings.items[load->uncached.items[i]], &blob,
+                              nullptr);
     }
     free(blob.items);
-    ws_store_end(load->store, status, NULL);
+    (void)ws_store_end(load->store, status, nullptr);
 }
 
-static int gather_set(ws_enrolled *enrolled, ws_error *error) {
-    const char *last_singer = NULL;
+[[nodiscard]] static int gather_set(ws_enrolled *enrolled, ws_error *error) {
+    const char *last_singer = nullptr;
     for (size_t i = 0; i < enrolled->recordings.count; i++) {
         const ws_enrolled_recording *recording = &enrolled->recordings.items[i];
         if (!recording->features.row_count) {
@@ -159,7 +160,7 @@ int ws_enrolled_load(ws_enrolled *enrolled, ws_store *store, const ws_listener *
     enrolled->set =
         (ws_training_set){.listener = listener, .thread_count = thread_count, .cancel = cancel};
     const char *cache_id =
-        listener->describer->cache_id ? listener->describer->cache_id(listener) : NULL;
+        listener->describer->cache_id ? listener->describer->cache_id(listener) : nullptr;
     loader load = {enrolled, store, .store_lock = PTHREAD_MUTEX_INITIALIZER};
     WS_TRY(ws_store_begin_read(store, error));
     int status = ws_store_end(
@@ -184,5 +185,5 @@ void ws_enrolled_free(ws_enrolled *enrolled) {
     ws_strings_free(&enrolled->names);
     free(enrolled->examples.items);
     free(enrolled->singer_names.items);
-    *enrolled = (ws_enrolled){0};
+    *enrolled = (ws_enrolled){};
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Starts zeroed, but for `only`. */
 typedef struct {
-    const ws_singer_ids *only; /* the singers to load, or NULL for all */
+    const ws_singer_ids *only; /* the singers to load, or null for all */
     WS_ARRAY(ws_enrolled_recording) recordings;
     ws_strings names;
     /* The recordings in which the listener hears a voice, and their singers. */
@@ -30,8 +30,9 @@ typedef struct {
 } ws_enrolled;
 
 /* Free it also after a failure. */
-int ws_enrolled_load(ws_enrolled *enrolled, ws_store *store, const ws_listener *listener,
-                     int thread_count, const ws_cancel *cancel, ws_error *error);
+[[nodiscard]] int ws_enrolled_load(ws_enrolled *enrolled, ws_store *store,
+                                   const ws_listener *listener, int thread_count,
+                                   const ws_cancel *cancel, ws_error *error);
 void ws_enrolled_free(ws_enrolled *enrolled);
 
 #endif

@@ -26,7 +26,7 @@ void ws_enrolment_free(ws_enrolment *enrolment) {
     ws_pieces_free(&enrolment->excerpt.pieces);
     ws_array_free(&enrolment->intonation.notes);
     free(enrolment->warning);
-    enrolment->warning = NULL;
+    enrolment->warning = nullptr;
 }
 
 void ws_enrolments_thin(ws_enrolment *enrolments, size_t count) {
@@ -54,8 +54,8 @@ void ws_enrolments_thin(ws_enrolment *enrolments, size_t count) {
     }
 }
 
-static int store_all(ws_store *store, const char *singer, ws_enrolment *enrolments, size_t count,
-                     ws_error *error) {
+[[nodiscard]] static int store_all(ws_store *store, const char *singer, ws_enrolment *enrolments,
+                                   size_t count, ws_error *error) {
     int64_t singer_id;
     WS_TRY(ws_store_add_singer(store, singer, &singer_id, error));
     for (ws_enrolment *next = enrolments; next < enrolments + count; next++) {

@@ -11,12 +11,13 @@ typedef struct {
     const ws_input *input;
     ws_excerpt excerpt;
     ws_intonation intonation; /* for the error model; empty without a score */
-    char *warning;            /* a sentence if the recording was damaged, or NULL */
+    char *warning;            /* a sentence if the recording was damaged, or null */
     bool is_new;              /* after the commit: the singer did not have it yet */
 } ws_enrolment;
 
 /* Fills an enrolment that has only its input set. Free it also after a failure. */
-int ws_enrolment_listen(const ws_listener *listener, ws_enrolment *enrolment, ws_error *error);
+[[nodiscard]] int ws_enrolment_listen(const ws_listener *listener, ws_enrolment *enrolment,
+                                      ws_error *error);
 void ws_enrolment_free(ws_enrolment *enrolment);
 
 /* Frees the pieces of one singer's recordings that the database would not keep, so that memory
@@ -24,7 +25,7 @@ void ws_enrolment_free(ws_enrolment *enrolment);
 void ws_enrolments_thin(ws_enrolment *enrolments, size_t count);
 
 /* Stores those that have a voice. If none has, the database is not touched. */
-int ws_enrolments_commit(ws_store *store, const char *singer, ws_enrolment *enrolments,
-                         size_t count, ws_error *error);
+[[nodiscard]] int ws_enrolments_commit(ws_store *store, const char *singer,
+                                       ws_enrolment *enrolments, size_t count, ws_error *error);
 
 #endif

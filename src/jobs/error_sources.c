@@ -3,7 +3,7 @@
 #include "store/note_errors.h"
 #include "store/tunes.h"
 
-static int offer_tune(void *listener, const ws_tune_row *tune, ws_error *error) {
+[[nodiscard]] static int offer_tune(void *listener, const ws_tune_row *tune, ws_error *error) {
     return ws_svm_error_add_tune(listener, tune->name, &tune->notes, error);
 }
 

@@ -13,20 +13,20 @@ typedef struct {
     whosings_candidate candidates[];
 } owned_identity;
 
-static int load_roster(ws_gallery *gallery, ws_store *store, int thread_count,
-                       const ws_cancel *cancel, ws_error *error) {
+[[nodiscard]] static int load_roster(ws_gallery *gallery, ws_store *store, int thread_count,
+                                     const ws_cancel *cancel, ws_error *error) {
     ws_named_roster *named = &gallery->named;
     WS_TRY(ws_roster_load(named, store, gallery->listener, thread_count, cancel, error));
     gallery->singer_names = (const char *const *)named->names.items;
     gallery->singer_count = named->names.count;
     gallery->silent_count = named->silent_count;
     gallery->model = named->roster;
-    named->roster = NULL;
+    named->roster = nullptr;
     return 0;
 }
 
-static int fit_method(ws_gallery *gallery, ws_store *store, int thread_count,
-                      const ws_cancel *cancel, ws_error *error) {
+[[nodiscard]] static int fit_method(ws_gallery *gallery, ws_store *store, int thread_count,
+                                    const ws_cancel *cancel, ws_error *error) {
     ws_enrolled *enrolled = &gallery->enrolled;
     WS_TRY(ws_offer_stored_tunes(store, gallery->listener, error));
     WS_TRY(ws_enrolled_load(enrolled, store, gallery->listener, thread_count, cancel, error));
@@ -64,7 +64,7 @@ void ws_gallery_close(ws_gallery *gallery) {
     }
     ws_named_roster_free(&gallery->named);
     ws_enrolled_free(&gallery->enrolled);
-    *gallery = (ws_gallery){0};
+    *gallery = (ws_gallery){};
 }
 
 static int compare_candidates(const void *a, const void *b) {
@@ -81,8 +81,8 @@ static int by_voice(const void *a, const void *b) {
                                              : compare_candidates(a, b);
 }
 
-static int rank_candidates(const ws_gallery *gallery, const ws_features *features,
-                           whosings_candidate *candidates, ws_error *error) {
+[[nodiscard]] static int rank_candidates(const ws_gallery *gallery, const ws_features *features,
+                                         whosings_candidate *candidates, ws_error *error) {
     ws_score *scores = calloc(gallery->singer_count, sizeof *scores);
     if (!scores) {
         return ws_fail_memory(error);
@@ -114,13 +114,14 @@ static size_t pick_singers(const whosings_candidate *candidates, size_t count, d
     return picked;
 }
 
-static int own_text(owned_identity *result, const char **text, ws_error *error) {
+[[nodiscard]] static int own_text(owned_identity *result, const char **text, ws_error *error) {
     *text = ws_strings_keep(&result->texts, strdup(*text));
     return *text ? 0 : ws_fail_memory(error);
 }
 
-static int decide(const ws_gallery *gallery, const ws_features *features, double threshold,
-                  size_t top, owned_identity *result, ws_error *error) {
+[[nodiscard]] static int decide(const ws_gallery *gallery, const ws_features *features,
+                                double threshold, size_t top, owned_identity *result,
+                                ws_error *error) {
     whosings_identity *identity = &result->identity;
     *identity = (whosings_identity){.verdict = WHOSINGS_NO_VOICE,
                                     .voice_s = features->voice_s,
@@ -148,7 +149,7 @@ static int decide(const ws_gallery *gallery, const ws_features *features, double
 
 int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features, const char *warning,
                       double threshold, size_t top, whosings_identity **identity, ws_error *error) {
-    *identity = NULL;
+    *identity = nullptr;
     owned_identity *result =
         calloc(1, sizeof *result + gallery->singer_count * sizeof(whosings_candidate));
     if (!result) {
@@ -169,12 +170,12 @@ int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features, co
 
 int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
                         size_t top, whosings_identity **identity, ws_error *error) {
-    *identity = NULL;
-    ws_features features = {0};
+    *identity = nullptr;
+    ws_features features = {};
     ws_error warning;
     int status = ws_listen(gallery->listener, input, &features, &warning, error);
     if (!status) {
-        status = ws_gallery_decide(gallery, &features, *warning.message ? warning.message : NULL,
+        status = ws_gallery_decide(gallery, &features, *warning.message ? warning.message : nullptr,
                                    threshold, top, identity, error);
     }
     ws_features_free(&features);

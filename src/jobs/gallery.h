@@ -21,9 +21,9 @@ typedef struct {
 
 /* Fails if nobody is enrolled. The listener must outlive the gallery, which is closed also after a
  * failure. */
-int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *method,
-                    const ws_listener *listener, int thread_count, const ws_cancel *cancel,
-                    ws_error *error);
+[[nodiscard]] int ws_gallery_open(ws_gallery *gallery, ws_store *store, const ws_method *method,
+                                  const ws_listener *listener, int thread_count,
+                                  const ws_cancel *cancel, ws_error *error);
 void ws_gallery_close(ws_gallery *gallery);
 
 /* The probability that a name needs: `given`, or the method's own if that is negative. */
@@ -31,10 +31,12 @@ double ws_gallery_threshold(const ws_gallery *gallery, double given);
 
 /* Lists at most `top` candidates. A negative threshold is the method's own. Threads may share the
  * gallery. The result is freed with whosings_identity_free. */
-int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input, double threshold,
-                        size_t top, whosings_identity **identity, ws_error *error);
-/* The same for features that are already made. `warning`, a sentence or NULL, is passed on. */
-int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features, const char *warning,
-                      double threshold, size_t top, whosings_identity **identity, ws_error *error);
+[[nodiscard]] int ws_gallery_identify(const ws_gallery *gallery, const ws_input *input,
+                                      double threshold, size_t top, whosings_identity **identity,
+                                      ws_error *error);
+/* The same for features that are already made. `warning`, a sentence or null, is passed on. */
+[[nodiscard]] int ws_gallery_decide(const ws_gallery *gallery, const ws_features *features,
+                                    const char *warning, double threshold, size_t top,
+                                    whosings_identity **identity, ws_error *error);
 
 #endif

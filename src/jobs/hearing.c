@@ -56,8 +56,8 @@ static ws_take take_for(const ws_hearing *hearing, const ws_listener *listener,
                      .is_equalised = is_tested && hearing->job->options.channel_change};
 }
 
-static int plan_take(ws_hearing *hearing, const ws_listener *listener,
-                     const ws_condition *condition, bool is_tested, ws_error *error) {
+[[nodiscard]] static int plan_take(ws_hearing *hearing, const ws_listener *listener,
+                                   const ws_condition *condition, bool is_tested, ws_error *error) {
     const ws_take wanted = take_for(hearing, listener, condition, is_tested);
     const size_t index = find_take(hearing, &wanted);
     WS_TRY(index < hearing->takes.count ? 0 : ws_array_push(&hearing->takes, wanted, error));
@@ -71,7 +71,7 @@ static int plan_take(ws_hearing *hearing, const ws_listener *listener,
 }
 
 /* The database is opened only if a row has no score of its own. */
-static int offer_tunes(ws_job *job, const ws_listener *listener, ws_error *error) {
+[[nodiscard]] static int offer_tunes(ws_job *job, const ws_listener *listener, ws_error *error) {
     for (size_t i = 0; ws_listens_for_errors(listener) && i < job->inputs.count; i++) {
         if (!job->inputs.items[i].score) {
             ws_store *store;
@@ -82,8 +82,8 @@ static int offer_tunes(ws_job *job, const ws_listener *listener, ws_error *error
     return 0;
 }
 
-static int plan(ws_hearing *hearing, size_t separation_index, const ws_method *method,
-                ws_error *error) {
+[[nodiscard]] static int plan(ws_hearing *hearing, size_t separation_index, const ws_method *method,
+                              ws_error *error) {
     const ws_options *options = &hearing->job->options;
     const ws_separation *separation = ws_condition_at(options, separation_index, 0).separation;
     ws_listener *listener = find_listener(hearing, separation, method);
@@ -117,29 +117,30 @@ static ws_mix accompaniment_of(const hearing_run *run, size_t index) {
     return clip->input->mix;
 }
 
-static int hear_take(const ws_take *take, const ws_input *input, ws_stems *stems,
-                     ws_features *features, ws_error *warning, ws_error *error) {
+[[nodiscard]] static int hear_take(const ws_take *take, const ws_input *input, ws_stems *stems,
+                                   ws_features *features, ws_error *warning, ws_error *error) {
     if (!input->mix.adds_accompaniment && !input->mix.equaliser_seed) {
         return ws_listen(take->listener, input, features, warning, error);
     }
-    ws_floats mixture = {0};
+    ws_floats mixture = {};
     int status = ws_stems_mix(stems, input, &mixture, error);
     ws_input mixed = ws_input_from_samples(input->name, mixture.items, mixture.count);
     mixed.cancel = input->cancel;
     mixed.score = input->score;
-    status = status ? status : ws_listen(take->listener, &mixed, features, NULL, error);
+    status = status ? status : ws_listen(take->listener, &mixed, features, nullptr, error);
     free(mixture.items);
     return status;
 }
 
-static int hear_clip(const hearing_run *run, size_t index, ws_error *warning, ws_error *error) {
+[[nodiscard]] static int hear_clip(const hearing_run *run, size_t index, ws_error *warning,
+                                   ws_error *error) {
     const ws_hearing *hearing = run->hearing;
     const ws_clip *clip = &hearing->folds->clips.items[index];
     const bool is_tested = clip->fold != WS_NEVER_TESTED;
     const bool is_enrolled = !is_tested || hearing->folds->fold_count > 1;
     ws_input input = *clip->input;
     input.mix = accompaniment_of(run, index);
-    ws_stems stems = {0};
+    ws_stems stems = {};
     int status = 0;
     for (size_t i = 0; i < hearing->takes.count && !status; i++) {
         const ws_take *take = &hearing->takes.items[i];
@@ -153,9 +154,9 @@ static int hear_clip(const hearing_run *run, size_t index, ws_error *warning, ws
     return status;
 }
 
-static int work(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int work(void *context, size_t index, ws_error *error) {
     const hearing_run *run = context;
-    ws_error warning = {0};
+    ws_error warning = {};
     const int status = hear_clip(run, index, &warning, error);
     if (status && !ws_is_file_failure(status)) {
         return status;
@@ -165,7 +166,7 @@ static int work(void *context, size_t index, ws_error *error) {
     return *sentence && !(run->sentences[index] = strdup(sentence)) ? ws_fail_memory(error) : 0;
 }
 
-static int report(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int report(void *context, size_t index, ws_error *error) {
     const hearing_run *run = context;
     const ws_hearing *hearing = run->hearing;
     const char *sentence = run->sentences[index];
@@ -179,8 +180,8 @@ static int report(void *context, size_t index, ws_error *error) {
     return 0;
 }
 
-static int list_bands(const char *folder, ws_inputs *bands, ws_error *error) {
-    WS_TRY(ws_folder_list(folder, &(ws_input){0}, NULL, bands, error));
+[[nodiscard]] static int list_bands(const char *folder, ws_inputs *bands, ws_error *error) {
+    WS_TRY(ws_folder_list(folder, &(ws_input){}, nullptr, bands, error));
     return bands->count ? 0 : ws_fail(error, WHOSINGS_ERROR_INPUT, "%s holds no audio", folder);
 }
 
@@ -239,5 +240,5 @@ void ws_hearing_free(ws_hearing *hearing) {
     free(hearing->takes.items);
     free(hearing->listeners);
     free(hearing->is_unreadable);
-    *hearing = (ws_hearing){0};
+    *hearing = (ws_hearing){};
 }

@@ -36,7 +36,7 @@ typedef struct {
 
 /* Obeys --channel-change, --same-accompaniment and --bands. A clip that cannot be read or mixed is
  * reported, and left out of every condition. Free the hearing also after a failure. */
-int ws_hear_clips(ws_hearing *hearing, ws_error *error);
+[[nodiscard]] int ws_hear_clips(ws_hearing *hearing, ws_error *error);
 void ws_hearing_free(ws_hearing *hearing);
 
 /* A trial that is ready to run, for one of the job's conditions and methods. */

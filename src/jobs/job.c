@@ -67,12 +67,12 @@ typedef struct {
     void *context;
 } watched_tasks;
 
-static int work_watched(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int work_watched(void *context, size_t index, ws_error *error) {
     const watched_tasks *tasks = context;
     return tasks->work(tasks->context, index, error);
 }
 
-static int finish_watched(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int finish_watched(void *context, size_t index, ws_error *error) {
     const watched_tasks *tasks = context;
     if (tasks->finish) {
         WS_TRY(tasks->finish(tasks->context, index, error));
@@ -114,22 +114,23 @@ typedef struct {
     ws_record *records;
 } input_run;
 
-static int take_step(input_run *run, ws_input_step *step, size_t index, ws_error *error) {
+[[nodiscard]] static int take_step(input_run *run, ws_input_step *step, size_t index,
+                                   ws_error *error) {
     ws_record *record = &run->records[index];
-    ws_error cause = {0};
+    ws_error cause = {};
     const int status = step(run->job, run->context, index, ws_record_top(record), &cause);
     return ws_record_file_failure(record, status, &cause)
                ? ws_fail(error, status, "%s", cause.message)
                : 0;
 }
 
-static int work_on_input(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int work_on_input(void *context, size_t index, ws_error *error) {
     input_run *run = context;
     ws_record_start(&run->records[index], run->job->inputs.items[index].name);
     return take_step(run, run->work, index, error);
 }
 
-static int finish_input(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int finish_input(void *context, size_t index, ws_error *error) {
     input_run *run = context;
     ws_record *record = &run->records[index];
     if (run->finish && !json_object_get(record->fields, "error")) {

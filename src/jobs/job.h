@@ -59,54 +59,56 @@ struct whosings_job {
 };
 
 /* The database, opened on the first call and closed with the job. For the job's own thread. */
-int ws_job_store(ws_job *job, ws_store **store, ws_error *error);
+[[nodiscard]] int ws_job_store(ws_job *job, ws_store **store, ws_error *error);
 
 /* The next four are for the job's own thread. */
 
 /* Renders a record, reports its error or warnings, and frees it. A table holds its rows until
  * ws_job_flush or the end of the job. */
-int ws_job_emit(ws_job *job, ws_record *record, ws_error *error);
-int ws_job_flush(ws_job *job, ws_error *error);
+[[nodiscard]] int ws_job_emit(ws_job *job, ws_record *record, ws_error *error);
+[[nodiscard]] int ws_job_flush(ws_job *job, ws_error *error);
 /* Emits the record of a file that failed. */
-int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence, ws_error *error);
+[[nodiscard]] int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence,
+                                      ws_error *error);
 /* A sentence for standard error. A WHOSINGS_FILE_ERROR makes the exit status 1. */
-void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...);
 
 /* Fills the record of one input, which is job->inputs.items[index]. The record already has `file`
  * and the status "ok". */
 typedef int ws_input_step(ws_job *job, void *context, size_t index, ws_object result,
                           ws_error *error);
 
-/* Calls `work` for each input, on any thread; then `finish`, which may be NULL, in input order on
+/* Calls `work` for each input, on any thread; then `finish`, which may be null, in input order on
  * this thread, where it can use the database; then emits the record. A failure that
  * ws_is_file_failure accepts becomes that input's record, and the others go on. Under --live, all
  * runs on this thread, so `work` may emit records itself and then free its own, to have none. */
-int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish, void *context,
-                      ws_error *error);
+[[nodiscard]] int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish,
+                                    void *context, ws_error *error);
 bool ws_is_file_failure(int status);
 /* Turns such a failure into the record, and returns 0. Returns any other status as it is. */
-int ws_record_file_failure(ws_record *record, int status, const ws_error *error);
+[[nodiscard]] int ws_record_file_failure(ws_record *record, int status, const ws_error *error);
 
 /* ws_run_tasks, with the job's threads, cancelling and progress. */
-int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, void *context,
-                     ws_error *error);
+[[nodiscard]] int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish,
+                                   void *context, ws_error *error);
 
 /* Output files; see output/file.h. These obey --force, never replace an input or the database, and
  * may be called from any thread. */
-int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error);
+[[nodiscard]] int ws_job_create_file(const ws_job *job, const char *path, ws_file *file,
+                                     ws_error *error);
 /* <--output>/<stem><suffix> */
-int ws_job_create_named_output(const ws_job *job, const char *stem, const char *suffix,
-                               ws_file *file, ws_error *error);
+[[nodiscard]] int ws_job_create_named_output(const ws_job *job, const char *stem,
+                                             const char *suffix, ws_file *file, ws_error *error);
 /* <--output>/<the input's place in its folder, less its extension><suffix>. No two inputs get the
  * same path. */
-int ws_job_create_output(const ws_job *job, size_t index, const char *suffix, ws_file *file,
-                         ws_error *error);
+[[nodiscard]] int ws_job_create_output(const ws_job *job, size_t index, const char *suffix,
+                                       ws_file *file, ws_error *error);
 /* These two write `bytes` to such a file, unless `status` is a failure. They free the bytes, and
  * return the first failure. */
-int ws_job_save_named_output(const ws_job *job, const char *stem, const char *suffix,
-                             ws_bytes *bytes, int status, ws_error *error);
-int ws_job_save_output(const ws_job *job, size_t index, const char *suffix, ws_bytes *bytes,
-                       int status, ws_error *error);
+[[nodiscard]] int ws_job_save_named_output(const ws_job *job, const char *stem, const char *suffix,
+                                           ws_bytes *bytes, int status, ws_error *error);
+[[nodiscard]] int ws_job_save_output(const ws_job *job, size_t index, const char *suffix,
+                                     ws_bytes *bytes, int status, ws_error *error);
 
 #endif

@@ -21,7 +21,7 @@ void ws_judge_close(ws_judge *judge) {
 
 int ws_judge_take_score(const ws_judge *judge, const ws_input *input, ws_performance *performance,
                         ws_error *error) {
-    *performance = (ws_performance){0};
+    *performance = (ws_performance){};
     if (judge->score.count) {
         return ws_array_append(&performance->score, judge->score.items, judge->score.count, error);
     }
@@ -42,7 +42,7 @@ int ws_judge_for_model(const ws_judge *judge, const ws_input *input, ws_intonati
     if (!judge->score.count && !input->score) {
         return 0;
     }
-    ws_performance performance = {0};
+    ws_performance performance = {};
     const int status =
         input->kind == WS_INPUT_DESCRIPTOR
             ? ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -52,7 +52,7 @@ int ws_judge_for_model(const ws_judge *judge, const ws_input *input, ws_intonati
         ws_warn_of_mismatch(result, input, &performance);
         ws_put_integer(result, "scored_note_count", (long long)performance.intonation.sung_count);
         *intonation = performance.intonation;
-        performance.intonation = (ws_intonation){0};
+        performance.intonation = (ws_intonation){};
     }
     ws_performance_free(&performance);
     if (ws_is_file_failure(status)) {
@@ -74,7 +74,7 @@ void ws_warn_of_mismatch(ws_object result, const ws_input *input,
 
 int ws_job_save_figures(const ws_job *job, size_t index, const ws_performance *performance,
                         ws_error *error) {
-    ws_bytes svg = {0};
+    ws_bytes svg = {};
     if (performance->intonation.sung_count) {
         WS_TRY(ws_job_save_output(job, index, ".clusters.svg", &svg,
                                   ws_plot_clusters(performance, &svg, error), error));

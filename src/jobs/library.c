@@ -8,8 +8,7 @@ const char *whosings_version(void) {
     return WS_VERSION;
 }
 
-static void print_nothing(const char *text) {
-    (void)text;
+static void print_nothing(const char *) {
 }
 
 void whosings_silence_libraries(void) {

@@ -9,12 +9,10 @@
 #include <sys/stat.h>
 
 /* Longer names push their own row aside, and not every row. */
-enum {
-    MAX_FILE_COLUMN_WIDTH = 72
-};
+constexpr int MAX_FILE_COLUMN_WIDTH = 72;
 
 int whosings_job_new(const char *name, whosings_job **job, whosings_error *error) {
-    *job = NULL;
+    *job = nullptr;
     const whosings_command *command = whosings_command_named(name);
     if (!command) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "there is no command \"%s\"", name);
@@ -47,7 +45,7 @@ void whosings_job_cancel(whosings_job *job) {
 }
 
 /* Points `*text` at a copy that the job owns. */
-static int keep_text(ws_job *job, const char **text, ws_error *error) {
+[[nodiscard]] static int keep_text(ws_job *job, const char **text, ws_error *error) {
     if (*text && !(*text = ws_strings_keep(&job->given_inputs.strings, strdup(*text)))) {
         return ws_fail_memory(error);
     }
@@ -68,7 +66,7 @@ int whosings_job_set(whosings_job *job, const char *option, const char *value,
 int whosings_job_set_file(whosings_job *job, const char *option, const whosings_audio *file,
                           whosings_error *error) {
     const ws_option_id id = ws_option_named(option);
-    ws_input *target = id == WS_OPTION_COUNT ? NULL : ws_option_input(&job->options, id);
+    ws_input *target = id == WS_OPTION_COUNT ? nullptr : ws_option_input(&job->options, id);
     if (!target) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "--%s does not take a file's content", option);
     }
@@ -115,7 +113,7 @@ static bool has_right_arguments(const ws_job *job) {
            (!command->max_argument_count || count <= command->max_argument_count);
 }
 
-static int check_call(const ws_job *job, ws_error *error) {
+[[nodiscard]] static int check_call(const ws_job *job, ws_error *error) {
     const ws_options *options = &job->options;
     const whosings_command *info = &job->command->info;
     if (!has_right_arguments(job)) {
@@ -143,7 +141,7 @@ static int check_call(const ws_job *job, ws_error *error) {
                : 0;
 }
 
-static int gather_inputs(ws_job *job, ws_error *error) {
+[[nodiscard]] static int gather_inputs(ws_job *job, ws_error *error) {
     const ws_input model = {
         .part = job->options.part, .is_live = job->options.live, .cancel = &job->cancel};
     job->options.like.cancel = job->options.score.cancel = &job->cancel;
@@ -184,7 +182,7 @@ static void share_threads(ws_job *job) {
 }
 
 /* One sentence, in place of one for every row. */
-static int check_accompaniments(const ws_job *job, ws_error *error) {
+[[nodiscard]] static int check_accompaniments(const ws_job *job, ws_error *error) {
     /* With --tunes, --enroll-sar is for the tunes' own manifest. */
     bool is_needed = isfinite(job->options.enroll_sar.items[0]) && !job->options.tunes;
     for (size_t i = 0; i < job->options.sar.count; i++) {
@@ -214,7 +212,7 @@ static void start_rendering(ws_job *job) {
     }
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     if (job->has_run) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "a job can be run only once");
     }
@@ -228,7 +226,7 @@ static int run(ws_job *job, ws_error *error) {
     const int status = job->command->run(job, error);
     if (status) {
         if (job->renderer.table.cells.count || job->renderer.sink.size) {
-            ws_job_flush(job, NULL);
+            (void)ws_job_flush(job, nullptr);
         }
         return status;
     }
@@ -240,8 +238,8 @@ static int run(ws_job *job, ws_error *error) {
 
 int whosings_job_run(whosings_job *job, const whosings_callbacks *callbacks,
                      whosings_error *error) {
-    job->callbacks = callbacks ? *callbacks : (whosings_callbacks){0};
-    ws_error cause = {0};
+    job->callbacks = callbacks ? *callbacks : (whosings_callbacks){};
+    ws_error cause = {};
     const int status = run(job, &cause);
     if (status) {
         char *printable = ws_text_printable(cause.message);

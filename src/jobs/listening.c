@@ -4,8 +4,8 @@
 
 int ws_job_open_gallery(ws_job *job, ws_listener *listener, ws_gallery *gallery, ws_error *error) {
     const ws_method *method = ws_method_at(job->options.method.items[0]);
-    ws_store *store = NULL;
-    *gallery = (ws_gallery){0};
+    ws_store *store = nullptr;
+    *gallery = (ws_gallery){};
     WS_TRY(ws_listener_open(listener, method, ws_separation_at(job->options.separation.items[0]),
                             job->options.models, error));
     WS_TRY(ws_job_store(job, &store, error));
@@ -32,7 +32,7 @@ int ws_listen_for_result(const ws_listener *listener, const ws_input *input, ws_
     }
     ws_put_number(result, "voice_s", features->voice_s, 2);
     ws_put_number(result, "duration_s", features->duration_s, 3);
-    ws_add_warning(result, *warning.message ? warning.message : NULL);
+    ws_add_warning(result, *warning.message ? warning.message : nullptr);
     return 0;
 }
 

@@ -4,8 +4,8 @@
 
 int whosings_list_folder(const char *folder, void (*take)(void *context, const char *path),
                          void *context, whosings_error *error) {
-    ws_inputs inputs = {0};
-    const int status = ws_folder_list(folder, &(ws_input){0}, NULL, &inputs, error);
+    ws_inputs inputs = {};
+    const int status = ws_folder_list(folder, &(ws_input){}, nullptr, &inputs, error);
     for (size_t i = 0; !status && i < inputs.count; i++) {
         take(context, inputs.items[i].name);
     }

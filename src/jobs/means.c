@@ -20,7 +20,7 @@ typedef struct {
     size_t clip_count;
 } condition;
 
-static int measure_clip(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int measure_clip(void *context, size_t index, ws_error *error) {
     const condition *run = context;
     struct ws_measured_clip *clip = &run->means->clips[index];
     if (clip->failure) {
@@ -36,7 +36,7 @@ static int measure_clip(void *context, size_t index, ws_error *error) {
     return clip->failure ? 0 : ws_fail_memory(error);
 }
 
-static int add_clip(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int add_clip(void *context, size_t index, ws_error *error) {
     condition *run = context;
     struct ws_measured_clip *clip = &run->means->clips[index];
     if (!clip->failure) {
@@ -79,7 +79,7 @@ void ws_means_free(const ws_job *job, ws_means *means) {
         free(means->clips[i].failure);
     }
     free(means->clips);
-    means->clips = NULL;
+    means->clips = nullptr;
 }
 
 static void name_separation(void *separator, ws_object result) {
@@ -88,7 +88,7 @@ static void name_separation(void *separator, ws_object result) {
 
 int ws_job_separation_means(ws_job *job, const char *const *keys, ws_measure *measure,
                             ws_error *error) {
-    ws_separator separator = {0};
+    ws_separator separator = {};
     ws_means means = {
         .keys = keys, .measure = measure, .describe = name_separation, .context = &separator};
     int status = 0;

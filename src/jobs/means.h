@@ -4,9 +4,7 @@
 
 #include "jobs/job.h"
 
-enum {
-    WS_MAX_MEANS = 8
-};
+constexpr int WS_MAX_MEANS = 8;
 
 typedef struct {
     double weight; /* starts at 1 */
@@ -19,20 +17,20 @@ typedef int ws_measure(void *context, const ws_input *input, ws_measures *measur
 
 /* One of these serves all the conditions of a job, so that a clip's failure is reported once. */
 typedef struct {
-    const char *const *keys; /* of the values; ends with NULL */
+    const char *const *keys; /* of the values; ends with null */
     ws_measure *measure;
     /* Puts the fields that name the condition. */
     void (*describe)(void *context, ws_object result);
     void *context;
-    struct ws_measured_clip *clips; /* starts NULL */
+    struct ws_measured_clip *clips; /* starts null */
 } ws_means;
 
 /* Emits a record for each --sar. A clip that fails is reported and left out. */
-int ws_job_means(ws_job *job, ws_means *means, ws_error *error);
+[[nodiscard]] int ws_job_means(ws_job *job, ws_means *means, ws_error *error);
 void ws_means_free(const ws_job *job, ws_means *means);
 
 /* The same for each --separation, with the opened ws_separator as the context. */
-int ws_job_separation_means(ws_job *job, const char *const *keys, ws_measure *measure,
-                            ws_error *error);
+[[nodiscard]] int ws_job_separation_means(ws_job *job, const char *const *keys, ws_measure *measure,
+                                          ws_error *error);
 
 #endif

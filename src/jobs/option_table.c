@@ -3,29 +3,31 @@
 #include "singer/method.h"
 #include "voice/separation.h"
 
+#include <stdcountof.h>
+
 static const char *method_name(size_t index) {
     const ws_method *method = ws_method_at(index);
-    return method ? method->name : NULL;
+    return method ? method->name : nullptr;
 }
 
 static const char *separation_name(size_t index) {
     const ws_separation *separation = ws_separation_at(index);
-    return separation ? separation->name : NULL;
+    return separation ? separation->name : nullptr;
 }
 
 static const char *matcher_name(size_t index) {
     static const char *const names[] = {"contour", "edit", "eigen"};
-    return index < WS_COUNT(names) ? names[index] : NULL;
+    return index < countof(names) ? names[index] : nullptr;
 }
 
 static const char *clustering_name(size_t index) {
     static const char *const names[] = {"aligned", "aligned-chroma", "plain", "plain-chroma"};
-    return index < WS_COUNT(names) ? names[index] : NULL;
+    return index < countof(names) ? names[index] : nullptr;
 }
 
 static const char *kind_name(size_t index) {
     static const char *const names[] = {[WS_KIND_EMBEDDING] = "embedding", [WS_KIND_MFCC] = "mfcc"};
-    return index < WS_COUNT(names) ? names[index] : NULL;
+    return index < countof(names) ? names[index] : nullptr;
 }
 
 #define INTO(kind, field) .type = WS_VALUE_##kind, .offset = offsetof(ws_options, field)
@@ -50,26 +52,26 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_LIKE] = {
         OPTION("like", "FILE", "look for the voice in this recording", PATH), INTO(FILE, like)},
     [WS_OPTION_MISTAGGED] = {
-        OPTION("mistagged", NULL, "list tracks whose voice disagrees with their artist tag"),
+        OPTION("mistagged", nullptr, "list tracks whose voice disagrees with their artist tag"),
         INTO(FLAG, mistagged)},
     [WS_OPTION_M3U] = {
         OPTION("m3u", "FILE", "also write the tracks as a playlist", PATH), INTO(TEXT, m3u)},
     [WS_OPTION_PRUNE] = {
-        OPTION("prune", NULL, "forget tracks whose files are gone"), INTO(FLAG, prune)},
+        OPTION("prune", nullptr, "forget tracks whose files are gone"), INTO(FLAG, prune)},
     [WS_OPTION_SCORE] = {
         OPTION("score", "FILE.mid", "the written notes", PATH), INTO(FILE, score)},
     [WS_OPTION_TRACK] = {
         OPTION("track", "TRACK", "the MIDI track that has the melody, by number or name"),
         INTO(TEXT, track)},
     [WS_OPTION_OWN_TUNING] = {
-        OPTION("own-tuning", NULL, "measure against the singer's own tuning, not A = 440 Hz"),
+        OPTION("own-tuning", nullptr, "measure against the singer's own tuning, not A = 440 Hz"),
         INTO(FLAG, own_tuning)},
     [WS_OPTION_TUNES] = {
         OPTION("tunes", "PATH", "more tunes to search among", PATH), INTO(TEXT, tunes)},
     [WS_OPTION_KIND] = {
         OPTION("kind", "KIND", "which features"), INTO(CHOICES, kind), .choice_at = kind_name},
     [WS_OPTION_LIVE] = {
-        OPTION("live", NULL, "print each result as its sound arrives"), INTO(FLAG, live)},
+        OPTION("live", nullptr, "print each result as its sound arrives"), INTO(FLAG, live)},
     [WS_OPTION_HOST] = {OPTION("host", "ADDRESS", "the address to listen on"), INTO(TEXT, host)},
     [WS_OPTION_PORT] = {
         OPTION("port", "N", "the port to listen on"), INTO(INTEGER, port), RANGE(0, 65535)},
@@ -78,7 +80,7 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_OUTPUT] = {
         OPTION("output", "PATH", "where to write files", .letter = 'o', PATH), INTO(TEXT, output)},
     [WS_OPTION_FORCE] = {
-        OPTION("force", NULL, "replace output files that exist"), INTO(FLAG, force)},
+        OPTION("force", nullptr, "replace output files that exist"), INTO(FLAG, force)},
     [WS_OPTION_MANIFEST] = {
         OPTION("manifest", "FILE.csv", "read the recordings that this table lists", PATH),
         INTO(TEXT, manifest)},
@@ -96,13 +98,13 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
         INTO(TEXT, db)},
     [WS_OPTION_MODELS] = {
         OPTION("models", "DIR", "load the weights from this folder", PATH), INTO(TEXT, models)},
-    [WS_OPTION_JSON] = {OPTION("json", NULL, "print one JSON object a line"), INTO(FLAG, json)},
-    [WS_OPTION_CSV] = {OPTION("csv", NULL, "print one CSV table"), INTO(FLAG, csv)},
+    [WS_OPTION_JSON] = {OPTION("json", nullptr, "print one JSON object a line"), INTO(FLAG, json)},
+    [WS_OPTION_CSV] = {OPTION("csv", nullptr, "print one CSV table"), INTO(FLAG, csv)},
     [WS_OPTION_JOBS] = {
         OPTION("jobs", "N", "use N threads (default: all cores)", .letter = 'j'),
         INTO(INTEGER, jobs), RANGE(1, 1024)},
     [WS_OPTION_QUIET] = {
-        OPTION("quiet", NULL, "show no progress or warnings", .letter = 'q'), INTO(FLAG, quiet)},
+        OPTION("quiet", nullptr, "show no progress or warnings", .letter = 'q'), INTO(FLAG, quiet)},
     [WS_OPTION_METHOD] = {
         OPTION("method", "NAME", "how to identify", RESEARCH),
         INTO(CHOICES, method), .choice_at = method_name},
@@ -123,10 +125,10 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
         OPTION("enroll-sar", "DB", "enrol at this ratio, or solo (default: as tested)", RESEARCH),
         INTO(DECIBELS, enroll_sar), RANGE(-60, 120)},
     [WS_OPTION_CHANNEL_CHANGE] = {
-        OPTION("channel-change", NULL, "pass each test clip through its own equaliser", RESEARCH),
+        OPTION("channel-change", nullptr, "pass each test clip through its own equaliser", RESEARCH),
         INTO(FLAG, channel_change)},
     [WS_OPTION_SAME_ACCOMPANIMENT] = {
-        OPTION("same-accompaniment", NULL, "give every singer the same accompaniments", RESEARCH),
+        OPTION("same-accompaniment", nullptr, "give every singer the same accompaniments", RESEARCH),
         INTO(FLAG, same_accompaniment)},
     [WS_OPTION_BANDS] = {
         OPTION("bands", "DIR", "take the accompaniments from this folder, in turn", PATH, RESEARCH),

@@ -31,16 +31,16 @@ ws_option_id ws_option_named(const char *name) {
 
 const char *whosings_option_choice_at(const whosings_option *option, size_t index) {
     const ws_option_row *row = (const ws_option_row *)option;
-    return row->choice_at ? row->choice_at(index) : NULL;
+    return row->choice_at ? row->choice_at(index) : nullptr;
 }
 
 ws_input *ws_option_input(ws_options *options, ws_option_id id) {
     const ws_option_row *row = &ws_option_table[id];
-    return row->type == WS_VALUE_FILE ? (ws_input *)((char *)options + row->offset) : NULL;
+    return row->type == WS_VALUE_FILE ? (ws_input *)((char *)options + row->offset) : nullptr;
 }
 
-static int parse_number(const ws_option_row *row, const char *text, double *number,
-                        ws_error *error) {
+[[nodiscard]] static int parse_number(const ws_option_row *row, const char *text, double *number,
+                                      ws_error *error) {
     const bool is_whole = row->type == WS_VALUE_INTEGER;
     if (!ws_parse_number(text, number) || *number < row->minimum || *number > row->maximum ||
         (is_whole && *number != floor(*number))) {
@@ -51,8 +51,8 @@ static int parse_number(const ws_option_row *row, const char *text, double *numb
     return 0;
 }
 
-static int parse_choice(const ws_option_row *row, const char *text, size_t *index,
-                        ws_error *error) {
+[[nodiscard]] static int parse_choice(const ws_option_row *row, const char *text, size_t *index,
+                                      ws_error *error) {
     char names[512] = "";
     for (*index = 0; row->choice_at(*index); ++*index) {
         if (av_strcasecmp(row->choice_at(*index), text) == 0) {
@@ -64,8 +64,8 @@ static int parse_choice(const ws_option_row *row, const char *text, size_t *inde
                    names, text);
 }
 
-static int parse_item(const ws_option_row *row, const char *text, void *field, size_t index,
-                      ws_error *error) {
+[[nodiscard]] static int parse_item(const ws_option_row *row, const char *text, void *field,
+                                    size_t index, ws_error *error) {
     if (row->type == WS_VALUE_CHOICES) {
         ws_choices *choices = field;
         choices->count = index + 1;
@@ -78,8 +78,8 @@ static int parse_item(const ws_option_row *row, const char *text, void *field, s
                                             : parse_number(row, text, &levels->items[index], error);
 }
 
-static int parse_list(const ws_option_row *row, const char *text, size_t limit, void *field,
-                      ws_error *error) {
+[[nodiscard]] static int parse_list(const ws_option_row *row, const char *text, size_t limit,
+                                    void *field, ws_error *error) {
     for (size_t index = 0; index < limit; index++) {
         text += strspn(text, " ");
         const size_t length = strcspn(text, ",");
@@ -95,8 +95,8 @@ static int parse_list(const ws_option_row *row, const char *text, size_t limit, 
                    row->info.name, limit, limit == 1 ? "" : "s");
 }
 
-static int parse_value(const ws_option_row *row, const char *value, size_t list_limit, void *field,
-                       ws_error *error) {
+[[nodiscard]] static int parse_value(const ws_option_row *row, const char *value, size_t list_limit,
+                                     void *field, ws_error *error) {
     double number;
     switch (row->type) {
     case WS_VALUE_FLAG:
@@ -127,7 +127,7 @@ static int parse_value(const ws_option_row *row, const char *value, size_t list_
 int ws_option_parse(ws_options *options, ws_option_id id, const char *value, bool takes_lists,
                     ws_error *error) {
     const ws_option_row *row = &ws_option_table[id];
-    if (row->type == WS_VALUE_FLAG ? value != NULL : !value || !*value) {
+    if (row->type == WS_VALUE_FLAG ? value != nullptr : !value || !*value) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "--%s %s", row->info.name,
                        row->type == WS_VALUE_FLAG ? "takes no value" : "needs a value");
     }

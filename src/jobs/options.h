@@ -54,9 +54,7 @@ typedef enum {
 typedef uint64_t ws_option_set;
 #define WS_WITH(name) ((ws_option_set)1 << WS_OPTION_##name)
 
-enum {
-    WS_MAX_LIST_LENGTH = 32
-};
+constexpr int WS_MAX_LIST_LENGTH = 32;
 
 /* Indices into an option's choices. One that was not given holds the default, which is 0. Only
  * commands with `takes_lists` get more than one. */
@@ -71,7 +69,7 @@ typedef struct {
     double items[WS_MAX_LIST_LENGTH];
 } ws_decibels;
 
-/* What was not given is zero or NULL, unless a comment says otherwise. */
+/* What was not given is zero or null, unless a comment says otherwise. */
 typedef struct {
     ws_option_set given;
     const char *singer;
@@ -79,11 +77,11 @@ typedef struct {
     const char *name;
     int top;
     double threshold; /* negative if not given */
-    ws_input like;    /* its name is NULL if not given */
+    ws_input like;    /* its name is null if not given */
     bool mistagged;
     const char *m3u;
     bool prune;
-    ws_input score;    /* its name is NULL if not given */
+    ws_input score;    /* its name is null if not given */
     const char *track; /* a number or a name */
     bool own_tuning;
     const char *tunes;
@@ -129,9 +127,9 @@ const whosings_option *ws_option_info(ws_option_id id);
 ws_option_id ws_option_named(const char *name);
 
 /* `value` must outlive the options. */
-int ws_option_parse(ws_options *options, ws_option_id id, const char *value, bool takes_lists,
-                    ws_error *error);
-/* Where a file option keeps its input, or NULL for any other option. */
+[[nodiscard]] int ws_option_parse(ws_options *options, ws_option_id id, const char *value,
+                                  bool takes_lists, ws_error *error);
+/* Where a file option keeps its input, or null for any other option. */
 ws_input *ws_option_input(ws_options *options, ws_option_id id);
 
 #endif

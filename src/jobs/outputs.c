@@ -1,6 +1,7 @@
 #include "jobs/outputs.h"
 
 #include <jansson.h>
+#include <stdcountof.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -12,31 +13,31 @@ static int compare_identities(const void *a, const void *b) {
                : (first->inode > second->inode) - (first->inode < second->inode);
 }
 
-static int protect_found(ws_job *job, const struct stat *info, ws_error *error) {
+[[nodiscard]] static int protect_found(ws_job *job, const struct stat *info, ws_error *error) {
     return ws_array_push(&job->protected_files, ((ws_file_identity){info->st_dev, info->st_ino}),
                          error);
 }
 
-static int protect_path(ws_job *job, const char *path, ws_error *error) {
+[[nodiscard]] static int protect_path(ws_job *job, const char *path, ws_error *error) {
     struct stat info;
     return path && stat(path, &info) == 0 ? protect_found(job, &info, error) : 0;
 }
 
-static int protect_input(ws_job *job, const ws_input *input, ws_error *error) {
+[[nodiscard]] static int protect_input(ws_job *job, const ws_input *input, ws_error *error) {
     struct stat info;
     if (input->kind == WS_INPUT_DESCRIPTOR && fstat(input->descriptor, &info) == 0) {
         return protect_found(job, &info, error);
     }
-    const char *const paths[] = {input->kind == WS_INPUT_PATH ? input->name : NULL,
+    const char *const paths[] = {input->kind == WS_INPUT_PATH ? input->name : nullptr,
                                  input->mix.accompaniment, input->pitch, input->notes,
                                  input->score};
-    for (size_t i = 0; i < WS_COUNT(paths); i++) {
+    for (size_t i = 0; i < countof(paths); i++) {
         WS_TRY(protect_path(job, paths[i], error));
     }
     return 0;
 }
 
-static int protect_inputs(ws_job *job, ws_error *error) {
+[[nodiscard]] static int protect_inputs(ws_job *job, ws_error *error) {
     for (size_t i = 0; i < job->inputs.count; i++) {
         WS_TRY(protect_input(job, &job->inputs.items[i], error));
     }
@@ -47,8 +48,8 @@ static int protect_inputs(ws_job *job, ws_error *error) {
     WS_TRY(protect_input(job, &job->options.score, error));
     WS_TRY(protect_path(job, job->options.manifest, error));
     WS_TRY(protect_path(job, job->options.tunes, error));
-    char *database = NULL;
-    ws_store_choose_path(job->options.db, &database, NULL);
+    char *database = nullptr;
+    (void)ws_store_choose_path(job->options.db, &database, nullptr);
     const int status = protect_path(job, database, error);
     free(database);
     if (job->protected_files.count) {
@@ -62,7 +63,7 @@ static int protect_inputs(ws_job *job, ws_error *error) {
  * stem: names that differ only in letter case are one file on some disks. */
 static char *claim_stem(json_t *taken, const char *stem) {
     char *candidate = strdup(stem);
-    json_t *first_claims = NULL;
+    json_t *first_claims = nullptr;
     while (candidate) {
         char *key = ws_text_fold(candidate);
         json_t *claims = json_object_get(taken, key);
@@ -80,7 +81,7 @@ static char *claim_stem(json_t *taken, const char *stem) {
         json_integer_set(first_claims, number);
         candidate = ws_text_format("%s-%lld", stem, number);
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *natural_stem(const ws_input *input) {
@@ -91,7 +92,7 @@ static char *natural_stem(const ws_input *input) {
     return strndup(name, (size_t)(ws_path_extension(name) - name));
 }
 
-static int name_outputs(ws_job *job, ws_error *error) {
+[[nodiscard]] static int name_outputs(ws_job *job, ws_error *error) {
     json_t *taken = json_object();
     int status = 0;
     for (size_t i = 0; i < job->inputs.count && !status; i++) {
@@ -113,7 +114,7 @@ int ws_job_plan_outputs(ws_job *job, ws_error *error) {
 }
 
 int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error) {
-    *file = (ws_file){0};
+    *file = (ws_file){};
     struct stat info;
     if (job->protected_files.count && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
         bsearch(&(ws_file_identity){info.st_dev, info.st_ino}, job->protected_files.items,
@@ -126,7 +127,7 @@ int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_er
 
 int ws_job_create_named_output(const ws_job *job, const char *stem, const char *suffix,
                                ws_file *file, ws_error *error) {
-    *file = (ws_file){0};
+    *file = (ws_file){};
     const char *folder = job->options.output;
     char *path = ws_text_format("%s%s%s%s", folder, *ws_path_name(folder) ? "/" : "", stem, suffix);
     const int status = path ? ws_job_create_file(job, path, file, error) : ws_fail_memory(error);
@@ -141,7 +142,7 @@ int ws_job_create_output(const ws_job *job, size_t index, const char *suffix, ws
 
 int ws_job_save_named_output(const ws_job *job, const char *stem, const char *suffix,
                              ws_bytes *bytes, int status, ws_error *error) {
-    ws_file file = {0};
+    ws_file file = {};
     status = status ? status : ws_job_create_named_output(job, stem, suffix, &file, error);
     if (!status) {
         (void)fwrite(bytes->items, 1, bytes->count, file.stream);

@@ -4,6 +4,6 @@
 #include "jobs/job.h"
 
 /* Gives each input its own name under --output, and notes the files that no output may replace. */
-int ws_job_plan_outputs(ws_job *job, ws_error *error);
+[[nodiscard]] int ws_job_plan_outputs(ws_job *job, ws_error *error);
 
 #endif

@@ -6,12 +6,13 @@
 #include "output/plot.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
-_Static_assert((int)WS_MAX_LIST_LENGTH <= (int)WS_MAX_TABLE_SIDE, "a table holds any list");
+static_assert(WS_MAX_LIST_LENGTH <= WS_MAX_TABLE_SIDE, "a table holds any list");
 
-static int save_csv(const ws_job *job, const char *stem, const ws_accuracy_table *table,
-                    ws_error *error) {
+[[nodiscard]] static int save_csv(const ws_job *job, const char *stem,
+                                  const ws_accuracy_table *table, ws_error *error) {
     ws_file file;
     WS_TRY(ws_job_create_named_output(job, stem, ".csv", &file, error));
     ws_accuracy_table_write(table, file.stream);
@@ -21,7 +22,7 @@ static int save_csv(const ws_job *job, const char *stem, const ws_accuracy_table
 int ws_sar_tables_start(ws_sar_tables *tables, const ws_job *job, ws_error *error) {
     const ws_options *options = &job->options;
     const size_t across = options->separation.count;
-    WS_TRY(options->output ? ws_array_append(tables, NULL, 2 * across, error) : 0);
+    WS_TRY(options->output ? ws_array_append(tables, nullptr, 2 * across, error) : 0);
     for (size_t i = 0; i < tables->count; i++) {
         ws_accuracy_table *table = &tables->items[i];
         (void)snprintf(table->title, sizeof table->title, "Separation: %s, by %s",
@@ -64,27 +65,25 @@ int ws_sar_tables_save(const ws_sar_tables *tables, const ws_job *job, ws_error 
                        i < across ? "song" : "clip");
         WS_TRY(save_csv(job, name.text, &tables->items[i], error));
     }
-    ws_bytes svg = {0};
+    ws_bytes svg = {};
     return ws_job_save_named_output(
         job, "accuracy_by_sar", ".svg", &svg,
         ws_accuracy_tables_plot(tables->items, tables->count, across, &svg, error), error);
 }
 
-static int save_table(const ws_job *job, ws_trial_name name, const ws_accuracy_table *table,
-                      ws_error *error) {
+[[nodiscard]] static int save_table(const ws_job *job, ws_trial_name name,
+                                    const ws_accuracy_table *table, ws_error *error) {
     WS_TRY(save_csv(job, name.text, table, error));
-    ws_bytes svg = {0};
+    ws_bytes svg = {};
     return ws_job_save_named_output(job, name.text, ".svg", &svg,
                                     ws_accuracy_tables_plot(table, 1, 1, &svg, error), error);
 }
 
 /* Figure 1: the start of the first enrolled clip of each of the first two singers. */
-static int plot_mfccs(const ws_singer_trial *setup, ws_bytes *svg, ws_error *error) {
-    enum {
-        COEFFICIENTS = 20,
-        MOST_FRAMES = 250,
-        DARKEST_DB = 40
-    };
+[[nodiscard]] static int plot_mfccs(const ws_singer_trial *setup, ws_bytes *svg, ws_error *error) {
+    constexpr int COEFFICIENTS = 20;
+    constexpr int MOST_FRAMES = 250;
+    constexpr int DARKEST_DB = 40;
     float values[2][MOST_FRAMES][COEFFICIENTS];
     ws_panel panels[2];
     size_t count = 0;
@@ -110,14 +109,14 @@ static int plot_mfccs(const ws_singer_trial *setup, ws_bytes *svg, ws_error *err
 }
 
 /* Figure 2. */
-static int save_by_features(const ws_job *job, ws_trial_name name, const ws_singer_trial *setup,
-                            ws_error *error) {
+[[nodiscard]] static int save_by_features(const ws_job *job, ws_trial_name name,
+                                          const ws_singer_trial *setup, ws_error *error) {
     static const size_t counts[] = {5, 10, 15, 20, 25, 30, 35, 40, WS_SVM_ROW_WIDTH};
     ws_accuracy_table table = {.title = "Accuracy by feature set",
                                .row_heading = "features",
                                .column_heading = "MFCCs",
                                .row_count = WS_FEATURE_SET_COUNT,
-                               .column_count = WS_COUNT(counts),
+                               .column_count = countof(counts),
                                .row_names = {"means", "with deviations", "with changes too"}};
     for (size_t column = 0; column < table.column_count; column++) {
         table.column_names[column] = ws_format_number((double)counts[column], 0);
@@ -131,8 +130,8 @@ static int save_by_features(const ws_job *job, ws_trial_name name, const ws_sing
 }
 
 /* Figure 3. */
-static int save_by_singers(const ws_job *job, ws_trial_name name, const ws_singer_trial *setup,
-                           ws_error *error) {
+[[nodiscard]] static int save_by_singers(const ws_job *job, ws_trial_name name,
+                                         const ws_singer_trial *setup, ws_error *error) {
     static const size_t sizes[] = {2, 3, 5, 10, 15, 20, 30, 50, 100, SIZE_MAX};
     ws_accuracy_table table = {.title = "Accuracy by number of singers",
                                .row_heading = "method",
@@ -157,7 +156,7 @@ int ws_save_svm_figures(const ws_job *job, const ws_condition *condition,
         return 0;
     }
     if (method == &ws_method_svm) {
-        ws_bytes svg = {0};
+        ws_bytes svg = {};
         WS_TRY(ws_job_save_named_output(job, ws_name_trial("mfccs", method, condition).text, ".svg",
                                         &svg, plot_mfccs(setup, &svg, error), error));
         WS_TRY(save_by_features(job, ws_name_trial("features", method, condition), setup, error));

@@ -10,15 +10,16 @@
  * free(items). */
 typedef WS_ARRAY(ws_accuracy_table) ws_sar_tables;
 
-int ws_sar_tables_start(ws_sar_tables *tables, const ws_job *job, ws_error *error);
+[[nodiscard]] int ws_sar_tables_start(ws_sar_tables *tables, const ws_job *job, ws_error *error);
 /* The indices are places in the options' lists. A trial that failed has empty tallies. */
 void ws_sar_tables_put(ws_sar_tables *tables, size_t separation, size_t method, size_t sar,
                        const ws_singer_trial *trial);
-int ws_sar_tables_save(const ws_sar_tables *tables, const ws_job *job, ws_error *error);
+[[nodiscard]] int ws_sar_tables_save(const ws_sar_tables *tables, const ws_job *job,
+                                     ws_error *error);
 
 /* For the SVM methods: runs the report's experiments on a trial that has not been run, and saves
  * its Figures 1 to 3. */
-int ws_save_svm_figures(const ws_job *job, const ws_condition *condition,
-                        const ws_singer_trial *setup, ws_error *error);
+[[nodiscard]] int ws_save_svm_figures(const ws_job *job, const ws_condition *condition,
+                                      const ws_singer_trial *setup, ws_error *error);
 
 #endif

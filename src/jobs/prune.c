@@ -19,7 +19,7 @@ static bool is_under(const char *path, const char *root) {
 /* An unplugged disk leaves its mount point empty. */
 static bool is_missing_or_empty(const char *folder) {
     DIR *listing = opendir(folder);
-    const struct dirent *entry = NULL;
+    const struct dirent *entry = nullptr;
     while (listing && (entry = readdir(listing)) && entry->d_name[0] == '.') {
     }
     if (listing) {
@@ -28,7 +28,7 @@ static bool is_missing_or_empty(const char *folder) {
     return !entry;
 }
 
-static int check_folder(const char *path, ws_error *error) {
+[[nodiscard]] static int check_folder(const char *path, ws_error *error) {
     char *folder = strndup(path, (size_t)(ws_path_name(path) - path));
     int status = folder ? 0 : ws_fail_memory(error);
     if (folder && is_missing_or_empty(folder)) {
@@ -41,7 +41,7 @@ static int check_folder(const char *path, ws_error *error) {
     return status;
 }
 
-static int check_track(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int check_track(void *context, const ws_track_row *track, ws_error *error) {
     pruning *own = context;
     bool is_covered = !own->collection->job->arguments.count;
     for (size_t i = 0; i < own->roots.count; i++) {
@@ -56,14 +56,14 @@ static int check_track(void *context, const ws_track_row *track, ws_error *error
     return ws_strings_keep(&own->gone, strdup(track->path)) ? 0 : ws_fail_memory(error);
 }
 
-static int remove_gone(const pruning *own, ws_error *error) {
+[[nodiscard]] static int remove_gone(const pruning *own, ws_error *error) {
     for (size_t i = 0; i < own->gone.count; i++) {
         WS_TRY(ws_store_remove_track(own->collection->store, own->gone.items[i], error));
     }
     return 0;
 }
 
-static int prune(pruning *own, ws_error *error) {
+[[nodiscard]] static int prune(pruning *own, ws_error *error) {
     ws_job *job = own->collection->job;
     ws_store *store = own->collection->store;
     for (size_t i = 0; i < job->arguments.count; i++) {

@@ -1,5 +1,6 @@
 #include "jobs/registry.h"
 
+#include <stdcountof.h>
 #include <string.h>
 
 #define WS_ENTRY(name) extern const ws_command ws_command_##name;
@@ -13,9 +14,9 @@ static const ws_command *const COMMANDS[] = {
 };
 
 const whosings_command *whosings_command_at(size_t index) {
-    for (size_t i = 0; i < WS_COUNT(COMMANDS); i++) {
+    for (size_t i = 0; i < countof(COMMANDS); i++) {
         size_t earlier_count = 0;
-        for (size_t j = 0; j < WS_COUNT(COMMANDS); j++) {
+        for (size_t j = 0; j < countof(COMMANDS); j++) {
             const int gap = COMMANDS[j]->order - COMMANDS[i]->order;
             earlier_count += gap < 0 || (gap == 0 && j < i);
         }
@@ -23,16 +24,16 @@ const whosings_command *whosings_command_at(size_t index) {
             return &COMMANDS[i]->info;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const whosings_command *whosings_command_named(const char *name) {
-    for (size_t i = 0; i < WS_COUNT(COMMANDS); i++) {
+    for (size_t i = 0; i < countof(COMMANDS); i++) {
         if (strcmp(COMMANDS[i]->info.name, name) == 0) {
             return &COMMANDS[i]->info;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 ws_option_set ws_command_options(const ws_command *command) {
@@ -53,5 +54,5 @@ const whosings_option *whosings_option_at(const whosings_command *command, size_
             return ws_option_info(id);
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -27,7 +27,7 @@ static bool read_cached(const ws_scorer *scorer, const ws_cached_singer *row, ws
            voice->voice_s >= 0;
 }
 
-static int take_singer(void *context, const ws_cached_singer *row, ws_error *error) {
+[[nodiscard]] static int take_singer(void *context, const ws_cached_singer *row, ws_error *error) {
     loader *load = context;
     ws_roster *roster = load->named->roster;
     if (!ws_strings_keep(&load->named->names, strdup(row->name))) {
@@ -41,7 +41,7 @@ static int take_singer(void *context, const ws_cached_singer *row, ws_error *err
     return ws_array_push(&load->uncached_places, place, error);
 }
 
-static int read_singers(loader *load, ws_error *error) {
+[[nodiscard]] static int read_singers(loader *load, ws_error *error) {
     int64_t count = 0;
     WS_TRY(ws_store_count_singers(load->store, &count, error));
     WS_TRY(ws_store_data_version(load->store, &load->data_version, error));
@@ -57,7 +57,7 @@ static void pool_recordings(const loader *load, const ws_enrolled *enrolled) {
     const ws_enrolled_recording *recordings = enrolled->recordings.items;
     for (size_t i = 0, next = 0; i < load->uncached_ids.count; i++) {
         const size_t place = load->uncached_places.items[i];
-        ws_embedding sum = {0};
+        ws_embedding sum = {};
         for (; next < enrolled->recordings.count &&
                recordings[next].singer_id == load->uncached_ids.items[i];
              next++) {
@@ -71,18 +71,18 @@ static void pool_recordings(const loader *load, const ws_enrolled *enrolled) {
 
 /* The answers do not depend on the cache, so a failure to write it is not one of the command. */
 static void refresh_cache(const loader *load) {
-    if (!ws_store_is_writable(load->store) || ws_store_begin_write(load->store, NULL)) {
+    if (!ws_store_is_writable(load->store) || ws_store_begin_write(load->store, nullptr)) {
         return;
     }
     int64_t version = 0;
-    int status = ws_store_data_version(load->store, &version, NULL);
+    int status = ws_store_data_version(load->store, &version, nullptr);
     const bool is_current = version == load->data_version;
     for (size_t i = 0; i < load->uncached_ids.count && is_current && !status; i++) {
         const ws_embedding *voice = &load->named->roster->singers[load->uncached_places.items[i]];
         status = ws_store_cache_singer(load->store, load->uncached_ids.items[i], load->cache_id,
-                                       voice, sizeof *voice, NULL);
+                                       voice, sizeof *voice, nullptr);
     }
-    ws_store_end(load->store, status, NULL);
+    (void)ws_store_end(load->store, status, nullptr);
 }
 
 static void drop_silent(ws_named_roster *named) {
@@ -124,5 +124,5 @@ int ws_roster_load(ws_named_roster *named, ws_store *store, const ws_listener *l
 void ws_named_roster_free(ws_named_roster *named) {
     free(named->roster);
     ws_strings_free(&named->names);
-    *named = (ws_named_roster){0};
+    *named = (ws_named_roster){};
 }

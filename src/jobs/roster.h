@@ -14,8 +14,9 @@ typedef struct {
 } ws_named_roster;
 
 /* The listener is the embedding method's. Free the result also after a failure. */
-int ws_roster_load(ws_named_roster *named, ws_store *store, const ws_listener *listener,
-                   int thread_count, const ws_cancel *cancel, ws_error *error);
+[[nodiscard]] int ws_roster_load(ws_named_roster *named, ws_store *store,
+                                 const ws_listener *listener, int thread_count,
+                                 const ws_cancel *cancel, ws_error *error);
 void ws_named_roster_free(ws_named_roster *named);
 
 #endif

@@ -8,17 +8,15 @@
 
 /* Before listening, a singer is expected on about this many tracks, however large the collection.
  * So the evidence that a match needs grows with the log of its size. */
-static const double EXPECTED_TRACKS = 6;
+constexpr double EXPECTED_TRACKS = 6;
 
 /* The surest matches show more of the voice than the query does, so the best tracks are judged
  * again with their help (query expansion: Chum et al., 2007). */
-static const double HELPER_PROBABILITY = 0.85;
-static const double HOPELESS_EVIDENCE = -2;
-static const float SAME_RECORDING_COSINE = 0.98F;
-enum {
-    MAX_HELPERS = 16,
-    MAX_JUDGED_AGAIN = 500
-};
+constexpr double HELPER_PROBABILITY = 0.85;
+constexpr double HOPELESS_EVIDENCE = -2;
+constexpr float SAME_RECORDING_COSINE = 0.98F;
+constexpr int MAX_HELPERS = 16;
+constexpr int MAX_JUDGED_AGAIN = 500;
 
 static int best_first(const void *a, const void *b) {
     const ws_hit *first = a;
@@ -48,7 +46,7 @@ typedef struct {
     WS_ARRAY(ws_tagged_voice) tagged;
 } search;
 
-static int score_track(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int score_track(void *context, const ws_track_row *track, ws_error *error) {
     const search *own = context;
     ws_track_voices voices;
     WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
@@ -62,7 +60,7 @@ static bool is_same_recording(const search *own, const ws_embedding *a, const ws
     return ws_cosine(own->collection->scorer, a, b) > SAME_RECORDING_COSINE;
 }
 
-static int take_helper(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int take_helper(void *context, const ws_track_row *track, ws_error *error) {
     search *own = context;
     ws_track_voices voices;
     WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
@@ -74,7 +72,7 @@ static int take_helper(void *context, const ws_track_row *track, ws_error *error
     return is_new ? ws_array_push(&own->helpers, helper, error) : 0;
 }
 
-static int judge_again(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int judge_again(void *context, const ws_track_row *track, ws_error *error) {
     const search *own = context;
     const ws_scorer *scorer = own->collection->scorer;
     ws_hit *hit = own->hit;
@@ -108,7 +106,7 @@ static size_t shortlist(ws_hit *hits, size_t count) {
     return WS_MIN(listed, MAX_JUDGED_AGAIN);
 }
 
-static int expand(search *own, ws_error *error) {
+[[nodiscard]] static int expand(search *own, ws_error *error) {
     ws_store *store = own->collection->store;
     ws_hit *hits = own->hits->list.items;
     const size_t count = shortlist(hits, own->hits->list.count);
@@ -136,13 +134,14 @@ int ws_search_voice(const ws_collection *collection, const ws_embedding *voice, 
     return status;
 }
 
-static int add_tagged(search *own, const char *artist, const ws_embedding *voice, ws_error *error) {
+[[nodiscard]] static int add_tagged(search *own, const char *artist, const ws_embedding *voice,
+                                    ws_error *error) {
     ws_tagged_voice tagged = {.voice = *voice};
     WS_TRY(ws_labels_add(&own->hits->artists, artist, &tagged.artist, error));
     return ws_array_push(&own->tagged, tagged, error);
 }
 
-static int take_track(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int take_track(void *context, const ws_track_row *track, ws_error *error) {
     search *own = context;
     ws_credit credit = WS_CREDIT_NOBODY;
     WS_TRY(ws_credit_read(track->artist, track->title, &credit, error));
@@ -157,7 +156,7 @@ static int take_track(void *context, const ws_track_row *track, ws_error *error)
     return ws_array_push(&own->hits->list, ((ws_hit){track->id, .voices = UINT64_MAX}), error);
 }
 
-static int gather(search *own, const ws_enrolled *enrolled, ws_error *error) {
+[[nodiscard]] static int gather(search *own, const ws_enrolled *enrolled, ws_error *error) {
     WS_TRY(ws_store_each_track(own->collection->store, take_track, own, error));
     const ws_training_set *set = &enrolled->set;
     for (size_t i = 0; i < set->example_count; i++) {
@@ -168,7 +167,7 @@ static int gather(search *own, const ws_enrolled *enrolled, ws_error *error) {
     return 0;
 }
 
-static int check(search *own, ws_error *error) {
+[[nodiscard]] static int check(search *own, ws_error *error) {
     const ws_strings *names = &own->hits->artists.names;
     ws_tag_doubt *doubts = calloc(own->tagged.count + 1, sizeof *doubts);
     const int status = doubts ? ws_check_tags(own->collection->scorer, own->tagged.items,
@@ -178,7 +177,7 @@ static int check(search *own, ws_error *error) {
         ws_hit *hit = &own->hits->list.items[i];
         hit->score = doubts[i].log_odds;
         hit->probability = ws_logistic(doubts[i].log_odds);
-        hit->singer = doubts[i].likelier == SIZE_MAX ? NULL : names->items[doubts[i].likelier];
+        hit->singer = doubts[i].likelier == SIZE_MAX ? nullptr : names->items[doubts[i].likelier];
     }
     free(doubts);
     return status;

@@ -10,7 +10,7 @@ typedef struct {
     double score;
     double probability;
     uint64_t voices;    /* a bit for each of the track's that counted */
-    const char *singer; /* for a wrong tag: who is likelier, or NULL */
+    const char *singer; /* for a wrong tag: who is likelier, or null */
 } ws_hit;
 
 /* Starts zeroed. */
@@ -25,12 +25,12 @@ void ws_hits_free(ws_hits *hits);
 void ws_hits_sort(ws_hit *hits, size_t count);
 
 /* `voice` is at unit length. The probability allows for `track_count`. */
-int ws_search_voice(const ws_collection *collection, const ws_embedding *voice, int64_t track_count,
-                    ws_hits *hits, ws_error *error);
+[[nodiscard]] int ws_search_voice(const ws_collection *collection, const ws_embedding *voice,
+                                  int64_t track_count, ws_hits *hits, ws_error *error);
 
 /* The probability is that the artist tag is wrong. Enrolled singers count as tracks of the artist
  * of their name. */
-int ws_search_mistagged(const ws_collection *collection, const ws_enrolled *enrolled, ws_hits *hits,
-                        ws_error *error);
+[[nodiscard]] int ws_search_mistagged(const ws_collection *collection, const ws_enrolled *enrolled,
+                                      ws_hits *hits, ws_error *error);
 
 #endif

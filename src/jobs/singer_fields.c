@@ -28,7 +28,8 @@ void ws_put_turn(const ws_timeline *timeline, ws_object turn, double start_s, do
                           ws_gallery_threshold(timeline->gallery, timeline->job->options.threshold);
     ws_put_number(turn, "start_s", timeline->input->part.start_s + start_s, 2);
     ws_put_number(turn, "end_s", timeline->input->part.start_s + end_s, 2);
-    ws_put_text(turn, "singer", is_named ? timeline->gallery->singer_names[guess->singer] : NULL);
+    ws_put_text(turn, "singer",
+                is_named ? timeline->gallery->singer_names[guess->singer] : nullptr);
     if (is_named) {
         ws_put_number(turn, "probability", guess->score.probability, 4);
     }
@@ -37,10 +38,10 @@ void ws_put_turn(const ws_timeline *timeline, ws_object turn, double start_s, do
 int ws_put_segments(const ws_timeline *timeline, const ws_features *features, ws_object result,
                     ws_error *error) {
     const ws_voice_cell *cells = ws_features_cells(features);
-    ws_naming naming = {0};
-    ws_segments segments = {0};
-    int status =
-        ws_name_voices(timeline->gallery->model, cells, features->row_count, &naming, NULL, error);
+    ws_naming naming = {};
+    ws_segments segments = {};
+    int status = ws_name_voices(timeline->gallery->model, cells, features->row_count, &naming,
+                                nullptr, error);
     if (!status) {
         status = ws_segments_find(cells, naming.voices.labels.items, features->row_count, &segments,
                                   error);

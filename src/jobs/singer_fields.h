@@ -4,9 +4,7 @@
 
 #include "jobs/listening.h"
 
-enum {
-    WS_USUAL_CANDIDATE_COUNT = 5
-};
+constexpr int WS_USUAL_CANDIDATE_COUNT = 5;
 
 /* This also sets `status`. */
 void ws_put_identity(ws_object result, const whosings_identity *identity);
@@ -22,7 +20,7 @@ typedef struct {
 void ws_put_turn(const ws_timeline *timeline, ws_object turn, double start_s, double end_s,
                  const ws_guess *guess);
 /* The list `segments`. */
-int ws_put_segments(const ws_timeline *timeline, const ws_features *features, ws_object result,
-                    ws_error *error);
+[[nodiscard]] int ws_put_segments(const ws_timeline *timeline, const ws_features *features,
+                                  ws_object result, ws_error *error);
 
 #endif

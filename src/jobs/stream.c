@@ -17,7 +17,7 @@ struct whosings_stream {
     double threshold;
     ws_listener listener;
     ws_gallery gallery;
-    ws_follower *follower; /* NULL unless segments are wanted */
+    ws_follower *follower; /* Null unless segments are wanted */
     ws_ear *ear;
     ws_downmix downmix;
     ws_resampler resampler;
@@ -25,11 +25,10 @@ struct whosings_stream {
     bool has_ended;
 };
 
-static int take_turn(void *context, double start_s, double end_s, const ws_guess *guess,
-                     ws_error *error) {
-    (void)error;
+[[nodiscard]] static int take_turn(void *context, double start_s, double end_s,
+                                   const ws_guess *guess, ws_error *) {
     const whosings_stream *stream = context;
-    whosings_segment segment = {start_s, end_s, NULL, NAN};
+    whosings_segment segment = {start_s, end_s, nullptr, NAN};
     if (guess->score.probability >= stream->threshold) {
         segment.singer = stream->gallery.singer_names[guess->singer];
         segment.probability = guess->score.probability;
@@ -38,7 +37,7 @@ static int take_turn(void *context, double start_s, double end_s, const ws_guess
     return 0;
 }
 
-static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     const whosings_stream *stream = context;
     if (stream->live.pitch) {
         const whosings_pitch pitch = {(double)frame->index * WS_VOICE_HOP_S,
@@ -53,12 +52,12 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     return next.take(next.context, frame, error);
 }
 
-static int open_follower(whosings_stream *stream, const whosings_settings *settings,
-                         ws_error *error) {
-    ws_store *store = NULL;
-    WS_TRY(ws_store_open(settings->database, NULL, &store, error));
+[[nodiscard]] static int open_follower(whosings_stream *stream, const whosings_settings *settings,
+                                       ws_error *error) {
+    ws_store *store = nullptr;
+    WS_TRY(ws_store_open(settings->database, nullptr, &store, error));
     const int status = ws_gallery_open(&stream->gallery, store, &ws_method_embedding,
-                                       &stream->listener, settings->thread_count, NULL, error);
+                                       &stream->listener, settings->thread_count, nullptr, error);
     ws_store_close(store);
     WS_TRY(status);
     stream->threshold = ws_gallery_threshold(&stream->gallery, settings->threshold);
@@ -66,8 +65,8 @@ static int open_follower(whosings_stream *stream, const whosings_settings *setti
                            &stream->follower, error);
 }
 
-static int check_settings(const whosings_settings *settings, const whosings_stream_settings *live,
-                          ws_error *error) {
+[[nodiscard]] static int check_settings(const whosings_settings *settings,
+                                        const whosings_stream_settings *live, ws_error *error) {
     if ((settings->method && av_strcasecmp(settings->method, ws_method_embedding.name)) ||
         (settings->separation && av_strcasecmp(settings->separation, ws_network_separation.name))) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
@@ -87,7 +86,8 @@ static int check_settings(const whosings_settings *settings, const whosings_stre
     return 0;
 }
 
-static int open_parts(whosings_stream *stream, const whosings_settings *settings, ws_error *error) {
+[[nodiscard]] static int open_parts(whosings_stream *stream, const whosings_settings *settings,
+                                    ws_error *error) {
     const bool wants_names = stream->live.segment;
     WS_TRY(check_settings(settings, &stream->live, error));
     WS_TRY(ws_embedding_listener_open(&stream->listener, settings->models, error));
@@ -98,7 +98,7 @@ static int open_parts(whosings_stream *stream, const whosings_settings *settings
 
 int whosings_stream_open(const whosings_settings *settings, const whosings_stream_settings *live,
                          whosings_stream **result, whosings_error *error) {
-    *result = NULL;
+    *result = nullptr;
     whosings_stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
         return ws_fail_memory(error);
@@ -116,7 +116,7 @@ int whosings_stream_open(const whosings_settings *settings, const whosings_strea
     return 0;
 }
 
-static int hear_all(whosings_stream *stream, ws_decoder *decoder, ws_error *error) {
+[[nodiscard]] static int hear_all(whosings_stream *stream, ws_decoder *decoder, ws_error *error) {
     const ws_dsp_kernels *dsp = ws_listener_scorer(&stream->listener)->dsp;
     for (;;) {
         ws_block block;
@@ -133,7 +133,7 @@ static int hear_all(whosings_stream *stream, ws_decoder *decoder, ws_error *erro
     }
 }
 
-static int check_is_running(const whosings_stream *stream, ws_error *error) {
+[[nodiscard]] static int check_is_running(const whosings_stream *stream, ws_error *error) {
     return stream->has_ended ? ws_fail(error, WHOSINGS_ERROR_USAGE, "the stream has ended") : 0;
 }
 
@@ -143,7 +143,7 @@ int whosings_stream_feed(whosings_stream *stream, const float *samples, size_t f
     ws_input input = ws_input_from_samples("the stream", samples, frame_count);
     input.sample_rate = stream->live.sample_rate;
     input.channel_count = stream->live.channel_count;
-    ws_decoder *decoder = NULL;
+    ws_decoder *decoder = nullptr;
     int status = ws_decoder_open(&input, &decoder, error);
     status = status || !frame_count ? status : hear_all(stream, decoder, error);
     ws_decoder_close(decoder);

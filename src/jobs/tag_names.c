@@ -10,9 +10,9 @@
 #include <string.h>
 
 /* Tracks of one act are taken for one voice unless the evidence is against it. */
-static const double SAME_ACT_EVIDENCE = -0.3;
+constexpr double SAME_ACT_EVIDENCE = -0.3;
 /* Less voice than this may be a sample, or an instrument that was taken for one. */
-static const double LEAST_VOICE_SHARE = 0.08;
+constexpr double LEAST_VOICE_SHARE = 0.08;
 
 typedef struct {
     char *text; /* the tag, or an error */
@@ -33,13 +33,13 @@ typedef struct {
     WS_ARRAY(size_t) sizes;
 } naming;
 
-static int hear(const naming *run, ws_reader *reader, heard_track *track, ws_tag_name *name,
-                ws_error *error) {
+[[nodiscard]] static int hear(const naming *run, ws_reader *reader, heard_track *track,
+                              ws_tag_name *name, ws_error *error) {
     const char *tag = ws_reader_tag(reader, run->job->options.singer_tag);
     ws_credit credit = WS_CREDIT_NOBODY;
     WS_TRY(ws_credit_read(tag, ws_reader_tag(reader, "title"), &credit, error));
     if (credit != WS_CREDIT_ONE_ACT) {
-        *name = (ws_tag_name){NULL, "skipped",
+        *name = (ws_tag_name){nullptr, "skipped",
                               credit == WS_CREDIT_GUESTS ? "it credits more than one act"
                                                          : "its tag names nobody"};
         return 0;
@@ -48,12 +48,12 @@ static int hear(const naming *run, ws_reader *reader, heard_track *track, ws_tag
     if (!(track->text = strdup(tag))) {
         return ws_fail_memory(error);
     }
-    ws_features features = {0};
+    ws_features features = {};
     int status = run->listener.describer->describe(&run->listener, reader, &features, error);
     if (!features.row_count) {
-        *name = (ws_tag_name){NULL, "no_voice", "it has no voice"};
+        *name = (ws_tag_name){nullptr, "no_voice", "it has no voice"};
     } else if (features.voice_s < LEAST_VOICE_SHARE * ws_reader_about(reader)->duration_s) {
-        *name = (ws_tag_name){NULL, "skipped", "it is almost all instrumental"};
+        *name = (ws_tag_name){nullptr, "skipped", "it is almost all instrumental"};
     } else if (!status) {
         status = ws_cells_lead(ws_listener_scorer(&run->listener), ws_features_cells(&features),
                                features.row_count, &track->lead, error);
@@ -62,11 +62,11 @@ static int hear(const naming *run, ws_reader *reader, heard_track *track, ws_tag
     return status;
 }
 
-static int hear_input(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int hear_input(void *context, size_t index, ws_error *error) {
     const naming *run = context;
     const ws_input *input = &run->job->inputs.items[index];
     heard_track *track = &run->tracks.items[index];
-    ws_reader *reader = NULL;
+    ws_reader *reader = nullptr;
     int status = input->kind == WS_INPUT_DESCRIPTOR
                      ? ws_fail(error, WHOSINGS_ERROR_INPUT,
                                "%s is a pipe, and --singer-tag reads each file twice", input->name)
@@ -78,15 +78,15 @@ static int hear_input(void *context, size_t index, ws_error *error) {
     }
     free(track->text);
     track->text = strdup(error->message);
-    run->names->list.items[index] = (ws_tag_name){NULL, "error", track->text};
+    run->names->list.items[index] = (ws_tag_name){nullptr, "error", track->text};
     return track->text ? 0 : ws_fail_memory(error);
 }
 
-static int number_act(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int number_act(void *context, size_t index, ws_error *error) {
     naming *run = context;
     heard_track *track = &run->tracks.items[index];
     char *text = track->text;
-    track->text = NULL;
+    track->text = nullptr;
     track->act = SIZE_MAX;
     if (text && !ws_strings_keep(&run->names->texts, text)) {
         return ws_fail_memory(error);
@@ -106,12 +106,12 @@ static size_t rank_of(const naming *run, size_t group) {
     return rank;
 }
 
-static int name_member(naming *run, const char *act, size_t member, ws_error *error) {
+[[nodiscard]] static int name_member(naming *run, const char *act, size_t member, ws_error *error) {
     const size_t group = run->groups.items[member];
     const size_t rank = rank_of(run, group);
     ws_tag_name *name = &run->names->list.items[run->members.items[member]];
     if (rank > 1 && run->sizes.items[group] == 1) {
-        *name = (ws_tag_name){NULL, "skipped", "it sounds unlike the other tracks with its tag"};
+        *name = (ws_tag_name){nullptr, "skipped", "it sounds unlike the other tracks with its tag"};
         return 0;
     }
     name->singer = ws_strings_keep(
@@ -119,7 +119,7 @@ static int name_member(naming *run, const char *act, size_t member, ws_error *er
     return name->singer ? 0 : ws_fail_memory(error);
 }
 
-static int name_act(naming *run, size_t act, ws_error *error) {
+[[nodiscard]] static int name_act(naming *run, size_t act, ws_error *error) {
     run->members.count = run->leads.count = run->groups.count = run->sizes.count = 0;
     for (size_t i = 0; i < run->tracks.count; i++) {
         if (run->tracks.items[i].act == act) {
@@ -128,8 +128,8 @@ static int name_act(naming *run, size_t act, ws_error *error) {
         }
     }
     const size_t count = run->members.count;
-    WS_TRY(ws_array_append(&run->groups, NULL, count, error));
-    WS_TRY(ws_array_append(&run->sizes, NULL, count, error));
+    WS_TRY(ws_array_append(&run->groups, nullptr, count, error));
+    WS_TRY(ws_array_append(&run->sizes, nullptr, count, error));
     WS_TRY(ws_group_recordings(ws_listener_scorer(&run->listener), run->leads.items, count,
                                SAME_ACT_EVIDENCE, run->groups.items, error));
     for (size_t i = 0; i < count; i++) {
@@ -141,11 +141,11 @@ static int name_act(naming *run, size_t act, ws_error *error) {
     return 0;
 }
 
-static int name_all(naming *run, ws_error *error) {
+[[nodiscard]] static int name_all(naming *run, ws_error *error) {
     ws_job *job = run->job;
     WS_TRY(ws_embedding_listener_open(&run->listener, job->options.models, error));
-    WS_TRY(ws_array_append(&run->names->list, NULL, job->inputs.count, error));
-    WS_TRY(ws_array_append(&run->tracks, NULL, job->inputs.count, error));
+    WS_TRY(ws_array_append(&run->names->list, nullptr, job->inputs.count, error));
+    WS_TRY(ws_array_append(&run->tracks, nullptr, job->inputs.count, error));
     WS_TRY(ws_job_run_tasks(job, job->inputs.count, hear_input, number_act, run, error));
     for (size_t act = 0; act < run->acts.names.count; act++) {
         WS_TRY(name_act(run, act, error));

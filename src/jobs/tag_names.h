@@ -19,7 +19,7 @@ typedef struct {
 } ws_tag_names;
 
 /* Free them also after a failure. */
-int ws_name_by_tag(ws_job *job, ws_tag_names *names, ws_error *error);
+[[nodiscard]] int ws_name_by_tag(ws_job *job, ws_tag_names *names, ws_error *error);
 void ws_tag_names_free(ws_tag_names *names);
 
 #endif

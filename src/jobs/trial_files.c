@@ -14,7 +14,7 @@ static const ws_view DECISIONS = {.columns = (const ws_column[]){{.key = "method
                                                                  {.key = "decision"},
                                                                  {.key = "score"},
                                                                  {.key = "probability"},
-                                                                 {0}}};
+                                                                 {}}};
 
 void ws_put_condition(ws_object result, const ws_job *job, const ws_condition *condition,
                       const ws_method *method) {
@@ -53,13 +53,15 @@ static void put_decision(ws_object result, const ws_folds *folds, const ws_clip 
     ws_put_integer(result, "fold", (long long)clip->fold + 1);
     ws_put_text(result, "song", clip->input->song);
     ws_put_text(result, "singer", names[clip->singer]);
-    ws_put_text(result, "decision", has_voice ? names[decision->singer] : NULL);
+    ws_put_text(result, "decision", has_voice ? names[decision->singer] : nullptr);
     ws_put_number(result, "score", decision->score.score, 4);
     ws_put_number(result, "probability", decision->score.probability, 4);
 }
 
-static int write_decisions(ws_trial_files *files, const ws_job *job, const ws_condition *condition,
-                           const ws_singer_trial *trial, bool of_songs, ws_error *error) {
+[[nodiscard]] static int write_decisions(ws_trial_files *files, const ws_job *job,
+                                         const ws_condition *condition,
+                                         const ws_singer_trial *trial, bool of_songs,
+                                         ws_error *error) {
     const ws_folds *folds = trial->folds;
     for (size_t i = 0; i < folds->clips.count; i = of_songs ? ws_folds_song_end(folds, i) : i + 1) {
         const ws_clip *clip = &folds->clips.items[i];
@@ -81,7 +83,8 @@ static int write_decisions(ws_trial_files *files, const ws_job *job, const ws_co
 }
 
 /* A row for each true singer, and a column for each answer. */
-static int write_confusion(const ws_singer_trial *trial, FILE *stream, ws_error *error) {
+[[nodiscard]] static int write_confusion(const ws_singer_trial *trial, FILE *stream,
+                                         ws_error *error) {
     const ws_strings *names = &trial->folds->singers.names;
     const ws_clip *clips = trial->folds->clips.items;
     ws_sink sink = ws_sink_for_stream(stream);

@@ -12,11 +12,12 @@ typedef struct {
     ws_renderer renderer;
 } ws_trial_files;
 
-int ws_trial_files_open(ws_trial_files *files, const ws_job *job, ws_error *error);
-int ws_trial_files_add(ws_trial_files *files, const ws_job *job, const ws_condition *condition,
-                       const ws_singer_trial *trial, ws_error *error);
+[[nodiscard]] int ws_trial_files_open(ws_trial_files *files, const ws_job *job, ws_error *error);
+[[nodiscard]] int ws_trial_files_add(ws_trial_files *files, const ws_job *job,
+                                     const ws_condition *condition, const ws_singer_trial *trial,
+                                     ws_error *error);
 /* As ws_file_close. */
-int ws_trial_files_close(ws_trial_files *files, int status, ws_error *error);
+[[nodiscard]] int ws_trial_files_close(ws_trial_files *files, int status, ws_error *error);
 
 typedef struct {
     char text[96];

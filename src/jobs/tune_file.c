@@ -11,8 +11,8 @@ char *ws_tune_name(const char *song, const char *path) {
     return song ? strdup(song) : strndup(file, strlen(file) - strlen(ws_path_extension(path)));
 }
 
-static int read_score_part(const ws_input *input, const char *track, ws_notes *notes,
-                           ws_error *error) {
+[[nodiscard]] static int read_score_part(const ws_input *input, const char *track, ws_notes *notes,
+                                         ws_error *error) {
     WS_TRY(ws_score_read(input, track, notes, error));
     while (input->part.end_s > 0 && notes->count &&
            notes->items[notes->count - 1].onset_s >= input->part.end_s) {
@@ -52,5 +52,5 @@ int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber, cons
 void ws_tune_file_free(ws_tune_file *tune) {
     free(tune->name);
     ws_transcription_free(&tune->content);
-    *tune = (ws_tune_file){0};
+    *tune = (ws_tune_file){};
 }

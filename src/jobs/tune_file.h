@@ -15,11 +15,11 @@ typedef struct {
 } ws_tune_file;
 
 /* Free the tune also after a failure. */
-int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber, const ws_input *input,
-                      ws_tune_file *tune, ws_error *error);
+[[nodiscard]] int ws_tune_file_read(const ws_job *job, const ws_transcriber *transcriber,
+                                    const ws_input *input, ws_tune_file *tune, ws_error *error);
 void ws_tune_file_free(ws_tune_file *tune);
 
 /* The song, or else the file's name without its extension. The caller frees it. */
-char *ws_tune_name(const char *song, const char *path);
+[[nodiscard]] char *ws_tune_name(const char *song, const char *path);
 
 #endif

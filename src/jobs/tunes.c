@@ -19,7 +19,7 @@ typedef struct {
 } loading;
 
 /* A failure becomes the tune's warning, and leaves it no notes. */
-static int load_file(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int load_file(void *context, size_t index, ws_error *error) {
     const loading *run = context;
     const ws_input input =
         ws_input_at_sar(&run->inputs->items[index], run->job->options.enroll_sar.items[0]);
@@ -33,7 +33,7 @@ static int load_file(void *context, size_t index, ws_error *error) {
     return tune->content.warning ? 0 : ws_fail_memory(error);
 }
 
-static int index_file(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int index_file(void *context, size_t index, ws_error *error) {
     const loading *run = context;
     ws_tune_file *tune = &run->tunes[index];
     if (tune->content.warning) {
@@ -50,7 +50,7 @@ static int index_file(void *context, size_t index, ws_error *error) {
     return 0;
 }
 
-static int list_tunes_option(const ws_job *job, ws_inputs *inputs, ws_error *error) {
+[[nodiscard]] static int list_tunes_option(const ws_job *job, ws_inputs *inputs, ws_error *error) {
     const ws_input model = {.cancel = &job->cancel};
     const ws_input named = {.name = job->options.tunes, .cancel = &job->cancel};
     struct stat info;
@@ -61,7 +61,8 @@ static int list_tunes_option(const ws_job *job, ws_inputs *inputs, ws_error *err
                                                 : ws_array_push(inputs, named, error);
 }
 
-static int load_files(ws_tune_finder *finder, ws_job *job, ws_inputs *inputs, ws_error *error) {
+[[nodiscard]] static int load_files(ws_tune_finder *finder, ws_job *job, ws_inputs *inputs,
+                                    ws_error *error) {
     WS_TRY(job->options.tunes ? list_tunes_option(job, inputs, error) : 0);
     loading run = {job, finder, inputs, calloc(inputs->count + 1, sizeof(ws_tune_file))};
     if (!run.tunes) {
@@ -77,7 +78,7 @@ static int load_files(ws_tune_finder *finder, ws_job *job, ws_inputs *inputs, ws
     return status;
 }
 
-static int index_stored(void *index, const ws_tune_row *tune, ws_error *error) {
+[[nodiscard]] static int index_stored(void *index, const ws_tune_row *tune, ws_error *error) {
     return ws_tune_index_add(index, tune->name, &tune->notes, error);
 }
 
@@ -91,10 +92,10 @@ static const ws_error_model *errors_of(const ws_tune_finder *finder, const char 
             return &finder->singers.items[i].errors;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
-static int load_singers(ws_tune_finder *finder, ws_store *store, ws_error *error) {
+[[nodiscard]] static int load_singers(ws_tune_finder *finder, ws_store *store, ws_error *error) {
     const ws_job *job = finder->job;
     int64_t id;
     WS_TRY(job->options.singer ? ws_store_require_singer(store, job->options.singer, &id, error)

@@ -20,11 +20,13 @@ typedef struct {
 
 /* Takes the database's tunes, those of --tunes, and `more`, to which it appends. A file that fails
  * is reported and left out. Close the finder also after a failure. */
-int ws_tune_finder_open(ws_tune_finder *finder, ws_job *job, ws_inputs *more, ws_error *error);
+[[nodiscard]] int ws_tune_finder_open(ws_tune_finder *finder, ws_job *job, ws_inputs *more,
+                                      ws_error *error);
 void ws_tune_finder_close(ws_tune_finder *finder);
 
 /* The caller frees `heard` and `matches`, which start zeroed, also after a failure. */
-int ws_tune_finder_search(const ws_tune_finder *finder, const ws_input *input, size_t top,
-                          ws_transcription *heard, ws_tune_matches *matches, ws_error *error);
+[[nodiscard]] int ws_tune_finder_search(const ws_tune_finder *finder, const ws_input *input,
+                                        size_t top, ws_transcription *heard,
+                                        ws_tune_matches *matches, ws_error *error);
 
 #endif

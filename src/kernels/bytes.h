@@ -11,10 +11,8 @@
 #include <immintrin.h>
 #endif
 
-enum {
-    RUN = WS_TILE_CHANNELS,
-    VECTORS = RUN / WS_LANES
-};
+constexpr int RUN = WS_TILE_CHANNELS;
+constexpr int VECTORS = RUN / WS_LANES;
 
 /* Rounds RUN values to the nearest, adds any residual, and holds them within 7 bits. */
 static inline void store_bytes(const ws_vfloat *y, const uint8_t *residual, uint8_t *bytes) {

@@ -7,8 +7,6 @@
 #ifndef WS_KERNELS_DISPATCH_H
 #define WS_KERNELS_DISPATCH_H
 
-#include <stdbool.h>
-
 typedef enum {
     WS_ISA_PLAIN,
     WS_ISA_NEON,

@@ -36,9 +36,9 @@ static void gather(const float *restrict x, size_t stride, size_t count, float *
     }
 }
 
-/* With `b` NULL, the sum of a. Four sums hide the latency of each addition. */
+/* With `b` null, the sum of a. Four sums hide the latency of each addition. */
 static inline float sum_products(const float *a, const float *b, size_t count) {
-    ws_vfloat sums[4] = {0};
+    ws_vfloat sums[4] = {};
     size_t i = 0;
     for (; i + 4 * WS_LANES <= count; i += 4 * WS_LANES) {
         for (size_t v = 0, at = i; v < 4; v++, at += WS_LANES) {
@@ -55,12 +55,12 @@ static inline float sum_products(const float *a, const float *b, size_t count) {
     return sum;
 }
 
-__attribute__((nonnull)) static float dot(const float *a, const float *b, size_t count) {
+[[gnu::nonnull]] static float dot(const float *a, const float *b, size_t count) {
     return sum_products(a, b, count);
 }
 
 static float total(const float *x, size_t count) {
-    return sum_products(x, NULL, count);
+    return sum_products(x, nullptr, count);
 }
 
 /* Floats without their sign order as their bits do, and compilers vectorise an integer maximum. */
@@ -82,7 +82,7 @@ static void apply_filters(const ws_filter *filters, size_t count, const float *w
     for (size_t f = 0; f < count; f++) {
         const float *next = x + filters[f].first;
         const float *end = next + filters[f].count;
-        ws_vfloat sums = {0};
+        ws_vfloat sums = {};
         for (; next < end; next += WS_FILTER_MULTIPLE, weights += WS_FILTER_MULTIPLE) {
             for (size_t i = 0; i < WS_FILTER_MULTIPLE; i += WS_LANES) {
                 sums += ws_vload(next + i) * ws_vload(weights + i);
@@ -113,12 +113,10 @@ static void power(const float *restrict parts, size_t count, float *restrict squ
 /* Whole pairs of floats. Compilers turn these initialisers into shuffles. */
 #if WS_LANES >= 8
 #define PAIRS 4
-#define EACH_PAIR(lanes)                                                                           \
-    { lanes(0), lanes(2), lanes(4), lanes(6) }
+#define EACH_PAIR(lanes) {lanes(0), lanes(2), lanes(4), lanes(6)}
 #else
 #define PAIRS 2
-#define EACH_PAIR(lanes)                                                                           \
-    { lanes(0), lanes(2) }
+#define EACH_PAIR(lanes) {lanes(0), lanes(2)}
 #endif
 typedef float pairs __attribute__((vector_size(2 * PAIRS * sizeof(float)), aligned(4), may_alias));
 

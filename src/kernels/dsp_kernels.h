@@ -7,9 +7,7 @@
 
 #include <stddef.h>
 
-enum {
-    WS_FILTER_MULTIPLE = 16
-};
+constexpr int WS_FILTER_MULTIPLE = 16;
 
 /* The values that one filter weighs. `count` is a multiple of WS_FILTER_MULTIPLE. */
 typedef struct {

@@ -4,15 +4,13 @@
 
 #include <math.h>
 
-enum {
-    DIMENSION = WS_GAUSSIAN_DIMENSION,
-    TILE = WS_GMM_TILE,
-    /* Vectors that are worked on together, to hide the latency of each multiply-add. */
-    GROUP = 4,
-    STEP = GROUP * WS_LANES,
-    /* Sums in single precision stay this short. */
-    RUN = 256
-};
+constexpr int DIMENSION = WS_GAUSSIAN_DIMENSION;
+constexpr int TILE = WS_GMM_TILE;
+/* Vectors that are worked on together, to hide the latency of each multiply-add. */
+constexpr int GROUP = 4;
+constexpr int STEP = GROUP * WS_LANES;
+/* Sums in single precision stay this short. */
+constexpr int RUN = 256;
 
 static void add_run(const float *tiles, size_t count, const float *centre, double *sums,
                     double *products) {
@@ -23,7 +21,7 @@ static void add_run(const float *tiles, size_t count, const float *centre, doubl
         lanes[i] = i;
     }
     for (int d = 0; d < DIMENSION; d++) {
-        ws_vfloat sum = {0};
+        ws_vfloat sum = {};
         for (size_t i = 0; i < vector_count * WS_LANES; i += WS_LANES) {
             const ws_vfloat x = ws_vload(tiles + (i / TILE * DIMENSION + d) * TILE + i % TILE);
             sum += deviations[d][i / WS_LANES] =
@@ -31,7 +29,7 @@ static void add_run(const float *tiles, size_t count, const float *centre, doubl
         }
         sums[d] += ws_vsum(sum);
         for (int other = 0; other <= d; other++) {
-            ws_vfloat parts[GROUP] = {0};
+            ws_vfloat parts[GROUP] = {};
             for (size_t i = 0; i < vector_count; i += GROUP) {
                 for (int v = 0; v < GROUP; v++) {
                     parts[v] += deviations[d][i + v] * deviations[other][i + v];
@@ -79,7 +77,7 @@ static inline void classify(const ws_discriminant *functions, size_t count, bool
                             const float *tile, int *winners) {
     for (size_t first = 0; first < TILE; first += STEP) {
         ws_vfloat bests[GROUP];
-        ws_vint indices[GROUP] = {0};
+        ws_vint indices[GROUP] = {};
         for (int v = 0; v < GROUP; v++) {
             bests[v] = ws_vsplat(-INFINITY);
         }

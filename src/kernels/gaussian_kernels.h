@@ -5,10 +5,8 @@
 
 #include "kernels/gmm_kernels.h"
 
-enum {
-    WS_GAUSSIAN_DIMENSION = 12,
-    WS_TRIANGLE_SIZE = WS_GAUSSIAN_DIMENSION * (WS_GAUSSIAN_DIMENSION + 1) / 2
-};
+constexpr int WS_GAUSSIAN_DIMENSION = 12;
+constexpr int WS_TRIANGLE_SIZE = WS_GAUSSIAN_DIMENSION * (WS_GAUSSIAN_DIMENSION + 1) / 2;
 
 /* Of a frame x. The linear function is constant + slopes . x, and the quadratic one is
  * constant - |triangle x + slopes|^2. */

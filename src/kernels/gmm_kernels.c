@@ -3,12 +3,10 @@
 #include "kernels/vector.h"
 
 /* Vectors that are worked on together, to hide the latency of each multiply-add. */
-enum {
-    GROUP = 4,
-    STEP = GROUP * WS_LANES
-};
+constexpr int GROUP = 4;
+constexpr int STEP = GROUP * WS_LANES;
 /* A smaller share changes nothing, and its products could be denormal, which is slow. */
-static const float MIN_LOG_SHARE = -40;
+constexpr float MIN_LOG_SHARE = -40;
 
 typedef uint32_t vector_bits __attribute__((vector_size(sizeof(ws_vfloat))));
 
@@ -87,7 +85,7 @@ static void evaluate(const ws_gmm_terms *terms, const float *tile, float *log_li
 
 static void accumulate(const float *tiles, size_t tile_count, const float *shares,
                        size_t share_stride, const float *centre, size_t dimension, double *sums) {
-    ws_vfloat total = {0};
+    ws_vfloat total = {};
     for (size_t t = 0; t < tile_count; t++) {
         for (size_t i = 0; i < WS_GMM_TILE; i += WS_LANES) {
             total += ws_vload(shares + t * share_stride + i);
@@ -95,8 +93,8 @@ static void accumulate(const float *tiles, size_t tile_count, const float *share
     }
     sums[0] += ws_vsum(total);
     for (size_t d = 0; d < dimension; d++) {
-        ws_vfloat firsts[GROUP] = {0};
-        ws_vfloat seconds[GROUP] = {0};
+        ws_vfloat firsts[GROUP] = {};
+        ws_vfloat seconds[GROUP] = {};
         for (size_t t = 0; t < tile_count; t++) {
             const float *values = tiles + (t * dimension + d) * WS_GMM_TILE;
             for (size_t i = 0; i < WS_GMM_TILE / WS_LANES; i++) {

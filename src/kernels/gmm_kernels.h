@@ -7,9 +7,7 @@
 
 #include <stddef.h>
 
-enum {
-    WS_GMM_TILE = 64
-};
+constexpr int WS_GMM_TILE = 64;
 
 /* ln(weight density) of component k is offsets[k] - sum over d of (scales x[d] - shifts)^2, where
  * scales and shifts have a row for each component. */

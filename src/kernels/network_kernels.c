@@ -11,7 +11,7 @@ static void softmax(const float *logits, size_t count, uint8_t *shares) {
     for (int lane = 1; lane < WS_LANES; lane++) {
         peak = peaks[lane] > peak ? peaks[lane] : peak;
     }
-    ws_vfloat sums = {0};
+    ws_vfloat sums = {};
     for (size_t i = 0; i < count; i += WS_LANES) {
         sums += ws_vexp(ws_vload(logits + i) - peak);
     }
@@ -21,7 +21,7 @@ static void softmax(const float *logits, size_t count, uint8_t *shares) {
         for (size_t v = 0; v < VECTORS; v++) {
             y[v] = gain * ws_vexp(ws_vload(logits + i + v * WS_LANES) - peak);
         }
-        store_bytes(y, NULL, shares + i);
+        store_bytes(y, nullptr, shares + i);
     }
 }
 
@@ -54,7 +54,7 @@ static void levels(const float *powers, float gain, size_t count, uint8_t *bytes
             ws_vfloat power = ws_vload(powers + i + v * WS_LANES) * gain + 1e-12F;
             y[v] = ws_vlog(power) * steps_per_log + steps_at_one;
         }
-        store_bytes(y, NULL, bytes + i);
+        store_bytes(y, nullptr, bytes + i);
     }
 }
 
@@ -86,7 +86,7 @@ static void describe_bins(const float *restrict pairs, const float *restrict til
         }
         ws_vfloat y[VECTORS];
         memcpy(y, cosines, sizeof y);
-        store_bytes(y, NULL, steadiness + first);
+        store_bytes(y, nullptr, steadiness + first);
         levels(powers, 1, RUN, bin_levels + first);
     }
 }

@@ -8,9 +8,7 @@
 #include <arm_neon.h>
 #endif
 
-enum {
-    LONGEST_STRETCH = 12 /* blocks */
-};
+constexpr int LONGEST_STRETCH = 12; /* blocks */
 
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
  * bits, and `widen` adds the halves. */
@@ -35,7 +33,7 @@ static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
 }
 
 static inline ws_vint widen(short_sums sums) {
-    return (ws_vint)INTRINSIC(madd_epi16, sums, (short_sums){0} + 1);
+    return (ws_vint)INTRINSIC(madd_epi16, sums, (short_sums){} + 1);
 }
 #elif defined(WS_KERNEL_NEON)
 typedef struct {
@@ -93,17 +91,15 @@ static inline ws_vint load_lanes(const void *source) {
 static inline ws_vint repeat_four(const uint8_t *source) {
     int32_t four;
     memcpy(&four, source, sizeof four);
-    return four + (ws_vint){0};
+    return four + (ws_vint){};
 }
 
 static ws_stretch find_stretch(const ws_weight_block *blocks, size_t block_count) {
-    enum {
-        HALVES = 2 * WS_TILE_CHANNELS,
-        LIMIT = 2 * (INT16_MAX - 1) / WS_VALUE_LIMIT
-    };
-    int16_t sums[HALVES] = {0};
-    int16_t sizes[HALVES] = {0};
-    ws_stretch stretch = {0};
+    constexpr int HALVES = 2 * WS_TILE_CHANNELS;
+    constexpr int LIMIT = 2 * (INT16_MAX - 1) / WS_VALUE_LIMIT;
+    int16_t sums[HALVES] = {};
+    int16_t sizes[HALVES] = {};
+    ws_stretch stretch = {};
     for (; stretch.length < block_count && stretch.length < LONGEST_STRETCH; stretch.length++) {
         const int8_t *pairs = (const int8_t *)&blocks[stretch.length];
         int16_t widest = 0;
@@ -147,10 +143,9 @@ static inline void add_block(const uint8_t *const *rows, size_t offset,
 }
 
 /* Sets the product's sums to `from` plus what one stretch gives. */
-static inline __attribute__((always_inline)) void add_stretch_of(size_t length,
-                                                                 const ws_product *product,
-                                                                 place at, const int32_t *from,
-                                                                 size_t from_stride) {
+[[gnu::always_inline]] static inline void add_stretch_of(size_t length, const ws_product *product,
+                                                         place at, const int32_t *from,
+                                                         size_t from_stride) {
     ws_term term = product->terms[at.stretch->term];
     const size_t row_count = product->row_count;
     int32_t *to = product->sums;
@@ -181,8 +176,8 @@ static inline __attribute__((always_inline)) void add_stretch_of(size_t length,
 }
 
 /* A constant length lets the compiler unroll the whole stretch. Plain C gains nothing from that. */
-static __attribute__((noinline)) void add_stretch(const ws_product *product, place at,
-                                                  const int32_t *from, size_t from_stride) {
+[[gnu::noinline]] static void add_stretch(const ws_product *product, place at, const int32_t *from,
+                                          size_t from_stride) {
 #define CASE(length)                                                                               \
     case length:                                                                                   \
         add_stretch_of(length, product, at, from, from_stride);                                    \
@@ -240,7 +235,7 @@ static inline void store_tile(const ws_product *product, size_t channel) {
             }
         } else {
             const size_t residual_at = row * product->residual_stride + channel;
-            store_bytes(y, product->residual ? product->residual + residual_at : NULL,
+            store_bytes(y, product->residual ? product->residual + residual_at : nullptr,
                         product->bytes + at);
         }
     }

@@ -11,13 +11,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    WS_TILE_ROWS = 4,
-    WS_TILE_CHANNELS = 16,
-    WS_BLOCK_DEPTH = 4,
-    WS_VALUE_LIMIT = 127,
-    WS_WEIGHT_LIMIT = 63
-};
+constexpr int WS_TILE_ROWS = 4;
+constexpr int WS_TILE_CHANNELS = 16;
+constexpr int WS_BLOCK_DEPTH = 4;
+constexpr int WS_VALUE_LIMIT = 127;
+constexpr int WS_WEIGHT_LIMIT = 63;
 
 typedef struct {
     int8_t weights[WS_TILE_CHANNELS][WS_BLOCK_DEPTH];
@@ -53,7 +51,7 @@ typedef struct {
     const ws_term *terms;
     size_t row_count; /* a multiple of WS_TILE_ROWS */
     ws_weights weights;
-    float *floats;  /* takes y, unless it is NULL */
+    float *floats;  /* takes y, unless it is null */
     uint8_t *bytes; /* else takes y, rounded, plus any residual, within [0, WS_VALUE_LIMIT] */
     size_t stride;  /* of either. If it is under the channel count, the last row overhangs */
     const uint8_t *residual;

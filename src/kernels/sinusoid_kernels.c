@@ -5,10 +5,8 @@
 #include "kernels/vector.h"
 
 /* Vectors that are worked on together, to hide the latency of each step. */
-enum {
-    GROUP = 4,
-    STEP = GROUP * WS_LANES
-};
+constexpr int GROUP = 4;
+constexpr int STEP = GROUP * WS_LANES;
 
 static void best_arrival(const float *scores, const float *costs, int reach, size_t count,
                          float *best) {

@@ -6,10 +6,8 @@
 
 #include <stddef.h>
 
-enum {
-    WS_SINUSOID_BLOCK = 64,
-    WS_MAX_OVERTONES = 112
-};
+constexpr int WS_SINUSOID_BLOCK = 64;
+constexpr int WS_MAX_OVERTONES = 112;
 
 /* The cosine and sine of a fundamental's phase, at each sample. */
 typedef struct {

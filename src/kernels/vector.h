@@ -31,7 +31,7 @@ static inline void ws_vstore(float *target, ws_vfloat vector) {
 }
 
 static inline ws_vfloat ws_vsplat(float value) {
-    return value - (ws_vfloat){0};
+    return value - (ws_vfloat){};
 }
 
 /* `mask` is the result of a comparison. */

@@ -11,11 +11,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    WS_WARP_SEMITONE = 64, /* the unit of pitches and keys; costs are in units four times larger */
-    WS_WARP_BLOCK = 16,
-    WS_WARP_BARRIER = 30000 /* no path may cost this much */
-};
+constexpr int WS_WARP_SEMITONE =
+    64; /* the unit of pitches and keys; costs are in units four times larger */
+constexpr int WS_WARP_BLOCK = 16;
+constexpr int WS_WARP_BARRIER = 30000; /* no path may cost this much */
 
 /* One frame of the query. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "nn/network.h"
 
-#include "base/resource.h"
+#include "nn/embedded.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,11 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_FILE_SIZE = 256 << 20
-};
+constexpr int MAX_FILE_SIZE = 256 << 20;
 
-static int load_file(const char *path, ws_network **network, ws_error *error) {
+[[nodiscard]] static int load_file(const char *path, ws_network **network, ws_error *error) {
     struct stat facts;
     if (stat(path, &facts) == 0 && (!S_ISREG(facts.st_mode) || facts.st_size > MAX_FILE_SIZE)) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not a whosings weight file", path);
@@ -34,14 +32,11 @@ static int load_file(const char *path, ws_network **network, ws_error *error) {
 
 /* A folder with none of the library's weight files in it is a mistake, not a choice. */
 static bool holds_weights(const char *folder) {
-    static const char prefix[] = "models/";
-    for (const ws_resource *resource = ws_resources; resource->name; resource++) {
+    for (const ws_weight_file *file = ws_built_in_weights; file->name; file++) {
         char path[PATH_MAX];
-        if (strncmp(resource->name, prefix, sizeof prefix - 1) == 0) {
-            (void)snprintf(path, sizeof path, "%s/%s", folder, resource->name + sizeof prefix - 1);
-            if (access(path, F_OK) == 0) {
-                return true;
-            }
+        (void)snprintf(path, sizeof path, "%s/%s.weights", folder, file->name);
+        if (access(path, F_OK) == 0) {
+            return true;
         }
     }
     return false;
@@ -57,7 +52,12 @@ int ws_network_load(const char *folder, const char *name, ws_network **network, 
         }
     }
     (void)snprintf(path, sizeof path, "models/%s.weights", name);
-    return ws_network_parse_built_in(path, network, error);
+    for (const ws_weight_file *file = ws_built_in_weights; file->name; file++) {
+        if (strcmp(file->name, name) == 0) {
+            return ws_network_parse_built_in(file->bytes, file->size, path, network, error);
+        }
+    }
+    return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not built in", path);
 }
 
 void ws_network_free(ws_network *network) {
@@ -81,7 +81,8 @@ void ws_network_free(ws_network *network) {
     free(network);
 }
 
-static int mismatch(const ws_network *network, const char *name, size_t size, ws_error *error) {
+[[nodiscard]] static int mismatch(const ws_network *network, const char *name, size_t size,
+                                  ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_MODEL,
                    "%s holds another kind of network: it has no \"%s\" of %zu values",
                    network->label, name, size);

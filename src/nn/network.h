@@ -7,15 +7,12 @@
 #include "base/hash.h"
 #include "kernels/product_kernels.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    WS_NETWORK_NAME_SIZE = 16,
-    WS_LAYER_MAX_SOURCES = 4,
-    WS_LAYER_MAX_TAPS = 9
-};
+constexpr int WS_NETWORK_NAME_SIZE = 16;
+constexpr int WS_LAYER_MAX_SOURCES = 4;
+constexpr int WS_LAYER_MAX_TAPS = 9;
 
 typedef enum {
     WS_LAYER_INPUT,
@@ -54,13 +51,15 @@ typedef struct {
     ws_named_floats *arrays;
 } ws_network;
 
-/* Loads <folder>/<name>.weights. It takes the built-in file where `folder` is NULL, or holds other
+/* Loads <folder>/<name>.weights. It takes the built-in file where `folder` is null, or holds other
  * weight files but not this one. */
-int ws_network_load(const char *folder, const char *name, ws_network **network, ws_error *error);
-int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
-                     ws_error *error);
+[[nodiscard]] int ws_network_load(const char *folder, const char *name, ws_network **network,
+                                  ws_error *error);
+[[nodiscard]] int ws_network_parse(const void *bytes, size_t size, const char *label,
+                                   ws_network **network, ws_error *error);
 /* Leaves out the checksum, which would be a tenth of the work on a short clip. */
-int ws_network_parse_built_in(const char *path, ws_network **network, ws_error *error);
+[[nodiscard]] int ws_network_parse_built_in(const void *bytes, size_t size, const char *label,
+                                            ws_network **network, ws_error *error);
 void ws_network_free(ws_network *network);
 
 /* An input or output layer that the caller needs. */
@@ -71,10 +70,10 @@ typedef struct {
 } ws_port;
 
 /* These fail with a sentence that says the file holds another kind of network. */
-int ws_network_ports(const ws_network *network, const ws_port *ports, size_t count, size_t *layers,
-                     ws_error *error);
-int ws_network_array(const ws_network *network, const char *name, size_t count,
-                     const float **values, ws_error *error);
+[[nodiscard]] int ws_network_ports(const ws_network *network, const ws_port *ports, size_t count,
+                                   size_t *layers, ws_error *error);
+[[nodiscard]] int ws_network_array(const ws_network *network, const char *name, size_t count,
+                                   const float **values, ws_error *error);
 
 static inline bool ws_layer_is_convolution(const ws_layer *layer) {
     return layer->kind >= WS_LAYER_HIDDEN && layer->kind <= WS_LAYER_OUTPUT;

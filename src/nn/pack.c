@@ -40,8 +40,8 @@ static void pack_source(packing *own, const int8_t **next, size_t source, size_t
     }
 }
 
-static int add_stretches(packing *own, size_t first, size_t source, size_t channel,
-                         ws_error *error) {
+[[nodiscard]] static int add_stretches(packing *own, size_t first, size_t source, size_t channel,
+                                       ws_error *error) {
     const ws_weights *weights = &own->layer->weights;
     while (first < own->block_count) {
         ws_stretch stretch =
@@ -56,7 +56,8 @@ static int add_stretches(packing *own, size_t first, size_t source, size_t chann
     return 0;
 }
 
-static int pack_tile(packing *own, const int8_t *matrices, size_t channel, ws_error *error) {
+[[nodiscard]] static int pack_tile(packing *own, const int8_t *matrices, size_t channel,
+                                   ws_error *error) {
     for (size_t source = 0; source < own->layer->source_count; source++) {
         const size_t first = own->block_count;
         pack_source(own, &matrices, source, channel);

@@ -6,7 +6,7 @@
 
 /* Fills the blocks, offsets and stretches of a convolution, and corrects its biases, once its
  * sources' gaps are final. `matrices` is [source][tap][channel][width][depth]. */
-int ws_pack_weights(const ws_network *network, const int8_t *matrices, ws_layer *layer,
-                    ws_error *error);
+[[nodiscard]] int ws_pack_weights(const ws_network *network, const int8_t *matrices,
+                                  ws_layer *layer, ws_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #include "nn/network.h"
 
 #include "base/array.h"
-#include "base/resource.h"
 #include "nn/pack.h"
 
 #include <libavutil/crc.h>
@@ -13,18 +12,16 @@
 
 static const char MAGIC[] = "whosings weights";
 /* What one step of a hidden value stands for. */
-static const float VALUE_STEP = 8.0F / WS_VALUE_LIMIT;
-static const float BIAS_LIMIT = 1 << 24;
+constexpr float VALUE_STEP = 8.0F / WS_VALUE_LIMIT;
+constexpr float BIAS_LIMIT = 1 << 24;
 
-enum {
-    VERSION = 1,
-    MAX_LAYERS = 128,
-    MAX_ARRAYS = 16,
-    MAX_SIZE = 8192, /* with the taps, this keeps every sum within 31 bits */
-    MAX_DEPTH = 65536,
-    MAX_DILATION = 32,
-    MAX_WIDTH = 7
-};
+constexpr int VERSION = 1;
+constexpr int MAX_LAYERS = 128;
+constexpr int MAX_ARRAYS = 16;
+constexpr int MAX_SIZE = 8192; /* with the taps, this keeps every sum within 31 bits */
+constexpr int MAX_DEPTH = 65536;
+constexpr int MAX_DILATION = 32;
+constexpr int MAX_WIDTH = 7;
 
 typedef struct {
     const unsigned char *next;
@@ -35,7 +32,7 @@ typedef struct {
 static const unsigned char *take(cursor *at, size_t size) {
     at->sound = at->sound && size <= at->left;
     if (!at->sound) {
-        return NULL;
+        return nullptr;
     }
     at->next += size;
     at->left -= size;
@@ -135,8 +132,8 @@ static bool within_limit(const int8_t *weights, size_t count) {
     return widest <= 2 * WS_WEIGHT_LIMIT;
 }
 
-static int take_convolution(cursor *at, ws_network *network, ws_layer *layer,
-                            const int8_t **matrices, ws_error *error) {
+[[nodiscard]] static int take_convolution(cursor *at, ws_network *network, ws_layer *layer,
+                                          const int8_t **matrices, ws_error *error) {
     ws_weights *weights = &layer->weights;
     weights->biases = calloc(weights->channel_count, sizeof *weights->biases);
     weights->scales = calloc(weights->channel_count, sizeof *weights->scales);
@@ -154,7 +151,7 @@ static int take_convolution(cursor *at, ws_network *network, ws_layer *layer,
     return 0;
 }
 
-static int take_array(cursor *at, ws_named_floats *array, ws_error *error) {
+[[nodiscard]] static int take_array(cursor *at, ws_named_floats *array, ws_error *error) {
     take_name(at, array->name);
     array->count = take_number(at, 1, at->left / sizeof(float));
     array->values = calloc(array->count, sizeof(float));
@@ -167,7 +164,7 @@ static int take_array(cursor *at, ws_named_floats *array, ws_error *error) {
     return 0;
 }
 
-static int take_body(cursor *at, ws_network *network, ws_error *error) {
+[[nodiscard]] static int take_body(cursor *at, ws_network *network, ws_error *error) {
     const size_t layer_count = take_number(at, 1, MAX_LAYERS);
     const size_t array_count = take_number(at, 0, MAX_ARRAYS);
     network->layers = calloc(layer_count, sizeof *network->layers);
@@ -177,7 +174,7 @@ static int take_body(cursor *at, ws_network *network, ws_error *error) {
     }
     network->layer_count = layer_count;
     network->array_count = array_count;
-    const int8_t *matrices[MAX_LAYERS] = {0};
+    const int8_t *matrices[MAX_LAYERS] = {};
     for (size_t i = 0; i < layer_count && at->sound; i++) {
         take_shape(at, network, i, &network->layers[i]);
         if (at->sound && ws_layer_is_convolution(&network->layers[i])) {
@@ -199,7 +196,8 @@ static int take_body(cursor *at, ws_network *network, ws_error *error) {
     return 0;
 }
 
-static int take_header(cursor *at, const char *label, bool is_built_in, ws_error *error) {
+[[nodiscard]] static int take_header(cursor *at, const char *label, bool is_built_in,
+                                     ws_error *error) {
     const unsigned char *magic = take(at, sizeof MAGIC - 1);
     if (!magic || memcmp(magic, MAGIC, sizeof MAGIC - 1) != 0) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not a whosings weight file", label);
@@ -220,8 +218,8 @@ static int take_header(cursor *at, const char *label, bool is_built_in, ws_error
     return 0;
 }
 
-static int parse(const void *bytes, size_t size, const char *label, bool is_built_in,
-                 ws_network **network, ws_error *error) {
+[[nodiscard]] static int parse(const void *bytes, size_t size, const char *label, bool is_built_in,
+                               ws_network **network, ws_error *error) {
     cursor at = {bytes, size, true};
     WS_TRY(take_header(&at, label, is_built_in, error));
     ws_network *parsed = calloc(1, sizeof *parsed);
@@ -246,8 +244,7 @@ int ws_network_parse(const void *bytes, size_t size, const char *label, ws_netwo
     return parse(bytes, size, label, false, network, error);
 }
 
-int ws_network_parse_built_in(const char *path, ws_network **network, ws_error *error) {
-    size_t size = 0;
-    const void *bytes = ws_resource_find(path, &size);
-    return parse(bytes, bytes ? size : 0, path, true, network, error);
+int ws_network_parse_built_in(const void *bytes, size_t size, const char *label,
+                              ws_network **network, ws_error *error) {
+    return parse(bytes, size, label, true, network, error);
 }

@@ -37,7 +37,7 @@ static size_t capacity(const stage *own) {
     return own->plan->history + WS_PASS_BLOCK + WS_TILE_ROWS;
 }
 
-static int allocate(ws_pass *pass, ws_error *error) {
+[[nodiscard]] static int allocate(ws_pass *pass, ws_error *error) {
     size_t most_rows = WS_PASS_BLOCK;
     for (size_t index = 0; index < pass->network->layer_count; index++) {
         const ws_layer *layer = &pass->network->layers[index];
@@ -236,7 +236,7 @@ bool ws_pass_is_full(const ws_pass *pass, size_t end) {
 ws_pass_span ws_pass_run(ws_pass *pass, size_t end) {
     const size_t frame_count = end - (size_t)pass->end;
     pass->end = (int64_t)end;
-    return frame_count ? advance(pass, frame_count) : (ws_pass_span){0};
+    return frame_count ? advance(pass, frame_count) : (ws_pass_span){};
 }
 
 bool ws_pass_drain(ws_pass *pass, ws_pass_span *ready) {

@@ -10,9 +10,7 @@
 
 #include "nn/network.h"
 
-enum {
-    WS_PASS_BLOCK = 32 /* the most frames in one call */
-};
+constexpr int WS_PASS_BLOCK = 32; /* the most frames in one call */
 
 typedef struct ws_pass ws_pass;
 
@@ -21,8 +19,8 @@ typedef struct {
 } ws_pass_span;
 
 /* Runs only the layers that `outputs` depend on. The network must outlast the pass. */
-int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_count,
-                ws_pass **pass, ws_error *error);
+[[nodiscard]] int ws_pass_new(const ws_network *network, const size_t *outputs, size_t output_count,
+                              ws_pass **pass, ws_error *error);
 void ws_pass_free(ws_pass *pass);
 /* Starts a new stream. */
 void ws_pass_reset(ws_pass *pass);

@@ -30,8 +30,8 @@ typedef struct {
 } ws_plan;
 
 /* Plans the layers that `outputs` depend on. The caller frees plan->layers. */
-int ws_plan_make(const ws_network *network, const size_t *outputs, size_t output_count,
-                 ws_plan *plan, ws_error *error);
+[[nodiscard]] int ws_plan_make(const ws_network *network, const size_t *outputs,
+                               size_t output_count, ws_plan *plan, ws_error *error);
 
 static inline size_t ws_frames_before(const ws_layer *layer) {
     return (layer->taps - 1 - layer->ahead) * layer->dilation;

@@ -5,32 +5,31 @@
 #include "notes/align.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdint.h>
 #include <string.h>
 
 /* A perfect note gains 1. MIN_FIT parts right scores from wrong ones on MIR-QBSH. */
-static const float PITCH_COST = 0.5F; /* a semitone */
-static const float MAX_PITCH_COST = 1.5F;
-static const float OCTAVE_COST = 0.3F;
-static const float RHYTHM_COST = 0.6F; /* a factor of e, which is also the most that counts */
-static const float SPLIT_COST = 0.3F;
-static const float GAP_COST = 0.55F;
-static const float LONGER_GAP_COST = 0.2F;
-static const float SCORE_END_GAIN = 1.2F; /* for reaching either end of the score */
-static const float SUNG_END_GAIN = 0.6F;
-static const float KEY_FOLLOW = 0.2F;
-static const float TEMPO_FOLLOW = 0.2F;
-static const float MIN_FIT = 0.29F;
-static const double MIN_SHARE_S = 0.08; /* of a sung note, for each written note that it covers */
+constexpr float PITCH_COST = 0.5F; /* a semitone */
+constexpr float MAX_PITCH_COST = 1.5F;
+constexpr float OCTAVE_COST = 0.3F;
+constexpr float RHYTHM_COST = 0.6F; /* a factor of e, which is also the most that counts */
+constexpr float SPLIT_COST = 0.3F;
+constexpr float GAP_COST = 0.55F;
+constexpr float LONGER_GAP_COST = 0.2F;
+constexpr float SCORE_END_GAIN = 1.2F; /* for reaching either end of the score */
+constexpr float SUNG_END_GAIN = 0.6F;
+constexpr float KEY_FOLLOW = 0.2F;
+constexpr float TEMPO_FOLLOW = 0.2F;
+constexpr float MIN_FIT = 0.29F;
+constexpr double MIN_SHARE_S = 0.08; /* of a sung note, for each written note that it covers */
 
-enum {
-    MAX_CELLS = 50000000,
-    ROWS = 4,
-    OPENING_NOTES = 9,
-    START = 0,
-    EXTRA = 1,
-    MISSED = 2
-};
+constexpr int MAX_CELLS = 50000000;
+constexpr int ROWS = 4;
+constexpr int OPENING_NOTES = 9;
+constexpr int START = 0;
+constexpr int EXTRA = 1;
+constexpr int MISSED = 2;
 
 /* How many sung and written notes each move takes. */
 static const struct {
@@ -135,7 +134,7 @@ static path *cell(const table *t, size_t i, size_t j) {
 static path best_path(const table *t, size_t i, size_t j) {
     path best = t->start;
     best.gain = (j == 0 ? SCORE_END_GAIN : 0) + (i == 0 ? SUNG_END_GAIN : 0);
-    for (size_t move = EXTRA; move < WS_COUNT(MOVES); move++) {
+    for (size_t move = EXTRA; move < countof(MOVES); move++) {
         if (MOVES[move].sung > i || MOVES[move].written > j) {
             continue;
         }
@@ -230,7 +229,7 @@ static path opening(const ws_notes *score, const ws_note *placed) {
 
 int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignment,
              ws_error *error) {
-    *alignment = (ws_alignment){0};
+    *alignment = (ws_alignment){};
     const size_t width = score->count + 1;
     if (sung->count + 1 > MAX_CELLS / width) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -243,7 +242,7 @@ int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignmen
                .rows = calloc(ROWS * width, sizeof(path)),
                .moves = calloc(sung->count + 1, width)};
     const int status = t.rows && t.moves
-                           ? ws_array_append(&alignment->sung, NULL, score->count, error)
+                           ? ws_array_append(&alignment->sung, nullptr, score->count, error)
                            : ws_fail_memory(error);
     for (int round = 0; !status && round < 2; round++) {
         fill(&t);

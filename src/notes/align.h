@@ -4,8 +4,6 @@
 
 #include "notes/note.h"
 
-#include <stdbool.h>
-
 typedef struct {
     ws_notes sung;    /* one for each written note; its midi is 0 if that note was not sung */
     float fit;        /* 1 for a perfect rendering, and less the worse it is */
@@ -14,6 +12,7 @@ typedef struct {
 
 /* The singer may cover only a passage of the score, and the score only a passage of the singing.
  * Release the result with ws_array_free(&alignment->sung). */
-int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignment, ws_error *error);
+[[nodiscard]] int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignment,
+                           ws_error *error);
 
 #endif

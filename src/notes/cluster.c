@@ -13,15 +13,13 @@
 
 #include <math.h>
 
-enum {
-    MAX_ROUNDS = 20,
-    REACH = 8 /* means to either side in time */,
-    MIN_FRAMES = 3
-};
+constexpr int MAX_ROUNDS = 20;
+constexpr int REACH = 8; /* means to either side in time */
+constexpr int MIN_FRAMES = 3;
 /* What counts as far as a semitone. */
-static const double SEMITONE_S = 0.1;
-static const double SEMITONE_HALF_LENGTHS = 0.15;
-static const float MIN_INTENSITY = 0.2F;
+constexpr double SEMITONE_S = 0.1;
+constexpr double SEMITONE_HALF_LENGTHS = 0.15;
+constexpr float MIN_INTENSITY = 0.2F;
 
 typedef struct {
     size_t note;
@@ -40,8 +38,9 @@ typedef struct {
     size_t *owners; /* for each frame, its mean plus 1; 0 for a frame that takes no part */
 } clustering;
 
-static int median_pitch(const ws_pitch_frames *pitch, float *median, ws_error *error) {
-    ws_floats voiced = {0};
+[[nodiscard]] static int median_pitch(const ws_pitch_frames *pitch, float *median,
+                                      ws_error *error) {
+    ws_floats voiced = {};
     WS_TRY(ws_array_reserve(&voiced, pitch->frame_count, error));
     for (size_t i = 0; i < pitch->frame_count; i++) {
         if (pitch->midi[i] > 0) {
@@ -55,7 +54,7 @@ static int median_pitch(const ws_pitch_frames *pitch, float *median, ws_error *e
 
 /* Over time, as the frames' median is. */
 static float median_written(const ws_notes *score) {
-    double held_s[128] = {0};
+    double held_s[128] = {};
     double total_s = 0;
     for (size_t j = 0; j < score->count; j++) {
         const ws_note *note = &score->items[j];
@@ -70,7 +69,8 @@ static float median_written(const ws_notes *score) {
 }
 
 /* The score at its written times, moved to the singer's median. */
-static int seed_as_written(const ws_cluster_input *input, ws_notes *seeds, ws_error *error) {
+[[nodiscard]] static int seed_as_written(const ws_cluster_input *input, ws_notes *seeds,
+                                         ws_error *error) {
     float median = 0;
     WS_TRY(median_pitch(input->pitch, &median, error));
     WS_TRY(ws_array_append(seeds, input->score->items, input->score->count, error));
@@ -189,7 +189,7 @@ static void collect(const clustering *c, ws_notes *notes) {
 }
 
 int ws_cluster_notes(const ws_cluster_input *input, ws_alignment *result, ws_error *error) {
-    *result = (ws_alignment){0};
+    *result = (ws_alignment){};
     WS_TRY(input->sung ? ws_align(input->sung, input->score, result, error)
                        : seed_as_written(input, &result->sung, error));
     clustering c = {.input = input,

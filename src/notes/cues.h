@@ -4,10 +4,8 @@
 
 #include "voice/timbre.h"
 
-enum {
-    WS_CUE_COUNT = 8,
-    WS_CUE_MEMORY = 10
-};
+constexpr int WS_CUE_COUNT = 8;
+constexpr int WS_CUE_MEMORY = 10;
 
 typedef struct {
     ws_timbre timbre;

@@ -5,22 +5,19 @@
 #include "notes/segment.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 /* Frame counts and thresholds were compared on SSVD and MIR-QBSH. */
-enum {
-    PEAK_REACH = 3,
-    MIN_FRAMES = 3,
-    MIN_UNMARKED_FRAMES = 10
-};
-static const float ONSET_THRESHOLD = 0.33F;
-static const float SOUNDING_THRESHOLD = 0.5F;
-static const double MIN_STEP_NOTE_S = 0.3;
-static const double MIN_FLAT_NOTE_S = 0.14;
-static const double MAX_SLIDE_S = 0.2;
-static const float MIN_SLIDE_SEMITONES = 2;
-static const float FLAT_SEMITONES = 0.1F;
-static const float MIN_STEP_SEMITONES = 0.8F;
+constexpr int PEAK_REACH = 3;
+constexpr int MIN_FRAMES = 3;
+constexpr int MIN_UNMARKED_FRAMES = 10;
+constexpr float ONSET_THRESHOLD = 0.33F;
+constexpr float SOUNDING_THRESHOLD = 0.5F;
+constexpr double MIN_STEP_NOTE_S = 0.3;
+constexpr double MIN_FLAT_NOTE_S = 0.14;
+constexpr double MAX_SLIDE_S = 0.2;
+constexpr float MIN_SLIDE_SEMITONES = 2;
+constexpr float FLAT_SEMITONES = 0.1F;
+constexpr float MIN_STEP_SEMITONES = 0.8F;
 
 static bool is_onset(const ws_edge *edges, size_t count, size_t at) {
     if (edges[at].onset < ONSET_THRESHOLD) {
@@ -56,12 +53,12 @@ static bool is_held(const ws_pitch_frames *pitch, const ws_note *level) {
 }
 
 /* Frames first..end-1 as one note, or as several if they hold levels a step apart. */
-static int add_notes(const ws_pitch_frames *pitch, size_t first, size_t end, ws_note note,
-                     ws_notes *notes, ws_error *error) {
+[[nodiscard]] static int add_notes(const ws_pitch_frames *pitch, size_t first, size_t end,
+                                   ws_note note, ws_notes *notes, ws_error *error) {
     const ws_pitch_frames part = {pitch->midi + first, end - first, ws_frame_time_s(pitch, first)};
-    ws_notes levels = {0};
+    ws_notes levels = {};
     int status = ws_segment_pitch(&part, &levels, error);
-    const ws_note *held = NULL;
+    const ws_note *held = nullptr;
     for (size_t i = 0; !status && i < levels.count; i++) {
         const ws_note *level = &levels.items[i];
         if (!is_held(pitch, level)) {

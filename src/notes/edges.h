@@ -11,7 +11,7 @@ typedef struct {
 } ws_edge;
 
 /* `edges` has one for each frame. Fills the empty `notes`. */
-int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_notes *notes,
-                        ws_error *error);
+[[nodiscard]] int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges,
+                                      ws_notes *notes, ws_error *error);
 
 #endif

@@ -26,7 +26,7 @@ void ws_error_model_add(ws_error_model *model, const ws_intonation *intonation) 
 }
 
 ws_error_tally ws_error_model_tally(const ws_error_model *model, int lowest, int highest) {
-    ws_error_tally sum = {0};
+    ws_error_tally sum = {};
     for (int midi = WS_MAX(lowest, WS_LOWEST_NOTE); midi <= WS_MIN(highest, WS_HIGHEST_NOTE);
          midi++) {
         sum.count += model->notes[midi].count;

@@ -9,11 +9,9 @@
 
 #include "notes/intonation.h"
 
-enum {
-    WS_LOWEST_NOTE = 21,
-    WS_HIGHEST_NOTE = 108,
-    WS_RANGE_COUNT = 3
-};
+constexpr int WS_LOWEST_NOTE = 21;
+constexpr int WS_HIGHEST_NOTE = 108;
+constexpr int WS_RANGE_COUNT = 3;
 
 /* Squared errors are in squared semitones. Tallies add up across recordings. */
 typedef struct {

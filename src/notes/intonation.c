@@ -5,12 +5,11 @@
 
 #include <math.h>
 
-enum {
-    KEY_NOTES = 5,   /* in a row at a new level make a change of key; fewer are wrong notes */
-    TEMPO_NOTES = 4, /* to either side set the local tempo */
-    FEW_NOTES = 8
-};
-static const double PHRASE_GAP_S = 1; /* the pulse does not carry across a longer silence */
+constexpr int KEY_NOTES =
+    5; /* in a row at a new level make a change of key; fewer are wrong notes */
+constexpr int TEMPO_NOTES = 4; /* to either side set the local tempo */
+constexpr int FEW_NOTES = 8;
+constexpr double PHRASE_GAP_S = 1; /* the pulse does not carry across a longer silence */
 
 /* The notes that were sung. */
 typedef struct {
@@ -132,15 +131,15 @@ static void summarise(const performance *p, bool has_score, bool is_own_tuning,
     }
 }
 
-static int measure(const ws_notes *sung, const ws_notes *score, bool is_own_tuning,
-                   ws_intonation *result, ws_error *error) {
-    *result = (ws_intonation){0};
+[[nodiscard]] static int measure(const ws_notes *sung, const ws_notes *score, bool is_own_tuning,
+                                 ws_intonation *result, ws_error *error) {
+    *result = (ws_intonation){};
     performance p = {.notes = calloc(sung->count + 1, sizeof(ws_note_error *)),
                      .scratch = calloc(sung->count + 1, sizeof(float))};
     const int status = p.notes && p.scratch
-                           ? ws_array_append(&result->notes, NULL, sung->count, error)
+                           ? ws_array_append(&result->notes, nullptr, sung->count, error)
                            : ws_fail_memory(error);
-    const ws_tuning tuning = score ? (ws_tuning){0} : ws_tuning_of(sung);
+    const ws_tuning tuning = score ? (ws_tuning){} : ws_tuning_of(sung);
     for (size_t i = 0; !status && i < sung->count; i++) {
         ws_note_error *note = &result->notes.items[i];
         *note = (ws_note_error){.written = score ? score->items[i] : sung->items[i],
@@ -168,5 +167,5 @@ int ws_intonation_against_score(const ws_notes *sung, const ws_notes *score, boo
 }
 
 int ws_intonation_unaided(const ws_notes *sung, ws_intonation *result, ws_error *error) {
-    return measure(sung, NULL, true, result, error);
+    return measure(sung, nullptr, true, result, error);
 }

@@ -4,8 +4,6 @@
 
 #include "notes/note.h"
 
-#include <stdbool.h>
-
 /* For a note that was not sung, sung.midi is 0 and the errors are NaN. */
 typedef struct {
     ws_note written; /* with no score: the nearest semitone, and bar 0 */
@@ -28,10 +26,12 @@ typedef struct {
 
 /* `sung` has one note for each written one, as in ws_alignment. `is_own_tuning` takes
  * tuning_cents out of every error. Release the result with ws_array_free(&result->notes). */
-int ws_intonation_against_score(const ws_notes *sung, const ws_notes *score, bool is_own_tuning,
-                                ws_intonation *result, ws_error *error);
+[[nodiscard]] int ws_intonation_against_score(const ws_notes *sung, const ws_notes *score,
+                                              bool is_own_tuning, ws_intonation *result,
+                                              ws_error *error);
 
 /* Against the nearest semitones of the singer's own tuning. */
-int ws_intonation_unaided(const ws_notes *sung, ws_intonation *result, ws_error *error);
+[[nodiscard]] int ws_intonation_unaided(const ws_notes *sung, ws_intonation *result,
+                                        ws_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A note played this little before a bar line, in beats, belongs to the next bar. */
-static const double EARLY_BEATS = 0.06;
+constexpr double EARLY_BEATS = 0.06;
 
 /* What holds from one change to the next. */
 struct ws_midi_span {

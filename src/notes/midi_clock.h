@@ -18,10 +18,10 @@ typedef struct {
 } ws_midi_clock;
 
 /* Changes may come in any order. At one tick, the last one added wins. */
-int ws_midi_clock_add(ws_midi_clock *clock, ws_midi_change change, ws_error *error);
+[[nodiscard]] int ws_midi_clock_add(ws_midi_clock *clock, ws_midi_change change, ws_error *error);
 
 /* Call once, after the last change. */
-int ws_midi_clock_finish(ws_midi_clock *clock, ws_error *error);
+[[nodiscard]] int ws_midi_clock_finish(ws_midi_clock *clock, ws_error *error);
 
 /* Turns onsets and offsets from ticks into seconds, and sets bars and beats. */
 void ws_midi_clock_place(const ws_midi_clock *clock, ws_notes *notes);

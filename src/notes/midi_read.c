@@ -9,21 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CHANNEL_COUNT = 16,
-    KEY_COUNT = 128,
-    MAX_FILE_MIB = 16,
-    MAX_EVENTS = 1000000,
-    MAX_PARTS = 1000
-};
-enum {
-    META_TEXT = 1,
-    META_NAME = 3,
-    META_LYRIC = 5,
-    META_END = 0x2f,
-    META_TEMPO = 0x51,
-    META_METRE = 0x58
-};
+constexpr int CHANNEL_COUNT = 16;
+constexpr int KEY_COUNT = 128;
+constexpr int MAX_FILE_MIB = 16;
+constexpr int MAX_EVENTS = 1000000;
+constexpr int MAX_PARTS = 1000;
+constexpr int META_TEXT = 1;
+constexpr int META_NAME = 3;
+constexpr int META_LYRIC = 5;
+constexpr int META_END = 0x2f;
+constexpr int META_TEMPO = 0x51;
+constexpr int META_METRE = 0x58;
 
 typedef struct {
     const uint8_t *at;
@@ -195,7 +191,7 @@ static int add_part(reader *r, unsigned channel) {
     memcpy(part->name, r->track_name, sizeof part->name);
     part->channel = (int)channel;
     part->notes = r->channels[channel];
-    r->channels[channel] = (ws_notes){0};
+    r->channels[channel] = (ws_notes){};
     return 0;
 }
 
@@ -248,7 +244,7 @@ bool ws_midi_has_signature(const uint8_t *bytes, size_t size) {
 
 int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *midi,
                   ws_error *error) {
-    *midi = (ws_midi){0};
+    *midi = (ws_midi){};
     if (!ws_midi_has_signature(bytes, size)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is not a MIDI file", name);
     }
@@ -272,8 +268,8 @@ int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *
 }
 
 int ws_midi_read(const ws_input *input, ws_midi *midi, ws_error *error) {
-    *midi = (ws_midi){0};
-    ws_bytes bytes = {0};
+    *midi = (ws_midi){};
+    ws_bytes bytes = {};
     int status = ws_input_read_bytes(input, MAX_FILE_MIB, &bytes, error);
     status = status ? status : ws_midi_parse(bytes.items, bytes.count, input->name, midi, error);
     ws_array_free(&bytes);
@@ -286,5 +282,5 @@ void ws_midi_free(ws_midi *midi) {
     }
     free(midi->parts);
     ws_array_free(&midi->lyrics);
-    *midi = (ws_midi){0};
+    *midi = (ws_midi){};
 }

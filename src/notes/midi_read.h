@@ -5,13 +5,10 @@
 #include "audio/input.h"
 #include "notes/note.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
-enum {
-    WS_MIDI_DRUM_CHANNEL = 9,
-    WS_MIDI_NAME_SIZE = 64
-};
+constexpr int WS_MIDI_DRUM_CHANNEL = 9;
+constexpr int WS_MIDI_NAME_SIZE = 64;
 
 /* The notes of one channel of one track. They may overlap. */
 typedef struct {
@@ -31,9 +28,9 @@ typedef struct {
 bool ws_midi_has_signature(const uint8_t *bytes, size_t size);
 
 /* `name` is for messages. On failure `midi` is left empty. */
-int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *midi,
-                  ws_error *error);
-int ws_midi_read(const ws_input *input, ws_midi *midi, ws_error *error);
+[[nodiscard]] int ws_midi_parse(const uint8_t *bytes, size_t size, const char *name, ws_midi *midi,
+                                ws_error *error);
+[[nodiscard]] int ws_midi_read(const ws_input *input, ws_midi *midi, ws_error *error);
 void ws_midi_free(ws_midi *midi);
 
 #endif

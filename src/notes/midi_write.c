@@ -5,12 +5,10 @@
 #include <math.h>
 #include <stdint.h>
 
-enum {
-    TICKS_PER_SECOND = 960,
-    MAX_DELTA = 0x0fffffff,
-    VELOCITY = 90,
-    LENGTH_AT = 18
-};
+constexpr int TICKS_PER_SECOND = 960;
+constexpr int MAX_DELTA = 0x0fffffff;
+constexpr int VELOCITY = 90;
+constexpr int LENGTH_AT = 18;
 
 static const unsigned char OPENING[] =
     "MThd\0\0\0\6\0\0\0\1\1\xe0" /* format 0, one track, 480 ticks a quarter note */
@@ -22,8 +20,8 @@ static const unsigned char OPENING[] =
 static const unsigned char END_OF_TRACK[] = {0, 0xff, 0x2f, 0};
 
 /* `tick` is that of the event before, and becomes this one's. */
-static int add_event(ws_bytes *file, double *tick, double time_s, unsigned status, unsigned key,
-                     ws_error *error) {
+[[nodiscard]] static int add_event(ws_bytes *file, double *tick, double time_s, unsigned status,
+                                   unsigned key, ws_error *error) {
     const uint32_t delta =
         (uint32_t)fmin(fmax(round(time_s * TICKS_PER_SECOND) - *tick, 0), MAX_DELTA);
     unsigned char bytes[7];

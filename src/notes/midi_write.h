@@ -6,6 +6,6 @@
 
 /* Appends a format 0 file at 120 quarter notes a minute, which keeps the recording's times. Notes
  * go to the nearest semitone of the singer's own tuning. They must not overlap. */
-int ws_midi_encode(const ws_notes *notes, ws_bytes *file, ws_error *error);
+[[nodiscard]] int ws_midi_encode(const ws_notes *notes, ws_bytes *file, ws_error *error);
 
 #endif

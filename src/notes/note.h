@@ -6,7 +6,7 @@
 #include "dsp/scale.h"
 #include "voice/frame.h"
 
-#define WS_PITCH_HOP_S WS_VOICE_HOP_S
+constexpr double WS_PITCH_HOP_S = WS_VOICE_HOP_S;
 
 typedef struct {
     double onset_s;

@@ -2,7 +2,7 @@
 
 #include "notes/cluster.h"
 
-static int gather_notes(ws_performance *p, bool keeps_others, ws_error *error) {
+[[nodiscard]] static int gather_notes(ws_performance *p, bool keeps_others, ws_error *error) {
     const ws_notes *heard = &p->heard.notes;
     const ws_notes *placed = &p->alignment.sung;
     const double from_s = placed->items[p->intonation.first].onset_s;
@@ -38,8 +38,8 @@ int ws_performance_judge(ws_performance *p, ws_clustering clustering, bool is_ow
         const ws_cluster_input input = {
             .pitch = &p->heard.pitch,
             .score = &p->score,
-            .sung = is_aligned ? heard : NULL,
-            .chroma = ws_clustering_needs_chroma(clustering) ? p->heard.chroma.items : NULL};
+            .sung = is_aligned ? heard : nullptr,
+            .chroma = ws_clustering_needs_chroma(clustering) ? p->heard.chroma.items : nullptr};
         WS_TRY(ws_cluster_notes(&input, &p->alignment, error));
         if (!p->alignment.is_mismatch) {
             WS_TRY(ws_intonation_against_score(&p->alignment.sung, &p->score, is_own_tuning,
@@ -61,5 +61,5 @@ void ws_performance_free(ws_performance *performance) {
     free(performance->alignment.sung.items);
     free(performance->notes.items);
     free(performance->intonation.notes.items);
-    *performance = (ws_performance){0};
+    *performance = (ws_performance){};
 }

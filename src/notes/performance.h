@@ -26,8 +26,8 @@ typedef struct {
 } ws_performance;
 
 /* Fills the other three. */
-int ws_performance_judge(ws_performance *performance, ws_clustering clustering, bool is_own_tuning,
-                         ws_error *error);
+[[nodiscard]] int ws_performance_judge(ws_performance *performance, ws_clustering clustering,
+                                       bool is_own_tuning, ws_error *error);
 void ws_performance_free(ws_performance *performance);
 
 /* Whether there is a score, and the singer sang it. */

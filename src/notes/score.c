@@ -4,15 +4,16 @@
 #include "notes/score.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 /* Onsets this close make a chord, also when played by hand. */
-static const double CHORD_S = 0.03;
+constexpr double CHORD_S = 0.03;
 /* Far longer than any song. It bounds what is built from a score. */
-static const double MAX_SCORE_S = 6 * 3600;
+constexpr double MAX_SCORE_S = 6 * 3600;
 
 static bool contains(const char *name, const char *word) {
     for (; *name; name++) {
@@ -30,7 +31,7 @@ static double name_evidence(const char *name) {
     } HINTS[] = {{"counter", -2}, {"back", -2}, {"harmony", -2}, {"accomp", -2},
                  {"melod", 12},   {"vocal", 9}, {"voice", 6},    {"vox", 6},
                  {"soprano", 3},  {"lead", 1},  {"bass", -1}};
-    for (size_t i = 0; i < WS_COUNT(HINTS); i++) {
+    for (size_t i = 0; i < countof(HINTS); i++) {
         if (contains(name, HINTS[i].word)) {
             return HINTS[i].weight;
         }
@@ -97,7 +98,7 @@ size_t ws_melody_part(const ws_midi *midi) {
 }
 
 static size_t find_part(const ws_midi *midi, const char *track) {
-    char *end = NULL;
+    char *end = nullptr;
     const long number = strtol(track, &end, 10);
     if (!*end && number >= 1 && (size_t)number <= midi->part_count) {
         return (size_t)number - 1;
@@ -109,8 +110,8 @@ static size_t find_part(const ws_midi *midi, const char *track) {
     return i;
 }
 
-static int fail_listing_parts(const ws_midi *midi, const char *name, const char *track,
-                              ws_error *error) {
+[[nodiscard]] static int fail_listing_parts(const ws_midi *midi, const char *name,
+                                            const char *track, ws_error *error) {
     char list[256] = "";
     size_t used = 0;
     for (size_t i = 0; i < midi->part_count && used < sizeof list; i++) {
@@ -123,11 +124,11 @@ static int fail_listing_parts(const ws_midi *midi, const char *name, const char 
 }
 
 /* Keeps the top of each chord, and drops what moves beneath a held note. */
-static int keep_top_line(const ws_notes *notes, ws_notes *line, ws_error *error) {
+[[nodiscard]] static int keep_top_line(const ws_notes *notes, ws_notes *line, ws_error *error) {
     int status = 0;
     for (size_t i = 0; !status && i < notes->count; i++) {
         const ws_note note = notes->items[i];
-        ws_note *last = line->count ? &line->items[line->count - 1] : NULL;
+        ws_note *last = line->count ? &line->items[line->count - 1] : nullptr;
         /* In a format 2 file, a track's later channels start again at the track's start. */
         if (note.offset_s <= note.onset_s || (last && note.onset_s < last->onset_s)) {
             continue;
@@ -149,7 +150,7 @@ static int keep_top_line(const ws_notes *notes, ws_notes *line, ws_error *error)
 
 int ws_score_from_midi(const ws_midi *midi, const char *name, const char *track, ws_notes *score,
                        ws_error *error) {
-    *score = (ws_notes){0};
+    *score = (ws_notes){};
     const size_t part = track ? find_part(midi, track) : ws_melody_part(midi);
     if (track && midi->part_count && part == midi->part_count) {
         return fail_listing_parts(midi, name, track, error);
@@ -174,7 +175,7 @@ int ws_score_from_midi(const ws_midi *midi, const char *name, const char *track,
 }
 
 int ws_score_read(const ws_input *input, const char *track, ws_notes *score, ws_error *error) {
-    *score = (ws_notes){0};
+    *score = (ws_notes){};
     ws_midi midi;
     int status = ws_midi_read(input, &midi, error);
     if (!status) {

@@ -12,10 +12,8 @@
 #include <string.h>
 
 /* The bins from 110 Hz to 2 kHz make the chroma. */
-enum {
-    FIRST_CHROMA_BIN = 7,
-    END_CHROMA_BIN = 128
-};
+constexpr int FIRST_CHROMA_BIN = 7;
+constexpr int END_CHROMA_BIN = 128;
 
 enum {
     SPECTRUM,
@@ -43,7 +41,8 @@ struct ws_scribe {
     ws_floats chroma;
 };
 
-static int open_scribe(ws_scribe *scribe, const ws_network *network, ws_error *error) {
+[[nodiscard]] static int open_scribe(ws_scribe *scribe, const ws_network *network,
+                                     ws_error *error) {
     WS_TRY(ws_network_ports(network, PORTS, PORT_COUNT, scribe->layers, error));
     WS_TRY(ws_pass_new(network, &scribe->layers[EDGES], 1, &scribe->pass, error));
     return ws_timbre_meter_open(&scribe->meter.timbre, error);
@@ -70,7 +69,7 @@ void ws_scribe_free(ws_scribe *scribe) {
     }
 }
 
-static int keep_edges(ws_scribe *scribe, ws_pass_span ready, ws_error *error) {
+[[nodiscard]] static int keep_edges(ws_scribe *scribe, ws_pass_span ready, ws_error *error) {
     for (size_t i = ready.first; i < ready.end; i++) {
         const float *logits = ws_pass_output(scribe->pass, scribe->layers[EDGES], i);
         const ws_edge edge = {1 / (1 + expf(-logits[0])), 1 / (1 + expf(-logits[1]))};
@@ -79,14 +78,15 @@ static int keep_edges(ws_scribe *scribe, ws_pass_span ready, ws_error *error) {
     return 0;
 }
 
-static int run_block(ws_scribe *scribe, ws_error *error) {
+[[nodiscard]] static int run_block(ws_scribe *scribe, ws_error *error) {
     return keep_edges(scribe, ws_pass_run(scribe->pass, scribe->midi.count), error);
 }
 
 /* Each peak of the separated voice adds its magnitude to its pitch class. */
-static int add_chroma(ws_floats *chroma, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int add_chroma(ws_floats *chroma, const ws_voice_frame *frame,
+                                    ws_error *error) {
     float magnitudes[END_CHROMA_BIN + 1];
-    float classes[WS_CHROMA_COUNT] = {0};
+    float classes[WS_CHROMA_COUNT] = {};
     float strongest = 0;
     for (size_t bin = 0; bin <= END_CHROMA_BIN; bin++) {
         magnitudes[bin] =
@@ -124,7 +124,8 @@ int ws_scribe_take(ws_scribe *scribe, const ws_voice_frame *frame, ws_error *err
     return ws_pass_is_full(scribe->pass, scribe->midi.count) ? run_block(scribe, error) : 0;
 }
 
-static int find_notes(const ws_scribe *scribe, ws_transcription *result, ws_error *error) {
+[[nodiscard]] static int find_notes(const ws_scribe *scribe, ws_transcription *result,
+                                    ws_error *error) {
     const bool has_voice = ws_presence_voice_s(&scribe->presence) > 0;
     const ws_solo_kind kind = ws_solo_revise(&scribe->solo, result->pitch.midi);
     if (kind != WS_SOLO_TONE) {
@@ -149,6 +150,6 @@ int ws_scribe_finish(ws_scribe *scribe, double start_s, ws_transcription *result
     }
     result->pitch = (ws_pitch_frames){scribe->midi.items, scribe->midi.count, start_s};
     result->chroma = scribe->chroma;
-    scribe->midi = scribe->chroma = (ws_floats){0};
+    scribe->midi = scribe->chroma = (ws_floats){};
     return find_notes(scribe, result, error);
 }

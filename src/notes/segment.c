@@ -4,25 +4,23 @@
 #include "notes/segment.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
-enum {
-    MIN_NOTE_FRAMES = 4,
-    SLIDE_FRAMES = 8,
-    VIBRATO_FRAMES = 9,
-    MAX_PIECE_FRAMES = 150, /* bounds the search; level neighbours are joined afterwards */
-    RATE_STEPS = 12,
-    MEDIAN_POINTS = 101
-};
-static const double PIECE_PRICE = 2.5; /* in squared semitones times frames */
-static const float SAME_NOTE_SEMITONES = 0.6F;
-static const float SLIDE_SEMITONES = 1;
-static const double SLOWEST_VIBRATO_HZ = 4.5;
-static const double FASTEST_VIBRATO_HZ = 7.5;
-static const double MAX_VIBRATO_RESIDUE = 0.1;
+constexpr int MIN_NOTE_FRAMES = 4;
+constexpr int SLIDE_FRAMES = 8;
+constexpr int VIBRATO_FRAMES = 9;
+constexpr int MAX_PIECE_FRAMES =
+    150; /* bounds the search; level neighbours are joined afterwards */
+constexpr int RATE_STEPS = 12;
+constexpr int MEDIAN_POINTS = 101;
+constexpr double PIECE_PRICE = 2.5; /* in squared semitones times frames */
+constexpr float SAME_NOTE_SEMITONES = 0.6F;
+constexpr float SLIDE_SEMITONES = 1;
+constexpr double SLOWEST_VIBRATO_HZ = 4.5;
+constexpr double FASTEST_VIBRATO_HZ = 7.5;
+constexpr double MAX_VIBRATO_RESIDUE = 0.1;
 /* Wider than any vibrato, so that both of its sides count. */
-static const float NOTE_WIDTH_SEMITONES = 1.6F;
+constexpr float NOTE_WIDTH_SEMITONES = 1.6F;
 
 static float voiced_median(const float *midi, size_t count) {
     float points[MEDIAN_POINTS];
@@ -46,7 +44,7 @@ static double fit_vibrato(const float *midi, size_t count, float median, double 
         PITCH,
         TERMS
     };
-    double sums[TERMS][TERMS] = {{0}};
+    double sums[TERMS][TERMS] = {{}};
     for (size_t i = 0; i < count; i++) {
         const double angle = 2 * M_PI * rate_hz * WS_PITCH_HOP_S * (double)i;
         const double terms[TERMS] = {1, sin(angle), cos(angle), midi[i] - median};
@@ -142,8 +140,8 @@ static bool is_passing(const float *midi, size_t count) {
     return count < MIN_NOTE_FRAMES || (count < SLIDE_FRAMES && high - low > SLIDE_SEMITONES);
 }
 
-static int add_run(const ws_pitch_frames *pitch, size_t start, size_t count, boundary *at,
-                   ws_notes *notes, ws_error *error) {
+[[nodiscard]] static int add_run(const ws_pitch_frames *pitch, size_t start, size_t count,
+                                 boundary *at, ws_notes *notes, ws_error *error) {
     const size_t earlier = notes->count;
     size_t onset = start; /* of the note that the next level piece will make */
     int status = 0;
@@ -151,7 +149,7 @@ static int add_run(const ws_pitch_frames *pitch, size_t start, size_t count, bou
     for (size_t piece = 0; !status && piece < count; piece = at[piece].next) {
         const size_t first = start + piece;
         const size_t end = start + at[piece].next;
-        ws_note *last = notes->count > earlier ? &notes->items[notes->count - 1] : NULL;
+        ws_note *last = notes->count > earlier ? &notes->items[notes->count - 1] : nullptr;
         const bool is_only_chance = !last && end == start + count;
         if (is_passing(pitch->midi + first, end - first) && !is_only_chance) {
             continue;

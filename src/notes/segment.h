@@ -8,6 +8,6 @@
 float ws_note_pitch(const ws_pitch_frames *pitch, size_t first, size_t end);
 
 /* Appends the notes. Repeated notes on one pitch are split only where the voicing breaks. */
-int ws_segment_pitch(const ws_pitch_frames *pitch, ws_notes *notes, ws_error *error);
+[[nodiscard]] int ws_segment_pitch(const ws_pitch_frames *pitch, ws_notes *notes, ws_error *error);
 
 #endif

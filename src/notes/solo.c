@@ -6,24 +6,22 @@
 
 #include <math.h>
 
-enum {
-    FIRST_BIN = 4, /* 62 Hz, above mains hum */
-    END_BIN = 224, /* 3.5 kHz, which keeps the peaks wide enough to interpolate */
-    MIN_LAG = 4,
-    MAX_LAG = 250,
-    EDGE_FRAMES = 3,
-    ANCHOR_FRAMES = 25
-};
-static const float OCTAVE_COST = 0.03F;       /* of periodicity, for each doubling of the lag */
-static const float LEAST_FUNDAMENTAL = 1e-3F; /* of the power; a chord's common root has none */
-static const float PITCHED = 0.6F;            /* periodicity */
-static const float CLEAN = 0.8F;
-static const float PURE = 0.95F;
-static const float EDGE_POWER = 0.3F;   /* of the loudest neighbour: a window half in a note */
-static const float QUIET_POWER = 2e-3F; /* of the loudest frame */
-static const double SOLO_SHARE = 0.6;   /* of the loud frames are clean, or for a tone pure */
-static const double VOICE_SHARE = 0.5;  /* of the clean frames have the network's agreement */
-static const float REACH_SEMITONES = 8; /* from the agreed frames nearby, for filling a gap */
+constexpr int FIRST_BIN = 4; /* 62 Hz, above mains hum */
+constexpr int END_BIN = 224; /* 3.5 kHz, which keeps the peaks wide enough to interpolate */
+constexpr int MIN_LAG = 4;
+constexpr int MAX_LAG = 250;
+constexpr int EDGE_FRAMES = 3;
+constexpr int ANCHOR_FRAMES = 25;
+constexpr float OCTAVE_COST = 0.03F;       /* of periodicity, for each doubling of the lag */
+constexpr float LEAST_FUNDAMENTAL = 1e-3F; /* of the power; a chord's common root has none */
+constexpr float PITCHED = 0.6F;            /* periodicity */
+constexpr float CLEAN = 0.8F;
+constexpr float PURE = 0.95F;
+constexpr float EDGE_POWER = 0.3F;   /* of the loudest neighbour: a window half in a note */
+constexpr float QUIET_POWER = 2e-3F; /* of the loudest frame */
+constexpr double SOLO_SHARE = 0.6;   /* of the loud frames are clean, or for a tone pure */
+constexpr double VOICE_SHARE = 0.5;  /* of the clean frames have the network's agreement */
+constexpr float REACH_SEMITONES = 8; /* from the agreed frames nearby, for filling a gap */
 
 static float hann_correlation(int lag) {
     const float share = (float)lag / WS_VOICE_WINDOW;
@@ -55,7 +53,7 @@ static float best_period(const float *correlation, float *pitch_hz) {
 
 int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error) {
     WS_TRY(solo->fft ? 0 : ws_fft_new(WS_VOICE_WINDOW, &solo->fft, error));
-    ws_complex powers[WS_VOICE_BINS] = {0};
+    ws_complex powers[WS_VOICE_BINS] = {};
     for (size_t bin = FIRST_BIN; bin < END_BIN; bin++) {
         powers[bin].re = spectrum[bin].re * spectrum[bin].re + spectrum[bin].im * spectrum[bin].im;
     }
@@ -76,7 +74,7 @@ int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error) {
 void ws_solo_free(ws_solo *solo) {
     ws_fft_free(solo->fft);
     free(solo->frames.items);
-    *solo = (ws_solo){0};
+    *solo = (ws_solo){};
 }
 
 static float loudest(const ws_solo *solo, size_t first, size_t end) {

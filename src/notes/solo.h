@@ -20,7 +20,7 @@ typedef struct {
     WS_ARRAY(ws_solo_frame) frames;
 } ws_solo;
 
-int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error);
+[[nodiscard]] int ws_solo_add(ws_solo *solo, const ws_complex *spectrum, ws_error *error);
 void ws_solo_free(ws_solo *solo);
 
 typedef enum {

@@ -12,14 +12,15 @@
 #include <string.h>
 
 /* A pitch file may list only its voiced frames: rows further apart have silence between them. */
-static const double MAX_ROW_GAP_S = 0.11;
+constexpr double MAX_ROW_GAP_S = 0.11;
 
-static int take_frame(void *scribe, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int take_frame(void *scribe, const ws_voice_frame *frame, ws_error *error) {
     return ws_scribe_take(scribe, frame, error);
 }
 
-static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader, ws_scribe *scribe,
-                            ws_transcription *result, ws_error *error) {
+[[nodiscard]] static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader,
+                                          ws_scribe *scribe, ws_transcription *result,
+                                          ws_error *error) {
     const ws_frame_sink sink = {take_frame, scribe};
     WS_TRY(ws_hear(transcriber->voice, reader, WS_ALL_MASKS, sink, error));
     WS_TRY(ws_scribe_finish(scribe, ws_reader_about(reader)->start_s, result, error));
@@ -27,8 +28,8 @@ static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader
     return warning && !(result->warning = strdup(warning)) ? ws_fail_memory(error) : 0;
 }
 
-static int transcribe_pitch(const ws_pitch_rows *rows, ws_part part, ws_transcription *result,
-                            ws_error *error) {
+[[nodiscard]] static int transcribe_pitch(const ws_pitch_rows *rows, ws_part part,
+                                          ws_transcription *result, ws_error *error) {
     result->pitch.start_s = part.start_s;
     const double last_s = rows->count ? rows->items[rows->count - 1].time_s : 0;
     const double end_s = part.end_s > 0 ? fmin(part.end_s, last_s) : last_s;
@@ -61,17 +62,17 @@ static bool is_pitch_file(const ws_input *input) {
 
 int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,
                   ws_transcription *result, ws_error *error) {
-    *result = (ws_transcription){0};
+    *result = (ws_transcription){};
     int status = 0;
     if (is_pitch_file(input)) {
-        ws_pitch_rows rows = {0};
+        ws_pitch_rows rows = {};
         status = ws_pitch_file_read(input, &rows, error);
         status = status ? status : transcribe_pitch(&rows, input->part, result, error);
         ws_array_free(&rows);
     } else {
-        ws_reader *reader = NULL;
+        ws_reader *reader = nullptr;
         WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
-        ws_scribe *scribe = NULL;
+        ws_scribe *scribe = nullptr;
         status = ws_scribe_new(transcriber, &scribe, error);
         status = status ? status : transcribe_audio(transcriber, reader, scribe, result, error);
         ws_scribe_free(scribe);
@@ -88,7 +89,7 @@ int ws_transcriber_open(ws_transcriber *transcriber, const char *models, ws_erro
 void ws_transcriber_close(ws_transcriber *transcriber) {
     ws_network_free(transcriber->voice);
     ws_network_free(transcriber->notes);
-    *transcriber = (ws_transcriber){0};
+    *transcriber = (ws_transcriber){};
 }
 
 void ws_transcription_free(ws_transcription *transcription) {
@@ -96,5 +97,5 @@ void ws_transcription_free(ws_transcription *transcription) {
     free(transcription->chroma.items);
     free(transcription->notes.items);
     free(transcription->warning);
-    *transcription = (ws_transcription){0};
+    *transcription = (ws_transcription){};
 }

@@ -4,13 +4,11 @@
 
 #include <math.h>
 
-enum {
-    DRIFT_STEPS = 20
-};
-static const double DRIFT_STEP_SEMITONES = 0.1;
+constexpr int DRIFT_STEPS = 20;
+constexpr double DRIFT_STEP_SEMITONES = 0.1;
 
 ws_tuning ws_tuning_of(const ws_notes *notes) {
-    ws_tuning best = {0};
+    ws_tuning best = {};
     if (notes->count == 0) {
         return best;
     }

@@ -4,10 +4,8 @@
 
 #include <math.h>
 
-enum {
-    MAX_DRAWN_ROWS = 4,
-    LEAST_LINE_POINTS = 3
-};
+constexpr int MAX_DRAWN_ROWS = 4;
+constexpr int LEAST_LINE_POINTS = 3;
 
 void ws_accuracy_table_write(const ws_accuracy_table *table, FILE *stream) {
     (void)fputs(table->row_heading, stream);

@@ -6,9 +6,7 @@
 
 #include <stdio.h>
 
-enum {
-    WS_MAX_TABLE_SIDE = 32
-};
+constexpr int WS_MAX_TABLE_SIDE = 32;
 
 /* All of its text is the program's own, and needs no quoting. */
 typedef struct {
@@ -26,7 +24,7 @@ void ws_accuracy_table_write(const ws_accuracy_table *table, FILE *stream);
 /* Appends a figure with a panel for each table and a line for each row, or bars if there are under
  * three columns. Of more than four rows it draws the first, as a baseline, and the three that are
  * best over all the tables. The tables have the same rows and columns. */
-int ws_accuracy_tables_plot(const ws_accuracy_table *tables, size_t count, size_t panels_across,
-                            ws_bytes *svg, ws_error *error);
+[[nodiscard]] int ws_accuracy_tables_plot(const ws_accuracy_table *tables, size_t count,
+                                          size_t panels_across, ws_bytes *svg, ws_error *error);
 
 #endif

@@ -5,8 +5,8 @@
 #include <csv.h>
 #include <string.h>
 
-static int write_quoted(ws_sink *sink, const char *text, ws_error *error) {
-    const size_t size = csv_write(NULL, 0, text, strlen(text));
+[[nodiscard]] static int write_quoted(ws_sink *sink, const char *text, ws_error *error) {
+    const size_t size = csv_write(nullptr, 0, text, strlen(text));
     char *quoted = malloc(size);
     if (!quoted) {
         return ws_fail_memory(error);
@@ -52,8 +52,8 @@ typedef struct {
     ws_bytes scratch;
 } row_writer;
 
-static int write_cell(row_writer *writer, size_t row, const char *key, const char *ending,
-                      ws_error *error) {
+[[nodiscard]] static int write_cell(row_writer *writer, size_t row, const char *key,
+                                    const char *ending, ws_error *error) {
     ws_cell cell;
     WS_TRY(ws_view_cell(writer->view, writer->record, row, key, &writer->scratch, &cell, error));
     if (cell.kind == WS_CELL_TEXT) {
@@ -65,7 +65,7 @@ static int write_cell(row_writer *writer, size_t row, const char *key, const cha
     return 0;
 }
 
-static int write_row(row_writer *writer, size_t row, ws_error *error) {
+[[nodiscard]] static int write_row(row_writer *writer, size_t row, ws_error *error) {
     WS_TRY(write_cell(writer, row, "file", ",", error));
     WS_TRY(write_cell(writer, row, "status", ",", error));
     for (const ws_column *column = writer->view->columns; column && column->key; column++) {
@@ -76,7 +76,7 @@ static int write_row(row_writer *writer, size_t row, ws_error *error) {
 
 int ws_write_csv_rows(ws_sink *sink, const ws_view *view, const ws_record *record,
                       ws_error *error) {
-    row_writer writer = {sink, view, record, {0}};
+    row_writer writer = {sink, view, record, {}};
     const size_t row_count = WS_MAX(ws_view_row_count(view, record), 1);
     int status = 0;
     for (size_t row = 0; row < row_count && !status; row++) {

@@ -7,9 +7,10 @@
 
 /* One cell of users' text. What a spreadsheet would run as a formula gets an apostrophe before it,
  * and control characters are spelled \xNN. */
-int ws_write_csv_text(ws_sink *sink, const char *text, ws_error *error);
+[[nodiscard]] int ws_write_csv_text(ws_sink *sink, const char *text, ws_error *error);
 
 void ws_write_csv_header(ws_sink *sink, const ws_view *view);
-int ws_write_csv_rows(ws_sink *sink, const ws_view *view, const ws_record *record, ws_error *error);
+[[nodiscard]] int ws_write_csv_rows(ws_sink *sink, const ws_view *view, const ws_record *record,
+                                    ws_error *error);
 
 #endif

@@ -11,11 +11,9 @@
 #include <unistd.h>
 
 /* Long writes on page boundaries halve the kernel's time for a stem. */
-enum {
-    BUFFER_SIZE = 1 << 17
-};
+constexpr int BUFFER_SIZE = 1 << 17;
 
-static int fail_writing(const char *path, ws_error *error) {
+[[nodiscard]] static int fail_writing(const char *path, ws_error *error) {
     if (errno == EEXIST) {
         return ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s already exists; --force replaces it",
                        path);
@@ -23,7 +21,7 @@ static int fail_writing(const char *path, ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s cannot be written: %s", path, strerror(errno));
 }
 
-static int check_place(const char *path, bool may_replace, ws_error *error) {
+[[nodiscard]] static int check_place(const char *path, bool may_replace, ws_error *error) {
     struct stat info;
     if (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) {
         return ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s exists and is not an ordinary file", path);
@@ -36,7 +34,7 @@ static int check_place(const char *path, bool may_replace, ws_error *error) {
 }
 
 int ws_file_create(const char *path, bool may_replace, ws_file *file, ws_error *error) {
-    *file = (ws_file){0};
+    *file = (ws_file){};
     WS_TRY(check_place(path, may_replace, error));
     /* Not mkstemp, whose files are private whatever the umask. */
     unsigned long long unique;
@@ -50,7 +48,7 @@ int ws_file_create(const char *path, bool may_replace, ws_file *file, ws_error *
     file->buffer = malloc(BUFFER_SIZE);
     file->stream = file->path && file->temporary_path && file->buffer
                        ? fopen(file->temporary_path, "wbxe")
-                       : NULL;
+                       : nullptr;
     if (!file->stream || setvbuf(file->stream, file->buffer, _IOFBF, BUFFER_SIZE)) {
         return ws_file_close(file, fail_writing(path, error), error);
     }
@@ -87,6 +85,6 @@ int ws_file_close(ws_file *file, int status, ws_error *error) {
     free(file->path);
     free(file->temporary_path);
     free(file->buffer);
-    *file = (ws_file){0};
+    *file = (ws_file){};
     return status;
 }

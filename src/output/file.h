@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -17,11 +16,12 @@ typedef struct {
 } ws_file;
 
 /* Makes any missing folders. On failure, `file` is left zeroed. */
-int ws_file_create(const char *path, bool may_replace, ws_file *file, ws_error *error);
+[[nodiscard]] int ws_file_create(const char *path, bool may_replace, ws_file *file,
+                                 ws_error *error);
 
 /* Commits the file if `status` is 0, and otherwise discards it. Returns the first failure, so that
  * `return ws_file_close(&file, write_things(file.stream, error), error);` is the whole clean-up. A
  * zeroed file may be closed. */
-int ws_file_close(ws_file *file, int status, ws_error *error);
+[[nodiscard]] int ws_file_close(ws_file *file, int status, ws_error *error);
 
 #endif

@@ -5,9 +5,7 @@
 #include <jansson.h>
 
 /* Numbers were rounded when they were put, and this many digits show them as they were meant. */
-enum {
-    SIGNIFICANT_DIGITS = 14
-};
+constexpr int SIGNIFICANT_DIGITS = 14;
 
 static int write_piece(const char *bytes, size_t size, void *sink) {
     ws_sink_bytes(sink, bytes, size);

@@ -5,6 +5,6 @@
 #include "output/sink.h"
 
 /* Writes a record as one line of JSON. */
-int ws_write_json(ws_sink *sink, const ws_record *record, ws_error *error);
+[[nodiscard]] int ws_write_json(ws_sink *sink, const ws_record *record, ws_error *error);
 
 #endif

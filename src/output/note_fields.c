@@ -17,7 +17,7 @@ static void put_place(ws_object item, const ws_note *note) {
     if (note->bar) {
         ws_put_integer(item, "bar", note->bar);
     } else {
-        ws_put_text(item, "bar", NULL);
+        ws_put_text(item, "bar", nullptr);
     }
     ws_put_number(item, "beat", note->bar ? note->beat : NAN, 3);
 }
@@ -47,7 +47,7 @@ static void put_summary(ws_object result, const ws_intonation *intonation, bool 
     if (is_known) {
         ws_put_integer(result, "key_shift_semitones", intonation->key_shift_semitones);
     } else {
-        ws_put_text(result, "key_shift_semitones", NULL);
+        ws_put_text(result, "key_shift_semitones", nullptr);
     }
     ws_put_number(result, "tuning_cents", is_known ? intonation->tuning_cents : NAN, 1);
     ws_put_number(result, "drift_cents", is_known ? intonation->drift_cents : NAN, 1);

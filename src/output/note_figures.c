@@ -5,11 +5,10 @@
 #include "output/plot.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
-enum {
-    NOTE_COUNT = WS_HIGHEST_NOTE + 1,
-    SCORE_COLUMNS = 1000
-};
+constexpr int NOTE_COUNT = WS_HIGHEST_NOTE + 1;
+constexpr int SCORE_COLUMNS = 1000;
 
 int ws_plot_variances(const ws_error_model *models, char *const *singers, size_t count,
                       ws_bytes *svg, ws_error *error) {
@@ -51,14 +50,14 @@ typedef struct {
     WS_ARRAY(size_t) groups;
 } points;
 
-static int add_point(points *to, double x, double y, size_t group, ws_error *error) {
+[[nodiscard]] static int add_point(points *to, double x, double y, size_t group, ws_error *error) {
     WS_TRY(ws_array_push(&to->x, x, error));
     WS_TRY(ws_array_push(&to->y, y, error));
     return ws_array_push(&to->groups, group, error);
 }
 
-static int trace_notes(const ws_performance *performance, points *marks, points *frames,
-                       ws_error *error) {
+[[nodiscard]] static int trace_notes(const ws_performance *performance, points *marks,
+                                     points *frames, ws_error *error) {
     const ws_pitch_frames *pitch = &performance->heard.pitch;
     for (size_t j = 0; j < performance->intonation.notes.count; j++) {
         const ws_note_error *note = &performance->intonation.notes.items[j];
@@ -76,19 +75,19 @@ static int trace_notes(const ws_performance *performance, points *marks, points 
 }
 
 int ws_plot_clusters(const ws_performance *performance, ws_bytes *svg, ws_error *error) {
-    points sets[2] = {0};
+    points sets[2] = {};
     int status = trace_notes(performance, &sets[0], &sets[1], error);
     const ws_trace traces[] = {{WS_TRACE_LINE, "the note aimed at", sets[0].x.items,
-                                sets[0].y.items, sets[0].x.count, NULL},
-                               {WS_TRACE_POINTS, NULL, sets[1].x.items, sets[1].y.items,
+                                sets[0].y.items, sets[0].x.count, nullptr},
+                               {WS_TRACE_POINTS, nullptr, sets[1].x.items, sets[1].y.items,
                                 sets[1].x.count, sets[1].groups.items}};
     const ws_panel panel = {.title = "The sung pitch, coloured by note",
                             .x.label = "time (s)",
                             .y.label = "pitch (MIDI)",
                             .traces = traces,
-                            .trace_count = WS_COUNT(traces)};
+                            .trace_count = countof(traces)};
     status = status ? status : ws_plot_svg(&panel, 1, 1, svg, error);
-    for (size_t i = 0; i < WS_COUNT(sets); i++) {
+    for (size_t i = 0; i < countof(sets); i++) {
         free(sets[i].x.items);
         free(sets[i].y.items);
         free(sets[i].groups.items);
@@ -110,7 +109,7 @@ int ws_plot_chroma(const ws_performance *performance, ws_bytes *svg, ws_error *e
     const ws_note_error *last =
         performance->intonation.notes.items + performance->intonation.end - 1;
     const ws_range written_s = {first->written.onset_s, last->written.offset_s};
-    float written[SCORE_COLUMNS][WS_CHROMA_COUNT] = {{0}};
+    float written[SCORE_COLUMNS][WS_CHROMA_COUNT] = {{}};
     const ws_note_error *note = first;
     for (size_t i = 0; i < SCORE_COLUMNS; i++) {
         const double time_s =
@@ -129,5 +128,5 @@ int ws_plot_chroma(const ws_performance *performance, ws_bytes *svg, ws_error *e
         chroma_panel("The score, in the singer's key", written[0], SCORE_COLUMNS, written_s),
         chroma_panel("The singer", performance->heard.chroma.items + from * WS_CHROMA_COUNT,
                      ws_frame_at(pitch, sung_s.high) - from, sung_s)};
-    return ws_plot_svg(panels, WS_COUNT(panels), 1, svg, error);
+    return ws_plot_svg(panels, countof(panels), 1, svg, error);
 }

@@ -22,7 +22,7 @@ int ws_playlist_add(FILE *stream, const char *path, const char *artist, const ch
                     double duration_s, ws_error *error) {
     char *label = ws_text_format("%s%s%s", artist ? artist : "", artist ? " - " : "",
                                  title ? title : ws_path_name(path));
-    char *one_line = label ? ws_text_printable(label) : NULL;
+    char *one_line = label ? ws_text_printable(label) : nullptr;
     char *printable_path = ws_text_printable(path);
     const int status = one_line && printable_path ? 0 : ws_fail_memory(error);
     if (!status) {

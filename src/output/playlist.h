@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 void ws_playlist_start(FILE *stream);
-/* `path` is absolute. The tags may be NULL. */
-int ws_playlist_add(FILE *stream, const char *path, const char *artist, const char *title,
-                    double duration_s, ws_error *error);
+/* `path` is absolute. The tags may be null. */
+[[nodiscard]] int ws_playlist_add(FILE *stream, const char *path, const char *artist,
+                                  const char *title, double duration_s, ws_error *error);
 
 #endif

@@ -4,28 +4,25 @@
 
 #include <cairo-svg.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <stdint.h>
 
-enum {
-    WIDTH = 620,
-    HEIGHT = 300,
-    LEFT = 62,
-    RIGHT = 18,
-    TOP = 32,
-    BOTTOM = 46
-};
-enum {
-    LEGEND_WIDTH = 130,
-    LEGEND_ROW = 16,
-    FONT_SIZE = 11,
-    MAX_HEAT_COLUMNS = 2000
-};
+constexpr int WIDTH = 620;
+constexpr int HEIGHT = 300;
+constexpr int LEFT = 62;
+constexpr int RIGHT = 18;
+constexpr int TOP = 32;
+constexpr int BOTTOM = 46;
+constexpr int LEGEND_WIDTH = 130;
+constexpr int LEGEND_ROW = 16;
+constexpr int FONT_SIZE = 11;
+constexpr int MAX_HEAT_COLUMNS = 2000;
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart, and four more. */
 static const uint32_t COLOURS[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9,
                                    0x000000, 0x882255, 0x999933, 0x332288, 0x888888};
-static const uint32_t INK = 0x222222;
-static const uint32_t GRID = 0xe2e2e2;
+constexpr uint32_t INK = 0x222222;
+constexpr uint32_t GRID = 0xe2e2e2;
 
 /* A panel, with the origin at the top left of its plotting area. */
 typedef struct {
@@ -39,7 +36,7 @@ typedef struct {
 
 #ifdef __SANITIZE_ADDRESS__
 /* Fontconfig keeps its pointers as offsets, so LeakSanitizer takes its caches for leaks. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+[[gnu::visibility("default")]] const char *__lsan_default_suppressions(void) {
     return "leak:libfontconfig\n";
 }
 #endif
@@ -50,7 +47,7 @@ static void set_colour(cairo_t *cr, uint32_t rgb) {
 
 /* `anchor` is 0 for text that starts at x, 0.5 for centred and 1 for text that ends there. */
 static void draw_text(cairo_t *cr, const char *text, double x, double y, double anchor) {
-    char *printable = text ? ws_text_printable(text) : NULL;
+    char *printable = text ? ws_text_printable(text) : nullptr;
     if (printable) {
         cairo_text_extents_t extents;
         cairo_text_extents(cr, printable, &extents);
@@ -187,7 +184,7 @@ static void draw_marks(const canvas *c, const ws_trace *trace, ws_range bar) {
         }
         const double y = down(c, trace->y[i]);
         if (trace->groups) {
-            set_colour(c->cr, COLOURS[trace->groups[i] % WS_COUNT(COLOURS)]);
+            set_colour(c->cr, COLOURS[trace->groups[i] % countof(COLOURS)]);
         }
         if (trace->kind == WS_TRACE_BARS) {
             const double left = across(c, x + bar.low);
@@ -207,7 +204,7 @@ static void draw_traces(const canvas *c) {
     ws_range bar = {.high = -0.4};
     for (size_t i = 0; i < c->panel->trace_count; i++) {
         const ws_trace *trace = &c->panel->traces[i];
-        set_colour(c->cr, COLOURS[i % WS_COUNT(COLOURS)]);
+        set_colour(c->cr, COLOURS[i % countof(COLOURS)]);
         if (trace->kind == WS_TRACE_BARS) {
             bar = (ws_range){bar.high, bar.high + 0.8 / bar_count};
         }
@@ -224,7 +221,7 @@ static void draw_labels(const canvas *c) {
     double y = 6;
     for (size_t i = 0; i < c->panel->trace_count; i++) {
         if (c->panel->traces[i].label) {
-            set_colour(c->cr, COLOURS[i % WS_COUNT(COLOURS)]);
+            set_colour(c->cr, COLOURS[i % countof(COLOURS)]);
             cairo_rectangle(c->cr, c->width + 10, y - 4, 10, 8);
             cairo_fill(c->cr);
             draw_text(c->cr, c->panel->traces[i].label, c->width + 25, y, 0);
@@ -269,8 +266,8 @@ static void draw_panel(cairo_t *cr, const ws_panel *panel) {
 }
 
 static cairo_status_t append(void *svg, const unsigned char *bytes, unsigned size) {
-    return ws_array_append((ws_bytes *)svg, bytes, size, NULL) ? CAIRO_STATUS_NO_MEMORY
-                                                               : CAIRO_STATUS_SUCCESS;
+    return ws_array_append((ws_bytes *)svg, bytes, size, nullptr) ? CAIRO_STATUS_NO_MEMORY
+                                                                  : CAIRO_STATUS_SUCCESS;
 }
 
 int ws_plot_svg(const ws_panel *panels, size_t panel_count, size_t columns, ws_bytes *svg,

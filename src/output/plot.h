@@ -13,8 +13,8 @@ typedef enum {
 
 typedef struct {
     ws_trace_kind kind;
-    const char *label; /* for the legend; may be NULL */
-    const double *x;   /* NULL for 0, 1, 2... */
+    const char *label; /* for the legend; may be null */
+    const double *x;   /* Null for 0, 1, 2... */
     const double *y;
     size_t count;
     const size_t *groups; /* may give each point a colour of its own */
@@ -35,7 +35,7 @@ typedef struct {
 
 /* Fills the panel, so its axes need ranges or names. Darker is higher. */
 typedef struct {
-    const float *values; /* column by column, each from the bottom up; NULL for no heat map */
+    const float *values; /* column by column, each from the bottom up; null for no heat map */
     size_t column_count;
     size_t row_count;
     ws_range range;
@@ -51,7 +51,7 @@ typedef struct {
 } ws_panel;
 
 /* Appends the figure to `svg`, with `columns` panels in each row. */
-int ws_plot_svg(const ws_panel *panels, size_t panel_count, size_t columns, ws_bytes *svg,
-                ws_error *error);
+[[nodiscard]] int ws_plot_svg(const ws_panel *panels, size_t panel_count, size_t columns,
+                              ws_bytes *svg, ws_error *error);
 
 #endif

@@ -15,11 +15,11 @@ static json_t *new_text(const char *text) {
     return value;
 }
 
-/* Returns the value, or NULL if memory ran out. Jansson takes NULL for the object and the value. */
+/* Returns the value, or null if memory ran out. Jansson takes null for the object and the value. */
 static json_t *put(ws_object object, const char *key, json_t *value) {
     if (json_object_set_new(object.fields, key, value)) {
         object.record->is_out_of_memory = true;
-        return NULL;
+        return nullptr;
     }
     return value;
 }
@@ -28,7 +28,7 @@ static json_t *add(ws_object object, const char *list_key, json_t *value) {
     json_t *list = json_object_get(object.fields, list_key);
     if (json_array_append_new(list ? list : put(object, list_key, json_array()), value)) {
         object.record->is_out_of_memory = true;
-        return NULL;
+        return nullptr;
     }
     return value;
 }
@@ -51,7 +51,7 @@ void ws_record_free(ws_record *record) {
         free(record->series.items[i].values);
     }
     free(record->series.items);
-    *record = (ws_record){0};
+    *record = (ws_record){};
 }
 
 void ws_put_text(ws_object object, const char *key, const char *text) {
@@ -95,7 +95,7 @@ void ws_add_text(ws_object object, const char *list_key, const char *text) {
 }
 
 static void add_series(ws_record *record, ws_series series) {
-    if (ws_array_push(&record->series, series, NULL)) {
+    if (ws_array_push(&record->series, series, nullptr)) {
         free(series.values);
         record->is_out_of_memory = true;
     }
@@ -103,7 +103,7 @@ static void add_series(ws_record *record, ws_series series) {
 
 void ws_put_series(ws_object top, const char *key, ws_floats *values, int decimals) {
     add_series(top.record, (ws_series){key, decimals, values->count, .values = values->items});
-    *values = (ws_floats){0};
+    *values = (ws_floats){};
 }
 
 void ws_put_steps(ws_object top, const char *key, double first, double step, size_t count,

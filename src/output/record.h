@@ -8,13 +8,11 @@
 
 #include "base/array.h"
 
-#include <stdbool.h>
-
 typedef struct {
     const char *key; /* a constant */
     int decimals;
     size_t count;
-    float *values; /* NULL for first + index * step */
+    float *values; /* Null for first + index * step */
     double first;
     double step;
 } ws_series;
@@ -37,7 +35,7 @@ ws_object ws_record_top(ws_record *record);
 /* Leaves a zeroed record, which may be freed again. */
 void ws_record_free(ws_record *record);
 
-/* Putting a key again replaces its value. NULL text and NaN become null. */
+/* Putting a key again replaces its value. Null text and NaN become null. */
 void ws_put_text(ws_object object, const char *key, const char *text);
 void ws_put_number(ws_object object, const char *key, double number, int decimals);
 void ws_put_integer(ws_object object, const char *key, long long number);
@@ -60,7 +58,7 @@ void ws_put_steps(ws_object top, const char *key, double first, double step, siz
                   int decimals);
 double ws_series_value(const ws_series *series, size_t index);
 
-/* Adds to `warnings`, unless `sentence` is NULL. */
+/* Adds to `warnings`, unless `sentence` is null. */
 void ws_add_warning(ws_object top, const char *sentence);
 /* Drops every field but `file`, and sets the status "error" with this sentence. */
 void ws_record_fail(ws_record *record, const char *sentence);

@@ -20,9 +20,9 @@ typedef struct {
 } ws_renderer;
 
 /* A table leaves out records that are errors, which people read on standard error. */
-int ws_render(ws_renderer *renderer, const ws_record *record, ws_error *error);
+[[nodiscard]] int ws_render(ws_renderer *renderer, const ws_record *record, ws_error *error);
 /* Hands on everything so far. CSV has its header even if there were no records. */
-int ws_renderer_flush(ws_renderer *renderer, ws_error *error);
+[[nodiscard]] int ws_renderer_flush(ws_renderer *renderer, ws_error *error);
 void ws_renderer_free(ws_renderer *renderer);
 
 #endif

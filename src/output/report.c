@@ -1,17 +1,10 @@
 #include "output/report.h"
 
-#include "base/resource.h"
+#include "output/embedded.h"
 #include "output/json.h"
 
 #include <libavutil/base64.h>
 #include <string.h>
-
-const char *ws_report_script_at(size_t index) {
-    static const char *const names[] = {"src/output/report.js", "src/output/report_drawing.js",
-                                        "src/output/report_player.js",
-                                        "src/output/report_words.js"};
-    return index < WS_COUNT(names) ? ws_resource_find(names[index], NULL) : NULL;
-}
 
 /* Nothing else can end a script element, and in JSON this character occurs only within strings. */
 static int write_without_markup(void *sink, const char *bytes, size_t size) {
@@ -26,9 +19,7 @@ static int write_without_markup(void *sink, const char *bytes, size_t size) {
 }
 
 static void write_bytes(ws_sink *sink, const char *id, const void *bytes, size_t size) {
-    enum {
-        PIECE_SIZE = 3 * 1024
-    };
+    constexpr int PIECE_SIZE = 3 * 1024;
     ws_sink_text(sink, "<script type=\"application/octet-stream\" id=\"");
     ws_sink_text(sink, id);
     ws_sink_text(sink, "\">");
@@ -54,10 +45,9 @@ int ws_write_report(ws_sink *sink, const ws_record *facts, const ws_report_pictu
     if (facts->is_out_of_memory) {
         return ws_fail_memory(error);
     }
-    const char *rest = ws_resource_find("src/output/report.html", NULL);
+    const char *rest = (const char *)ws_report_template;
     rest = write_until(sink, rest, "{{style}}");
-    ws_sink_text(sink, ws_resource_find("src/output/theme.css", NULL));
-    ws_sink_text(sink, ws_resource_find("src/output/report.css", NULL));
+    ws_sink_text(sink, (const char *)ws_report_style);
     rest = write_until(sink, rest, "{{facts}}");
     ws_sink escaped = {.write = write_without_markup, .context = sink};
     WS_TRY(ws_write_json(&escaped, facts, error));
@@ -69,9 +59,7 @@ int ws_write_report(ws_sink *sink, const ws_record *facts, const ws_report_pictu
         write_bytes(sink, stem_ids[i], sound->stems[i].mp3, sound->stems[i].size);
     }
     rest = write_until(sink, rest, "{{script}}");
-    for (size_t i = 0; ws_report_script_at(i); i++) {
-        ws_sink_text(sink, ws_report_script_at(i));
-    }
+    ws_sink_text(sink, (const char *)ws_report_script);
     ws_sink_text(sink, rest);
     return ws_sink_flush(sink, error);
 }

@@ -7,10 +7,8 @@
 #include "output/report_sound.h"
 #include "output/sink.h"
 
-/* The pieces of the page's one script, in order. NULL past the last. */
-const char *ws_report_script_at(size_t index);
-
-int ws_write_report(ws_sink *sink, const ws_record *facts, const ws_report_picture *picture,
-                    const ws_report_sound *sound, ws_error *error);
+[[nodiscard]] int ws_write_report(ws_sink *sink, const ws_record *facts,
+                                  const ws_report_picture *picture, const ws_report_sound *sound,
+                                  ws_error *error);
 
 #endif

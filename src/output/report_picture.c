@@ -4,14 +4,12 @@
 
 #include <math.h>
 
-enum {
-    LOWEST_MIDI = 36,
-    ROWS_PER_SEMITONE = 3,
-    ROW_COUNT = 72 * ROWS_PER_SEMITONE
-};
+constexpr int LOWEST_MIDI = 36;
+constexpr int ROWS_PER_SEMITONE = 3;
+constexpr int ROW_COUNT = 72 * ROWS_PER_SEMITONE;
 /* A full-scale sine peaks at 48 dB, so a byte reaches from there down past 16-bit noise. */
-static const float FLOOR_DB = -76;
-static const float STEP_DB = 0.5F;
+constexpr float FLOOR_DB = -76;
+constexpr float STEP_DB = 0.5F;
 
 static float magnitude(const ws_complex *bin) {
     return sqrtf(bin->re * bin->re + bin->im * bin->im);

@@ -12,7 +12,8 @@ typedef struct {
 } ws_report_picture;
 
 /* Takes a frame that has its spectrum and its mask. */
-int ws_report_picture_add(ws_report_picture *picture, const ws_voice_frame *frame, ws_error *error);
+[[nodiscard]] int ws_report_picture_add(ws_report_picture *picture, const ws_voice_frame *frame,
+                                        ws_error *error);
 /* Puts what a page needs to read the bytes. */
 void ws_report_picture_describe(ws_object scale);
 void ws_report_picture_free(ws_report_picture *picture);

@@ -1,10 +1,12 @@
 #include "output/report_sound.h"
 
+#include <stdcountof.h>
+
 /* The lowest of MP3's rates that loses nothing, or else its highest. */
 static int mp3_rate(int source_rate) {
     static const int rates[] = {16000, 22050, 24000, 32000, 44100, 48000};
     size_t i = 0;
-    while (i + 1 < WS_COUNT(rates) && rates[i] < source_rate) {
+    while (i + 1 < countof(rates) && rates[i] < source_rate) {
         i++;
     }
     return rates[i];
@@ -27,14 +29,15 @@ int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source, w
     return 0;
 }
 
-static int write_resampled(ws_report_sound *sound, ws_report_stem *stem, ws_error *error) {
+[[nodiscard]] static int write_resampled(ws_report_sound *sound, ws_report_stem *stem,
+                                         ws_error *error) {
     const size_t frame_count = sound->resampled.count / sound->channel_count;
     sound->resampled.count = 0;
     return ws_writer_write(stem->writer, sound->resampled.items, frame_count, error);
 }
 
-static int take(void *context, const float *mixture, const float *voice, size_t frame_count,
-                ws_error *error) {
+[[nodiscard]] static int take(void *context, const float *mixture, const float *voice,
+                              size_t frame_count, ws_error *error) {
     static const struct {
         float mixture, voice;
     } gains[] = {[WS_STEM_MIX] = {1, 0}, [WS_STEM_VOICE] = {0, 1}, [WS_STEM_BAND] = {1, -1}};
@@ -82,5 +85,5 @@ void ws_report_sound_free(ws_report_sound *sound) {
     }
     free(sound->folded.items);
     free(sound->resampled.items);
-    *sound = (ws_report_sound){0};
+    *sound = (ws_report_sound){};
 }

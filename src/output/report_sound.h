@@ -31,9 +31,10 @@ typedef struct {
 } ws_report_sound;
 
 /* Free it also after a failure. */
-int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source, ws_error *error);
+[[nodiscard]] int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source,
+                                       ws_error *error);
 ws_stem_sink ws_report_sound_sink(ws_report_sound *sound);
-int ws_report_sound_finish(ws_report_sound *sound, ws_error *error);
+[[nodiscard]] int ws_report_sound_finish(ws_report_sound *sound, ws_error *error);
 void ws_report_sound_free(ws_report_sound *sound);
 
 #endif

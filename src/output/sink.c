@@ -15,7 +15,7 @@ ws_sink ws_sink_for_stream(FILE *stream) {
 void ws_sink_bytes(ws_sink *sink, const char *bytes, size_t size) {
     while (size) {
         if (sink->size == sizeof sink->buffer) {
-            ws_sink_flush(sink, NULL);
+            (void)ws_sink_flush(sink, nullptr);
         }
         const size_t count = WS_MIN(size, sizeof sink->buffer - sink->size);
         memcpy(sink->buffer + sink->size, bytes, count);

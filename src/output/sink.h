@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Set the first two fields and leave the others zero. `write` returns 0 on success. */
@@ -20,6 +19,6 @@ ws_sink ws_sink_for_stream(FILE *stream);
 
 void ws_sink_bytes(ws_sink *sink, const char *bytes, size_t size);
 void ws_sink_text(ws_sink *sink, const char *text);
-int ws_sink_flush(ws_sink *sink, ws_error *error);
+[[nodiscard]] int ws_sink_flush(ws_sink *sink, ws_error *error);
 
 #endif

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-enum {
-    MAX_HELD_CELLS = 1 << 16,
-    COLUMN_GAP = 2
-};
+constexpr int MAX_HELD_CELLS = 1 << 16;
+constexpr int COLUMN_GAP = 2;
 
 static size_t count_columns(const ws_column *columns) {
     size_t count = 0;
@@ -68,15 +66,15 @@ void ws_text_table_flush(ws_text_table *table, ws_sink *sink, const ws_view *vie
     ws_strings_free(&table->cells);
 }
 
-static int write_summary(ws_text_table *table, ws_sink *sink, const ws_view *view,
-                         const ws_record *record, ws_error *error) {
+[[nodiscard]] static int write_summary(ws_text_table *table, ws_sink *sink, const ws_view *view,
+                                       const ws_record *record, ws_error *error) {
     ws_text_table_flush(table, sink, view);
     ws_sink_text(sink, table->has_summary ? "\n" : "");
     table->has_summary = true;
     table->has_header = false;
     for (const ws_column *column = view->summary; column->key; column++) {
         ws_cell cell;
-        WS_TRY(ws_view_cell(&(ws_view){0}, record, 0, column->key, &table->scratch, &cell, error));
+        WS_TRY(ws_view_cell(&(ws_view){}, record, 0, column->key, &table->scratch, &cell, error));
         if (cell.kind == WS_CELL_EMPTY) {
             continue;
         }
@@ -93,8 +91,8 @@ static int write_summary(ws_text_table *table, ws_sink *sink, const ws_view *vie
     return 0;
 }
 
-static int hold_row(ws_text_table *table, const ws_view *view, const ws_record *record, size_t row,
-                    ws_error *error) {
+[[nodiscard]] static int hold_row(ws_text_table *table, const ws_view *view,
+                                  const ws_record *record, size_t row, ws_error *error) {
     const size_t count = count_columns(view->columns);
     for (size_t c = 0; c < count; c++) {
         const ws_column *column = &view->columns[c];

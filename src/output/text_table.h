@@ -7,9 +7,7 @@
 #include "output/sink.h"
 #include "output/view.h"
 
-enum {
-    WS_MAX_TABLE_COLUMNS = 32
-};
+constexpr int WS_MAX_TABLE_COLUMNS = 32;
 
 /* Starts zeroed, and is used with one view. */
 typedef struct {
@@ -22,8 +20,8 @@ typedef struct {
     ws_bytes scratch;
 } ws_text_table;
 
-int ws_text_table_add(ws_text_table *table, ws_sink *sink, const ws_view *view,
-                      const ws_record *record, ws_error *error);
+[[nodiscard]] int ws_text_table_add(ws_text_table *table, ws_sink *sink, const ws_view *view,
+                                    const ws_record *record, ws_error *error);
 void ws_text_table_flush(ws_text_table *table, ws_sink *sink, const ws_view *view);
 void ws_text_table_free(ws_text_table *table);
 

@@ -4,9 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MAX_DECIMALS = 9
-};
+constexpr int MAX_DECIMALS = 9;
 
 size_t ws_view_row_count(const ws_view *view, const ws_record *record) {
     if (!view->rows) {
@@ -28,7 +26,7 @@ static const json_t *look_up(const json_t *object, const char *key) {
                            key + length + 1);
 }
 
-static int join_texts(const json_t *list, ws_bytes *scratch, ws_error *error) {
+[[nodiscard]] static int join_texts(const json_t *list, ws_bytes *scratch, ws_error *error) {
     scratch->count = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
@@ -38,7 +36,8 @@ static int join_texts(const json_t *list, ws_bytes *scratch, ws_error *error) {
     return ws_array_push(scratch, 0, error);
 }
 
-static int cell_from(const json_t *value, ws_bytes *scratch, ws_cell *cell, ws_error *error) {
+[[nodiscard]] static int cell_from(const json_t *value, ws_bytes *scratch, ws_cell *cell,
+                                   ws_error *error) {
     if (json_is_number(value)) {
         *cell = (ws_cell){json_is_integer(value) ? WS_CELL_INTEGER : WS_CELL_FRACTION,
                           .number = json_number_value(value), .decimals = MAX_DECIMALS};
@@ -55,7 +54,7 @@ static int cell_from(const json_t *value, ws_bytes *scratch, ws_cell *cell, ws_e
 
 int ws_view_cell(const ws_view *view, const ws_record *record, size_t row, const char *key,
                  ws_bytes *scratch, ws_cell *cell, ws_error *error) {
-    *cell = (ws_cell){0};
+    *cell = (ws_cell){};
     if (strcmp(key, "#") == 0) {
         if (row < ws_view_row_count(view, record)) {
             *cell = (ws_cell){WS_CELL_INTEGER, .number = (double)row + 1};
@@ -71,7 +70,7 @@ int ws_view_cell(const ws_view *view, const ws_record *record, size_t row, const
             return 0;
         }
     }
-    const json_t *list = view->rows ? json_object_get(record->fields, view->rows) : NULL;
+    const json_t *list = view->rows ? json_object_get(record->fields, view->rows) : nullptr;
     const json_t *value = look_up(json_array_get(list, row), key);
     return cell_from(value ? value : look_up(record->fields, key), scratch, cell, error);
 }

@@ -8,7 +8,7 @@
  * row's number from 1, and "list.key" is that key of an object, or of a list's first object. */
 typedef struct {
     const char *key;
-    const char *heading; /* NULL for the key */
+    const char *heading; /* Null for the key */
     int decimals;        /* in a table, for fractions; CSV has as many as JSON */
     int width;           /* in a table, the least: later rows cannot widen earlier ones */
 } ws_column;
@@ -16,10 +16,10 @@ typedef struct {
 #define WS_SERIES_ROWS "#series"
 
 /* Lists of columns end with a zeroed one; WS_COLUMNS adds it. */
-#define WS_COLUMNS(...) ((const ws_column[]){__VA_ARGS__, {0}})
+#define WS_COLUMNS(...) ((const ws_column[]){__VA_ARGS__, {}})
 
 typedef struct {
-    /* The list with an object for each row, or WS_SERIES_ROWS. With NULL, or an empty list, the
+    /* The list with an object for each row, or WS_SERIES_ROWS. With null, or an empty list, the
      * record is one row. */
     const char *rows;
     /* CSV puts `file` and `status` before these, and `error` after. */
@@ -43,7 +43,7 @@ typedef struct {
 /* 0 for a record with no list, or an empty one. */
 size_t ws_view_row_count(const ws_view *view, const ws_record *record);
 /* A list of texts is joined into `scratch`. Text lasts as long as the record and the scratch. */
-int ws_view_cell(const ws_view *view, const ws_record *record, size_t row, const char *key,
-                 ws_bytes *scratch, ws_cell *cell, ws_error *error);
+[[nodiscard]] int ws_view_cell(const ws_view *view, const ws_record *record, size_t row,
+                               const char *key, ws_bytes *scratch, ws_cell *cell, ws_error *error);
 
 #endif

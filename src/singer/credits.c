@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdcountof.h>
 #include <string.h>
 
 static const char *const NOBODY[] = {"",    "various", "various artists", "va",        "v.a.",
@@ -12,7 +13,7 @@ static const char *const GUEST_WORDS[] = {"feat.", "feat ",      "ft.",
 
 static bool has_guest_word(const char *text) {
     for (const char *at = text; (at = strpbrk(at, " ([")); at++) {
-        for (size_t i = 0; i < WS_COUNT(GUEST_WORDS); i++) {
+        for (size_t i = 0; i < countof(GUEST_WORDS); i++) {
             if (strncmp(at + 1, GUEST_WORDS[i], strlen(GUEST_WORDS[i])) == 0) {
                 return true;
             }
@@ -22,7 +23,7 @@ static bool has_guest_word(const char *text) {
 }
 
 static ws_credit credit_of(const char *artist, const char *title) {
-    for (size_t i = 0; i < WS_COUNT(NOBODY); i++) {
+    for (size_t i = 0; i < countof(NOBODY); i++) {
         if (strcmp(artist, NOBODY[i]) == 0) {
             return WS_CREDIT_NOBODY;
         }

@@ -10,7 +10,8 @@ typedef enum {
     WS_CREDIT_GUESTS, /* "feat." and the like, in the artist or the title */
 } ws_credit;
 
-/* Either tag may be NULL. */
-int ws_credit_read(const char *artist, const char *title, ws_credit *credit, ws_error *error);
+/* Either tag may be null. */
+[[nodiscard]] int ws_credit_read(const char *artist, const char *title, ws_credit *credit,
+                                 ws_error *error);
 
 #endif

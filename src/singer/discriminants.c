@@ -8,12 +8,10 @@
 
 #include <math.h>
 
-enum {
-    DIMENSION = WS_GAUSSIAN_DIMENSION
-};
+constexpr int DIMENSION = WS_GAUSSIAN_DIMENSION;
 /* See ws_weigh_scores. */
-static const double LINEAR_SCALE = 8;
-static const double QUADRATIC_SCALE = 12;
+constexpr double LINEAR_SCALE = 8;
+constexpr double QUADRATIC_SCALE = 12;
 
 typedef struct {
     ws_classify_kernel *classify;
@@ -22,9 +20,9 @@ typedef struct {
     ws_discriminant functions[];
 } discriminant_model;
 
-static int make_linear(ws_gaussians *singers, const ws_training_set *set, discriminant_model *model,
-                       ws_error *error) {
-    ws_gaussian pooled = {0};
+[[nodiscard]] static int make_linear(ws_gaussians *singers, const ws_training_set *set,
+                                     discriminant_model *model, ws_error *error) {
+    ws_gaussian pooled = {};
     for (size_t i = 0; i < set->singer_count; i++) {
         pooled.frame_count += singers->items[i].frame_count;
     }
@@ -54,8 +52,8 @@ static int make_linear(ws_gaussians *singers, const ws_training_set *set, discri
     return 0;
 }
 
-static int make_quadratic(ws_gaussians *singers, const ws_training_set *set,
-                          discriminant_model *model, ws_error *error) {
+[[nodiscard]] static int make_quadratic(ws_gaussians *singers, const ws_training_set *set,
+                                        discriminant_model *model, ws_error *error) {
     for (size_t i = 0; i < set->singer_count; i++) {
         ws_gaussian *singer = &singers->items[i];
         WS_TRY(ws_gaussian_invert(singer, set->singer_names[i], error));
@@ -75,7 +73,8 @@ static int make_quadratic(ws_gaussians *singers, const ws_training_set *set,
     return 0;
 }
 
-static int fit(const ws_training_set *set, bool is_linear, void **result, ws_error *error) {
+[[nodiscard]] static int fit(const ws_training_set *set, bool is_linear, void **result,
+                             ws_error *error) {
     discriminant_model *model = *result =
         calloc(1, sizeof *model + set->singer_count * sizeof(ws_discriminant));
     if (!model) {
@@ -85,7 +84,7 @@ static int fit(const ws_training_set *set, bool is_linear, void **result, ws_err
     model->classify = is_linear ? kernels->classify_linear : kernels->classify_quadratic;
     model->scale = is_linear ? LINEAR_SCALE : QUADRATIC_SCALE;
     model->singer_count = set->singer_count;
-    ws_gaussians singers = {0};
+    ws_gaussians singers = {};
     int status = ws_gaussians_of_set(set, WS_BY_SINGER, &singers, error);
     if (!status) {
         status = (is_linear ? make_linear : make_quadratic)(&singers, set, model, error);
@@ -94,11 +93,11 @@ static int fit(const ws_training_set *set, bool is_linear, void **result, ws_err
     return status;
 }
 
-static int fit_linear(const ws_training_set *set, void **model, ws_error *error) {
+[[nodiscard]] static int fit_linear(const ws_training_set *set, void **model, ws_error *error) {
     return fit(set, true, model, error);
 }
 
-static int fit_quadratic(const ws_training_set *set, void **model, ws_error *error) {
+[[nodiscard]] static int fit_quadratic(const ws_training_set *set, void **model, ws_error *error) {
     return fit(set, false, model, error);
 }
 
@@ -121,8 +120,8 @@ static void count_votes(const discriminant_model *model, const ws_frames *frames
     ws_weigh_scores(scores, model->singer_count, model->scale, frames->count);
 }
 
-static int score(const void *model, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error) {
+[[nodiscard]] static int score(const void *model, const ws_features *const *recordings,
+                               size_t count, ws_score *scores, ws_error *error) {
     ws_frames frames;
     const int status = ws_pool_frames(recordings, count, &frames, error);
     if (!status) {

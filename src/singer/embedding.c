@@ -8,23 +8,19 @@
 #include <string.h>
 
 /* Part of the cache's name. Raise it when the code gives other embeddings for the same weights. */
-enum {
-    FEATURE_VERSION = 1
-};
-enum {
-    CELL_WIDTH = sizeof(ws_voice_cell) / sizeof(float)
-};
+constexpr int FEATURE_VERSION = 1;
+constexpr int CELL_WIDTH = sizeof(ws_voice_cell) / sizeof(float);
 /* Past this much voice, more of one recording says little more about its singer. */
-static const float AMPLE_RECORDING_S = 20;
+constexpr float AMPLE_RECORDING_S = 20;
 
 typedef struct {
     ws_scorer scorer;
-    ws_network *own_voice_network; /* NULL if the separation has it */
+    ws_network *own_voice_network; /* Null if the separation has it */
     const ws_network *voice_network;
     ws_hash id;
 } networks;
 
-static int load(ws_listener *listener, const char *models, ws_error *error) {
+[[nodiscard]] static int load(ws_listener *listener, const char *models, ws_error *error) {
     networks *own = listener->describer_state = calloc(1, sizeof *own);
     if (!own) {
         return ws_fail_memory(error);
@@ -58,14 +54,14 @@ const ws_scorer *ws_listener_scorer(const ws_listener *listener) {
 }
 
 int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_scorer *scorer, ws_error *error) {
-    *analysis = (ws_voice_analysis){0};
+    *analysis = (ws_voice_analysis){};
     return ws_embedder_new(scorer->network, &analysis->print, &analysis->embedder, error);
 }
 
 void ws_voice_analysis_close(ws_voice_analysis *analysis) {
     ws_embedder_free(analysis->embedder);
     ws_array_free(&analysis->print);
-    analysis->embedder = NULL;
+    analysis->embedder = nullptr;
 }
 
 int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error *error) {
@@ -77,9 +73,9 @@ int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error
 int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features, ws_error *error) {
     WS_TRY(ws_embedder_finish(analysis->embedder, error));
     const ws_voiceprint print = analysis->print;
-    analysis->print = (ws_voiceprint){0};
+    analysis->print = (ws_voiceprint){};
     features->voice_s = ws_presence_voice_s(&analysis->presence);
-    analysis->presence = (ws_presence){0};
+    analysis->presence = (ws_presence){};
     features->width = CELL_WIDTH;
     features->row_count = features->voice_s > 0 ? print.count : 0;
     features->values = (ws_floats){(float *)print.items, features->row_count * features->width,
@@ -87,19 +83,18 @@ int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features,
     return 0;
 }
 
-static int take_voice(void *ear, const float *mixture, const float *voice, size_t count,
-                      ws_error *error) {
-    (void)mixture;
+[[nodiscard]] static int take_voice(void *ear, const float *, const float *voice, size_t count,
+                                    ws_error *error) {
     return ws_ear_feed(ear, voice, count, error);
 }
 
-static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink sink,
-                ws_error *error) {
+[[nodiscard]] static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink sink,
+                              ws_error *error) {
     const networks *own = listener->describer_state;
     if (!own->own_voice_network) {
         return ws_hear(own->voice_network, reader, WS_VOICED_MASKS, sink, error);
     }
-    ws_ear *ear = NULL;
+    ws_ear *ear = nullptr;
     WS_TRY(ws_ear_new(own->voice_network, WS_VOICED_MASKS, sink, &ear, error));
     double heard_s = 0;
     int status =
@@ -109,8 +104,8 @@ static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink si
     return status;
 }
 
-static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
-                    ws_error *error) {
+[[nodiscard]] static int describe(const ws_listener *listener, ws_reader *reader,
+                                  ws_features *features, ws_error *error) {
     ws_voice_analysis analysis;
     int status = ws_voice_analysis_open(&analysis, ws_listener_scorer(listener), error);
     const ws_frame_sink sink = {ws_voice_analysis_take, &analysis};
@@ -156,8 +151,8 @@ void ws_singer_add_features(ws_embedding *singer, const ws_features *recording) 
     ws_singer_add(singer, &sum);
 }
 
-static int fit(const ws_training_set *set, void **model, ws_error *error) {
-    ws_roster *roster = NULL;
+[[nodiscard]] static int fit(const ws_training_set *set, void **model, ws_error *error) {
+    ws_roster *roster = nullptr;
     WS_TRY(ws_roster_new(ws_listener_scorer(set->listener), set->singer_count, &roster, error));
     *model = roster;
     for (size_t i = 0; i < set->example_count; i++) {
@@ -170,10 +165,10 @@ static int fit(const ws_training_set *set, void **model, ws_error *error) {
     return 0;
 }
 
-static int score(const void *roster, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error) {
-    ws_voiceprint joined = {0};
-    ws_naming naming = {0};
+[[nodiscard]] static int score(const void *roster, const ws_features *const *recordings,
+                               size_t count, ws_score *scores, ws_error *error) {
+    ws_voiceprint joined = {};
+    ws_naming naming = {};
     int status = 0;
     for (size_t i = 0; count > 1 && i < count && !status; i++) {
         status =

@@ -12,7 +12,8 @@
 extern const ws_method ws_method_embedding;
 
 /* Opens a listener for this method, behind the voice network alone. */
-int ws_embedding_listener_open(ws_listener *listener, const char *models, ws_error *error);
+[[nodiscard]] int ws_embedding_listener_open(ws_listener *listener, const char *models,
+                                             ws_error *error);
 
 /* This method's features, for a caller that runs the voice network itself. It stays where it is. */
 typedef struct {
@@ -22,12 +23,15 @@ typedef struct {
 } ws_voice_analysis;
 
 /* Close it also after a failure. */
-int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_scorer *scorer, ws_error *error);
+[[nodiscard]] int ws_voice_analysis_open(ws_voice_analysis *analysis, const ws_scorer *scorer,
+                                         ws_error *error);
 void ws_voice_analysis_close(ws_voice_analysis *analysis);
 /* As a ws_frame_sink. The voiced frames need their masks. */
-int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame, ws_error *error);
+[[nodiscard]] int ws_voice_analysis_take(void *analysis, const ws_voice_frame *frame,
+                                         ws_error *error);
 /* Fills all of the features but the duration, and starts afresh. */
-int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features, ws_error *error);
+[[nodiscard]] int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features,
+                                           ws_error *error);
 
 /* For this method's listeners and features. */
 const ws_scorer *ws_listener_scorer(const ws_listener *listener);

@@ -6,12 +6,11 @@
 #include "singer/loudness.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
-enum {
-    FRAME_SIZE = WS_SAMPLE_RATE / 50,
-    MAX_PIECES = WS_KEPT_SIZE / WS_PIECE_SIZE
-};
+constexpr int FRAME_SIZE = WS_SAMPLE_RATE / 50;
+constexpr int MAX_PIECES = WS_KEPT_SIZE / WS_PIECE_SIZE;
 
 typedef struct {
     int64_t first_sample;
@@ -55,8 +54,8 @@ static void close_piece(picker *state) {
     state->candidates[state->count].mixture.count = state->voice.count = 0;
 }
 
-static int take_block(void *context, const float *mixture, const float *voice, size_t count,
-                      ws_error *error) {
+[[nodiscard]] static int take_block(void *context, const float *mixture, const float *voice,
+                                    size_t count, ws_error *error) {
     picker *state = context;
     ws_hasher_add(state->hasher, mixture, count * sizeof *mixture);
     for (size_t done = 0; done < count;) {
@@ -73,7 +72,7 @@ static int take_block(void *context, const float *mixture, const float *voice, s
     return 0;
 }
 
-static int encode(ws_floats *samples, ws_piece *piece, ws_error *error) {
+[[nodiscard]] static int encode(ws_floats *samples, ws_piece *piece, ws_error *error) {
     const float gain = (float)(32767 / (32768 * piece->peak));
     for (size_t i = 0; i < samples->count; i++) {
         samples->items[i] *= gain;
@@ -88,8 +87,8 @@ static int encode(ws_floats *samples, ws_piece *piece, ws_error *error) {
     return fclose(stream) && !status ? ws_fail_memory(error) : status;
 }
 
-static int pick(picker *state, const ws_listener *listener, ws_reader *reader, ws_excerpt *excerpt,
-                ws_error *error) {
+[[nodiscard]] static int pick(picker *state, const ws_listener *listener, ws_reader *reader,
+                              ws_excerpt *excerpt, ws_error *error) {
     WS_TRY(ws_hasher_new(&state->hasher, error));
     double heard_s = 0;
     WS_TRY(ws_listener_split(listener, reader, (ws_stem_sink){take_block, state}, &heard_s, error));
@@ -122,7 +121,7 @@ int ws_excerpt_make(const ws_listener *listener, ws_reader *reader, ws_excerpt *
                     ws_error *error) {
     picker state = {.kernels = ws_dsp_kernels_for(ws_isa_best())};
     const int status = pick(&state, listener, reader, excerpt, error);
-    for (size_t i = 0; i < WS_COUNT(state.candidates); i++) {
+    for (size_t i = 0; i < countof(state.candidates); i++) {
         free(state.candidates[i].mixture.items);
     }
     free(state.voice.items);

@@ -5,10 +5,8 @@
 #include "base/hash.h"
 #include "singer/method.h"
 
-enum {
-    WS_PIECE_SIZE = 5 * WS_SAMPLE_RATE,
-    WS_KEPT_SIZE = 300 * WS_SAMPLE_RATE, /* for a singer, and so also for a recording */
-};
+constexpr int WS_PIECE_SIZE = 5 * WS_SAMPLE_RATE;
+constexpr int WS_KEPT_SIZE = 300 * WS_SAMPLE_RATE; /* for a singer, and so also for a recording */
 
 typedef struct {
     int64_t first_sample;
@@ -23,7 +21,7 @@ typedef WS_ARRAY(ws_piece) ws_pieces;
 
 void ws_pieces_free(ws_pieces *pieces);
 /* Appends the pieces' samples, joined. */
-int ws_pieces_decode(const ws_pieces *pieces, ws_floats *samples, ws_error *error);
+[[nodiscard]] int ws_pieces_decode(const ws_pieces *pieces, ws_floats *samples, ws_error *error);
 
 /* Starts zeroed. */
 typedef struct {
@@ -35,7 +33,7 @@ typedef struct {
 
 /* Reads a 16 kHz mono reader to its end, with the listener's separation to find the voice. Free
  * the pieces also after a failure. */
-int ws_excerpt_make(const ws_listener *listener, ws_reader *reader, ws_excerpt *excerpt,
-                    ws_error *error);
+[[nodiscard]] int ws_excerpt_make(const ws_listener *listener, ws_reader *reader,
+                                  ws_excerpt *excerpt, ws_error *error);
 
 #endif

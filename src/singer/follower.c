@@ -2,13 +2,11 @@
 
 #include "singer/embedding.h"
 
-enum {
-    SEGMENT_FRAMES = 150,
-    PAUSE_FRAMES = 50
-};
+constexpr int SEGMENT_FRAMES = 150;
+constexpr int PAUSE_FRAMES = 50;
 
 /* How much of the earlier voice still counts after each segment. */
-static const float MEMORY = 0.7F;
+constexpr float MEMORY = 0.7F;
 
 struct ws_follower {
     const ws_roster *roster;
@@ -54,7 +52,7 @@ static void remember(ws_follower *follower, const ws_embedding *segment) {
 }
 
 int ws_follower_finish(ws_follower *follower, ws_error *error) {
-    ws_features features = {0};
+    ws_features features = {};
     WS_TRY(ws_voice_analysis_finish(&follower->segment, &features, error));
     const ws_embedding segment = ws_features_sum(&features);
     const bool has_voice = features.voice_s > 0;
@@ -70,7 +68,7 @@ int ws_follower_finish(ws_follower *follower, ws_error *error) {
                                (double)follower->last_frame * WS_VOICE_HOP_S, &guess, error);
 }
 
-static int take(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int take(void *context, const ws_voice_frame *frame, ws_error *error) {
     ws_follower *follower = context;
     if (ws_frame_is_voiced(frame)) {
         follower->first_frame = follower->is_open ? follower->first_frame : frame->index;

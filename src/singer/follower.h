@@ -14,11 +14,11 @@ typedef struct {
 typedef struct ws_follower ws_follower;
 
 /* The roster must outlast the follower. */
-int ws_follower_new(const ws_roster *roster, ws_turn_sink sink, ws_follower **follower,
-                    ws_error *error);
+[[nodiscard]] int ws_follower_new(const ws_roster *roster, ws_turn_sink sink,
+                                  ws_follower **follower, ws_error *error);
 void ws_follower_free(ws_follower *follower);
 /* Takes every frame, the voiced ones with their masks. */
 ws_frame_sink ws_follower_sink(ws_follower *follower);
-int ws_follower_finish(ws_follower *follower, ws_error *error);
+[[nodiscard]] int ws_follower_finish(ws_follower *follower, ws_error *error);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include <stdio.h>
 
-static const double FRAMES_TO_HALF_SCALE = 100;
+constexpr double FRAMES_TO_HALF_SCALE = 100;
 
-static int add_recording(ws_frames *frames, const ws_features *features, ws_error *error) {
+[[nodiscard]] static int add_recording(ws_frames *frames, const ws_features *features,
+                                       ws_error *error) {
     return ws_frames_add(frames, features->values.items, features->row_count, features->width,
                          error);
 }

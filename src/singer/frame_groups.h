@@ -23,13 +23,13 @@ typedef struct {
 typedef WS_ARRAY(ws_frame_group) ws_frame_groups;
 
 /* Fills empty groups, in order of singer. Free them also after a failure. */
-int ws_group_frames(const ws_training_set *set, ws_grouping grouping, ws_frame_groups *groups,
-                    ws_error *error);
+[[nodiscard]] int ws_group_frames(const ws_training_set *set, ws_grouping grouping,
+                                  ws_frame_groups *groups, ws_error *error);
 void ws_frame_groups_free(ws_frame_groups *groups);
 
 /* Free frames->values.items also after a failure. */
-int ws_pool_frames(const ws_features *const *recordings, size_t count, ws_frames *frames,
-                   ws_error *error);
+[[nodiscard]] int ws_pool_frames(const ws_features *const *recordings, size_t count,
+                                 ws_frames *frames, ws_error *error);
 
 /* Sets the probabilities to a softmax of the scores. Neighbouring frames are far from independent,
  * so its scale grows with the number of frames only towards `full_scale`. Each method's gives the

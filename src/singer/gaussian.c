@@ -4,14 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    DIMENSION = WS_GAUSSIAN_DIMENSION
-};
-_Static_assert((int)DIMENSION == (int)WS_PAPER_MFCC_COUNT, "the kernels take the paper's MFCCs");
+constexpr int DIMENSION = WS_GAUSSIAN_DIMENSION;
+static_assert(DIMENSION == WS_PAPER_MFCC_COUNT, "the kernels take the paper's MFCCs");
 /* A coefficient that the others leave less of its variance than this, or that varies by less than
  * a thousandth of a decibel, holds nothing but rounding errors. */
-static const double LEAST_OWN_SHARE = 1e-5;
-static const double LEAST_VARIANCE = 1e-6;
+constexpr double LEAST_OWN_SHARE = 1e-5;
+constexpr double LEAST_VARIANCE = 1e-6;
 
 void ws_gaussian_measure(const ws_frames *frames, ws_gaussian *gaussian) {
     /* Moments about any one frame lose little to rounding. */
@@ -19,8 +17,8 @@ void ws_gaussian_measure(const ws_frames *frames, ws_gaussian *gaussian) {
     for (int d = 0; d < DIMENSION; d++) {
         centre[d] = frames->values.items[d * WS_GMM_TILE];
     }
-    double sums[DIMENSION] = {0};
-    double products[WS_TRIANGLE_SIZE] = {0};
+    double sums[DIMENSION] = {};
+    double products[WS_TRIANGLE_SIZE] = {};
     ws_gaussian_kernels_for(ws_isa_best())
         ->add_moments(frames->values.items, frames->count, centre, sums, products);
     const double count = (double)frames->count;
@@ -37,9 +35,9 @@ void ws_gaussian_measure(const ws_frames *frames, ws_gaussian *gaussian) {
 
 int ws_gaussians_of_set(const ws_training_set *set, ws_grouping grouping, ws_gaussians *gaussians,
                         ws_error *error) {
-    ws_frame_groups groups = {0};
+    ws_frame_groups groups = {};
     int status = ws_group_frames(set, grouping, &groups, error);
-    status = status ? status : ws_array_append(gaussians, NULL, groups.count, error);
+    status = status ? status : ws_array_append(gaussians, nullptr, groups.count, error);
     for (size_t i = 0; i < groups.count && !status; i++) {
         ws_gaussian_measure(&groups.items[i].frames, &gaussians->items[i]);
     }

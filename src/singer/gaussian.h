@@ -24,12 +24,12 @@ typedef WS_ARRAY(ws_gaussian) ws_gaussians;
 void ws_gaussian_measure(const ws_frames *frames, ws_gaussian *gaussian);
 
 /* One for each singer or song of the set. Free the array also after a failure. */
-int ws_gaussians_of_set(const ws_training_set *set, ws_grouping grouping, ws_gaussians *gaussians,
-                        ws_error *error);
+[[nodiscard]] int ws_gaussians_of_set(const ws_training_set *set, ws_grouping grouping,
+                                      ws_gaussians *gaussians, ws_error *error);
 
 /* If there are too few frames or the covariance is singular, fails with WHOSINGS_ERROR_MODEL and a
  * sentence about `owner`. */
-int ws_gaussian_invert(ws_gaussian *gaussian, const char *owner, ws_error *error);
+[[nodiscard]] int ws_gaussian_invert(ws_gaussian *gaussian, const char *owner, ws_error *error);
 
 /* The symmetric Kullback-Leibler divergence D(p || q) + D(q || p) of two inverted Gaussians. */
 double ws_gaussian_divergence(const ws_gaussian *p, const ws_gaussian *q);

@@ -7,12 +7,10 @@
 
 #include <math.h>
 
-enum {
-    ELEMENT_COUNT = WS_GAUSSIAN_DIMENSION + WS_TRIANGLE_SIZE
-};
+constexpr int ELEMENT_COUNT = WS_GAUSSIAN_DIMENSION + WS_TRIANGLE_SIZE;
 /* See ws_weigh_scores. */
-static const double DIVERGENCE_SCALE = 0.4;
-static const double MAHALANOBIS_SCALE = 0.65;
+constexpr double DIVERGENCE_SCALE = 0.4;
+constexpr double MAHALANOBIS_SCALE = 0.65;
 
 typedef struct {
     ws_gaussians singers;
@@ -29,8 +27,9 @@ static void list_elements(const ws_gaussian *gaussian, double *elements) {
     }
 }
 
-static int measure_variances(const ws_gaussians *songs, double *variances, ws_error *error) {
-    double means[ELEMENT_COUNT] = {0};
+[[nodiscard]] static int measure_variances(const ws_gaussians *songs, double *variances,
+                                           ws_error *error) {
+    double means[ELEMENT_COUNT] = {};
     for (size_t song = 0; song < songs->count; song++) {
         double elements[ELEMENT_COUNT];
         list_elements(&songs->items[song], elements);
@@ -61,13 +60,14 @@ static double mahalanobis(const double *variances, const ws_gaussian *p, const w
     return sqrt(sum);
 }
 
-static int fit_singers(const ws_training_set *set, void **result, ws_error *error) {
+[[nodiscard]] static int fit_singers(const ws_training_set *set, void **result, ws_error *error) {
     gaussian_model *model = *result = calloc(1, sizeof *model);
     return model ? ws_gaussians_of_set(set, WS_BY_SINGER, &model->singers, error)
                  : ws_fail_memory(error);
 }
 
-static int fit_divergence(const ws_training_set *set, void **result, ws_error *error) {
+[[nodiscard]] static int fit_divergence(const ws_training_set *set, void **result,
+                                        ws_error *error) {
     WS_TRY(fit_singers(set, result, error));
     gaussian_model *model = *result;
     for (size_t i = 0; i < model->singers.count; i++) {
@@ -76,19 +76,20 @@ static int fit_divergence(const ws_training_set *set, void **result, ws_error *e
     return 0;
 }
 
-static int fit_mahalanobis(const ws_training_set *set, void **result, ws_error *error) {
+[[nodiscard]] static int fit_mahalanobis(const ws_training_set *set, void **result,
+                                         ws_error *error) {
     WS_TRY(fit_singers(set, result, error));
     gaussian_model *model = *result;
     model->is_mahalanobis = true;
-    ws_gaussians songs = {0};
+    ws_gaussians songs = {};
     int status = ws_gaussians_of_set(set, WS_BY_SONG, &songs, error);
     status = status ? status : measure_variances(&songs, model->variances, error);
     free(songs.items);
     return status;
 }
 
-static int compare(const gaussian_model *model, const ws_frames *frames, ws_score *scores,
-                   ws_error *error) {
+[[nodiscard]] static int compare(const gaussian_model *model, const ws_frames *frames,
+                                 ws_score *scores, ws_error *error) {
     ws_gaussian tested;
     ws_gaussian_measure(frames, &tested);
     if (!model->is_mahalanobis && ws_gaussian_invert(&tested, WS_TESTED_NAME, error)) {
@@ -105,8 +106,8 @@ static int compare(const gaussian_model *model, const ws_frames *frames, ws_scor
     return 0;
 }
 
-static int score(const void *model, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error) {
+[[nodiscard]] static int score(const void *model, const ws_features *const *recordings,
+                               size_t count, ws_score *scores, ws_error *error) {
     ws_frames frames;
     int status = ws_pool_frames(recordings, count, &frames, error);
     status = status ? status : compare(model, &frames, scores, error);

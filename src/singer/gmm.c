@@ -9,18 +9,16 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    TILE = WS_GMM_TILE,
-    MAX_ITERATIONS = 100,
-    DRAWS_PER_CENTRE = 4,
-    SEED = 2007
-};
+constexpr int TILE = WS_GMM_TILE;
+constexpr int MAX_ITERATIONS = 100;
+constexpr int DRAWS_PER_CENTRE = 4;
+constexpr int SEED = 2007;
 /* In mean log-likelihood a frame; scikit-learn's default. */
-static const double TOLERANCE = 1e-3;
+constexpr double TOLERANCE = 1e-3;
 /* As shares of the variance over all the frames: each dimension's own, and their mean. */
-static const double VARIANCE_FLOOR_SHARE = 0.01;
-static const double STARTING_VARIANCE_SHARE = 0.1;
-static const double MIN_VARIANCE = 1e-6;
+constexpr double VARIANCE_FLOOR_SHARE = 0.01;
+constexpr double STARTING_VARIANCE_SHARE = 0.1;
+constexpr double MIN_VARIANCE = 1e-6;
 
 static size_t place_of(const ws_frames *frames, size_t frame, size_t d) {
     return (frame / TILE * frames->dimension + d) * TILE + frame % TILE;
@@ -33,7 +31,7 @@ int ws_frames_add(ws_frames *frames, const float *rows, size_t row_count, size_t
     if (!frames->count) {
         frames->values.count = 0;
     }
-    WS_TRY(ws_array_append(&frames->values, NULL, needed - frames->values.count, error));
+    WS_TRY(ws_array_append(&frames->values, nullptr, needed - frames->values.count, error));
     for (size_t row = 0; row < row_count; row++, frames->count++) {
         for (size_t d = 0; d < frames->dimension; d++) {
             frames->values.items[place_of(frames, frames->count, d)] = rows[row * width + d];
@@ -42,11 +40,12 @@ int ws_frames_add(ws_frames *frames, const float *rows, size_t row_count, size_t
     return 0;
 }
 
-static int allocate(size_t component_count, size_t dimension, ws_gmm *gmm, ws_error *error) {
+[[nodiscard]] static int allocate(size_t component_count, size_t dimension, ws_gmm *gmm,
+                                  ws_error *error) {
     const size_t size = component_count * dimension;
     float *memory = calloc(2 * component_count + 4 * size, sizeof *memory);
     if (!memory) {
-        *gmm = (ws_gmm){0};
+        *gmm = (ws_gmm){};
         return ws_fail_memory(error);
     }
     float *derived = memory + component_count + 2 * size;
@@ -78,10 +77,10 @@ static void derive_terms(ws_gmm *gmm) {
 
 void ws_gmm_free(ws_gmm *gmm) {
     free(gmm->weights);
-    *gmm = (ws_gmm){0};
+    *gmm = (ws_gmm){};
 }
 
-/* Returns the log-likelihood. Unless `sums` is NULL, adds a row of sums for each component. */
+/* Returns the log-likelihood. Unless `sums` is null, adds a row of sums for each component. */
 static double expect(const ws_gmm *gmm, const ws_frames *frames, double *sums) {
     const ws_isa isa = ws_isa_best();
     const ws_gmm_kernels *kernels = ws_gmm_kernels_for(isa);
@@ -89,7 +88,7 @@ static double expect(const ws_gmm *gmm, const ws_frames *frames, double *sums) {
     const size_t dimension = gmm->dimension;
     const size_t stride = gmm->component_count * TILE;
     const size_t run = WS_GMM_MAX_COMPONENTS / gmm->component_count * TILE;
-    _Alignas(64) float shares[WS_GMM_MAX_COMPONENTS * TILE];
+    alignas(64) float shares[WS_GMM_MAX_COMPONENTS * TILE];
     double total = 0;
     for (size_t first = 0; first < frames->count; first += run) {
         const float *tiles = frames->values.items + first * dimension;
@@ -115,7 +114,7 @@ static double expect(const ws_gmm *gmm, const ws_frames *frames, double *sums) {
 }
 
 double ws_gmm_log_likelihood(const ws_gmm *gmm, const ws_frames *frames) {
-    return expect(gmm, frames, NULL);
+    return expect(gmm, frames, nullptr);
 }
 
 static void maximise(ws_gmm *gmm, const double *sums, size_t frame_count, const double *spreads) {
@@ -153,7 +152,7 @@ static double try_centre(const ws_frames *frames, size_t frame, bool keeps, floa
     double sum = 0;
     for (size_t first = 0; first < frames->count; first += TILE) {
         const float *tile = frames->values.items + first * frames->dimension;
-        float distances[TILE] = {0};
+        float distances[TILE] = {};
         for (size_t d = 0; d < frames->dimension; d++) {
             const float centre = frames->values.items[place_of(frames, frame, d)];
             for (size_t i = 0; i < TILE; i++) {
@@ -217,7 +216,7 @@ static void start(ws_gmm *gmm, const ws_frames *frames, const double *spreads, f
 static void iterate(ws_gmm *gmm, const ws_frames *frames, const double *spreads) {
     double previous = -INFINITY;
     for (int iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-        double sums[WS_GMM_MAX_COMPONENTS * (2 * WS_GMM_MAX_DIMENSION + 1)] = {0};
+        double sums[WS_GMM_MAX_COMPONENTS * (2 * WS_GMM_MAX_DIMENSION + 1)] = {};
         const double mean = expect(gmm, frames, sums) / (double)frames->count;
         maximise(gmm, sums, frames->count, spreads);
         if (fabs(mean - previous) < TOLERANCE) {
@@ -229,7 +228,7 @@ static void iterate(ws_gmm *gmm, const ws_frames *frames, const double *spreads)
 
 int ws_gmm_fit(const ws_frames *frames, size_t component_count, const char *owner, ws_gmm *gmm,
                ws_error *error) {
-    *gmm = (ws_gmm){0};
+    *gmm = (ws_gmm){};
     if (frames->count < WS_MAX(component_count, 1)) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL,
                        "%s has %zu voiced frames, too few for a mixture of %zu Gaussians", owner,
@@ -240,7 +239,7 @@ int ws_gmm_fit(const ws_frames *frames, size_t component_count, const char *owne
         free(nearest);
         return ws_fail_memory(error);
     }
-    double spreads[WS_GMM_MAX_DIMENSION] = {0};
+    double spreads[WS_GMM_MAX_DIMENSION] = {};
     measure_spreads(frames, spreads);
     start(gmm, frames, spreads, nearest);
     free(nearest);

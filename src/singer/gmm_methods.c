@@ -44,7 +44,7 @@ double ws_empirical_divergence(const ws_fitted_mixture *p, const ws_fitted_mixtu
            (q->own_fit - mean_log_likelihood(&p->gmm, q->frames));
 }
 
-static int fit_group(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int fit_group(void *context, size_t index, ws_error *error) {
     const mixture_model *model = context;
     ws_frame_group *group = &model->groups.items[index];
     WS_TRY(ws_fit_mixture(&group->frames, WS_PAPER_COMPONENT_COUNT, group->name,
@@ -55,7 +55,8 @@ static int fit_group(void *context, size_t index, ws_error *error) {
     return 0;
 }
 
-static int fit(const ws_training_set *set, const variant *kind, void **result, ws_error *error) {
+[[nodiscard]] static int fit(const ws_training_set *set, const variant *kind, void **result,
+                             ws_error *error) {
     mixture_model *model = *result = calloc(1, sizeof *model);
     if (!model) {
         return ws_fail_memory(error);
@@ -68,7 +69,7 @@ static int fit(const ws_training_set *set, const variant *kind, void **result, w
                        "%zu nearest neighbours need that many enrolled songs, not %zu",
                        kind->voter_count, model->groups.count);
     }
-    WS_TRY(ws_array_append(&model->mixtures, NULL, model->groups.count, error));
+    WS_TRY(ws_array_append(&model->mixtures, nullptr, model->groups.count, error));
     const ws_tasks tasks = {model->groups.count, set->thread_count, set->cancel, model,
                             .work = fit_group};
     return ws_run_tasks(&tasks, error);
@@ -90,11 +91,9 @@ static void vote(const mixture_model *model, double *nearness, ws_score *scores)
 }
 
 /* A long recording is tiled a part at a time, which keeps it in the cache and out of memory. */
-static int add_likelihoods(const mixture_model *model, const ws_features *features, double weight,
-                           double *nearness, ws_error *error) {
-    enum {
-        PART_ROWS = 2048
-    };
+[[nodiscard]] static int add_likelihoods(const mixture_model *model, const ws_features *features,
+                                         double weight, double *nearness, ws_error *error) {
+    constexpr int PART_ROWS = 2048;
     ws_frames frames = {.dimension = WS_PAPER_MFCC_COUNT};
     int status = 0;
     for (size_t first = 0; first < features->row_count && !status; first += PART_ROWS) {
@@ -110,10 +109,11 @@ static int add_likelihoods(const mixture_model *model, const ws_features *featur
     return status;
 }
 
-static int find_divergences(const mixture_model *model, const ws_features *const *recordings,
-                            size_t count, double *nearness, ws_error *error) {
-    ws_frames frames = {0};
-    ws_fitted_mixture tested = {0};
+[[nodiscard]] static int find_divergences(const mixture_model *model,
+                                          const ws_features *const *recordings, size_t count,
+                                          double *nearness, ws_error *error) {
+    ws_frames frames = {};
+    ws_fitted_mixture tested = {};
     int status = ws_pool_frames(recordings, count, &frames, error);
     if (!status) {
         status = ws_fit_mixture(&frames, WS_PAPER_COMPONENT_COUNT, WS_TESTED_NAME, &tested, error);
@@ -141,8 +141,8 @@ static void score_singers(const mixture_model *model, double *nearness, size_t f
     ws_weigh_scores(scores, model->singer_count, model->kind->scale, frame_count);
 }
 
-static int score(const void *fitted, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error) {
+[[nodiscard]] static int score(const void *fitted, const ws_features *const *recordings,
+                               size_t count, ws_score *scores, ws_error *error) {
     const mixture_model *model = fitted;
     double *nearness = calloc(model->groups.count, sizeof *nearness);
     if (!nearness) {

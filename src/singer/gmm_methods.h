@@ -19,8 +19,8 @@ typedef struct {
 } ws_fitted_mixture;
 
 /* As ws_gmm_fit. The frames must outlive the mixture. */
-int ws_fit_mixture(const ws_frames *frames, size_t component_count, const char *owner,
-                   ws_fitted_mixture *mixture, ws_error *error);
+[[nodiscard]] int ws_fit_mixture(const ws_frames *frames, size_t component_count, const char *owner,
+                                 ws_fitted_mixture *mixture, ws_error *error);
 
 /* The symmetric empirical Kullback-Leibler divergence: the sum of equation 7 in both directions.
  * Equation 8 as printed divides both by MN, which is not that sum and favours long recordings. */

@@ -6,7 +6,8 @@
 
 /* `groups` takes a number for each recording, from 0 in order of first member. Groups are joined
  * while the evidence that their members share a singer is, on average, `least_evidence`. */
-int ws_group_recordings(const ws_scorer *scorer, const ws_embedding *recordings, size_t count,
-                        double least_evidence, size_t *groups, ws_error *error);
+[[nodiscard]] int ws_group_recordings(const ws_scorer *scorer, const ws_embedding *recordings,
+                                      size_t count, double least_evidence, size_t *groups,
+                                      ws_error *error);
 
 #endif

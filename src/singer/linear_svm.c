@@ -6,10 +6,10 @@
 #include <math.h>
 
 /* LIBLINEAR's default. */
-static const double COST = 1;
-static const double TOLERANCE = 1e-4;
+constexpr double COST = 1;
+constexpr double TOLERANCE = 1e-4;
 /* Under this, the differences between recordings are rounding errors. */
-static const double LEAST_DEVIATION = 1e-6;
+constexpr double LEAST_DEVIATION = 1e-6;
 
 static void measure_elements(const float *vectors, size_t count, ws_linear_svm *svm) {
     for (size_t j = 0; j < svm->width; j++) {
@@ -99,7 +99,7 @@ int ws_linear_svm_fit(const ws_training_set *set, const float *vectors, size_t w
 
 void ws_linear_svm_free(ws_linear_svm *svm) {
     free(svm->means);
-    *svm = (ws_linear_svm){0};
+    *svm = (ws_linear_svm){};
 }
 
 void ws_linear_svm_decide(const ws_linear_svm *svm, const float *vector, double weight,

@@ -15,8 +15,8 @@ typedef struct {
 /* `vectors` has a row of `width` for each example of the set. A NaN stands for an element that
  * could not be measured, and counts as that element's mean. Free the machine also after a
  * failure. */
-int ws_linear_svm_fit(const ws_training_set *set, const float *vectors, size_t width,
-                      ws_linear_svm *svm, ws_error *error);
+[[nodiscard]] int ws_linear_svm_fit(const ws_training_set *set, const float *vectors, size_t width,
+                                    ws_linear_svm *svm, ws_error *error);
 void ws_linear_svm_free(ws_linear_svm *svm);
 
 /* Adds `weight` times each singer's decision value to their score. */

@@ -6,7 +6,7 @@
 
 /* Joins groups until no two have a mean cosine of `least_cosine` between their members, each
  * member counting once. `groups` takes a number for each item, from 0 in order of first member. */
-int ws_link_average(const ws_embedding *items, size_t count, float least_cosine, size_t *groups,
-                    ws_error *error);
+[[nodiscard]] int ws_link_average(const ws_embedding *items, size_t count, float least_cosine,
+                                  size_t *groups, ws_error *error);
 
 #endif

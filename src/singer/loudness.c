@@ -5,11 +5,11 @@
 #include <math.h>
 
 /* Under the noise of 24-bit audio: digital silence, and what a separation has taken out. */
-static const float SILENCE_DB = -150;
-static const float BIN_WIDTH_DB = 0.25F;
+constexpr float SILENCE_DB = -150;
+constexpr float BIN_WIDTH_DB = 0.25F;
 /* The loud level is the one that this share of the frames exceeds, so a click does not set it. */
-static const double LOUD_SHARE = 0.05;
-static const float RANGE_DB = 30;
+constexpr double LOUD_SHARE = 0.05;
+constexpr float RANGE_DB = 30;
 
 void ws_loudness_add(ws_loudness *loudness, float level_db) {
     if (level_db >= SILENCE_DB) {

@@ -5,9 +5,7 @@
 
 #include <stddef.h>
 
-enum {
-    WS_LOUDNESS_BIN_COUNT = 2048
-};
+constexpr int WS_LOUDNESS_BIN_COUNT = 2048;
 
 /* How much voice a recording has, or 0, given what ws_listener_split heard and the length of its
  * loud frames. */

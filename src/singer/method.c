@@ -9,6 +9,7 @@
 #include "voice/presence.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 static const ws_method *const METHODS[] = {
     &ws_method_embedding, &ws_method_ldf,   &ws_method_qdf,          &ws_method_gmm_a,
@@ -17,12 +18,12 @@ static const ws_method *const METHODS[] = {
 };
 
 const ws_method *ws_method_at(size_t index) {
-    return index < WS_COUNT(METHODS) ? METHODS[index] : NULL;
+    return index < countof(METHODS) ? METHODS[index] : nullptr;
 }
 
 void ws_features_free(ws_features *features) {
     free(features->values.items);
-    *features = (ws_features){0};
+    *features = (ws_features){};
 }
 
 void ws_scores_softmax(ws_score *scores, size_t count, double scale) {
@@ -53,13 +54,13 @@ void ws_listener_close(ws_listener *listener) {
     if (listener->describer_state) {
         listener->describer->unload(listener->describer_state);
     }
-    *listener = (ws_listener){0};
+    *listener = (ws_listener){};
 }
 
 int ws_listener_split(const ws_listener *listener, ws_reader *reader, ws_stem_sink stems,
                       double *voice_s, ws_error *error) {
     const ws_separation *separation = listener->separator.separation;
-    ws_presence presence = {0};
+    ws_presence presence = {};
     const ws_split wanted = {stems, ws_presence_sink(&presence), .is_gated = true};
     WS_TRY(separation->split(listener->separator.state, reader, &wanted, error));
     *voice_s = separation->track ? ws_presence_voice_s(&presence) : NAN;

@@ -70,10 +70,10 @@ typedef struct {
      * row. Threads share the model. */
     int (*score)(const void *model, const ws_features *const *recordings, size_t count,
                  ws_score *scores, ws_error *error);
-    void (*free)(void *model); /* takes NULL */
+    void (*free)(void *model); /* takes null */
 } ws_method;
 
-/* NULL past the last. The first is the default. */
+/* Null past the last. The first is the default. */
 const ws_method *ws_method_at(size_t index);
 
 /* Sets the probabilities to the softmax of `scale` times the scores. */
@@ -88,18 +88,19 @@ struct ws_listener {
 };
 
 /* Close the listener also after a failure. */
-int ws_listener_open(ws_listener *listener, const ws_method *method,
-                     const ws_separation *separation, const char *models, ws_error *error);
+[[nodiscard]] int ws_listener_open(ws_listener *listener, const ws_method *method,
+                                   const ws_separation *separation, const char *models,
+                                   ws_error *error);
 void ws_listener_close(ws_listener *listener);
 
 /* Separates a 16 kHz mono reader's sung frames. `voice_s` takes how much voice the separation
  * hears, or NaN if it does not listen for one. */
-int ws_listener_split(const ws_listener *listener, ws_reader *reader, ws_stem_sink stems,
-                      double *voice_s, ws_error *error);
+[[nodiscard]] int ws_listener_split(const ws_listener *listener, ws_reader *reader,
+                                    ws_stem_sink stems, double *voice_s, ws_error *error);
 
-/* Describes an input. `warning`, which may be NULL, gets a sentence if the input was damaged, and
+/* Describes an input. `warning`, which may be null, gets a sentence if the input was damaged, and
  * otherwise an empty one. Free the features also after a failure. */
-int ws_listen(const ws_listener *listener, const ws_input *input, ws_features *features,
-              ws_error *warning, ws_error *error);
+[[nodiscard]] int ws_listen(const ws_listener *listener, const ws_input *input,
+                            ws_features *features, ws_error *warning, ws_error *error);
 
 #endif

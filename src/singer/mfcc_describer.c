@@ -10,9 +10,8 @@ typedef struct {
     ws_floats *rows;
 } analysis;
 
-static int take_voice(void *context, const float *mixture, const float *voice, size_t count,
-                      ws_error *error) {
-    (void)mixture;
+[[nodiscard]] static int take_voice(void *context, const float *, const float *voice, size_t count,
+                                    ws_error *error) {
     const analysis *state = context;
     return ws_mfcc_push(state->mfcc, voice, count, state->rows, error);
 }
@@ -21,7 +20,7 @@ static int take_voice(void *context, const float *mixture, const float *voice, s
 static void keep_voiced(ws_features *features, double heard_s) {
     const size_t width = features->width;
     float *values = features->values.items;
-    ws_loudness loudness = {0};
+    ws_loudness loudness = {};
     for (size_t i = 0; i < features->values.count; i += width + 1) {
         ws_loudness_add(&loudness, ws_mfcc_level_db(values + i));
     }
@@ -38,8 +37,8 @@ static void keep_voiced(ws_features *features, double heard_s) {
     features->values.count = features->row_count * width;
 }
 
-static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
-                    ws_error *error) {
+[[nodiscard]] static int describe(const ws_listener *listener, ws_reader *reader,
+                                  ws_features *features, ws_error *error) {
     features->width = listener->coefficient_count;
     analysis state = {.rows = &features->values};
     WS_TRY(ws_mfcc_new(features->width + 1, &state.mfcc, error));

@@ -5,9 +5,7 @@
 
 #include "singer/method.h"
 
-enum {
-    WS_PAPER_MFCC_COUNT = 12
-};
+constexpr int WS_PAPER_MFCC_COUNT = 12;
 
 extern const ws_describer ws_mfcc_describer;
 

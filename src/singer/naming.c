@@ -10,12 +10,12 @@
 
 /* How much of that likeness is put down to the crowd: chosen on sets that were each recorded in one
  * studio. With only CROWD_DOUBT other singers to judge it by, it is half of that. */
-static const double CROWD_SHARE = 0.5;
-static const double CROWD_DOUBT = 2;
+constexpr double CROWD_SHARE = 0.5;
+constexpr double CROWD_DOUBT = 2;
 /* Trying a recording in parts gives a stranger more chances to pass for someone. */
-static const double PART_HANDICAP = 0.2;
+constexpr double PART_HANDICAP = 0.2;
 /* Beside someone who is surely enrolled, a stranger is less likely. */
-static const double STRANGER_ODDS_IN_COMPANY = 0.3;
+constexpr double STRANGER_ODDS_IN_COMPANY = 0.3;
 
 int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
     *roster = calloc(1, sizeof **roster + count * sizeof(ws_embedding));
@@ -66,7 +66,7 @@ static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, dou
 }
 
 ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice) {
-    return guess_at(roster, voice, 1, 1, NULL);
+    return guess_at(roster, voice, 1, 1, nullptr);
 }
 
 /* Whose the voice may be, or SIZE_MAX. */
@@ -77,7 +77,7 @@ static size_t owner_of(const ws_roster *roster, const ws_embedding *voice) {
 
 static void join_by_owner(const ws_roster *roster, ws_voices *voices) {
     size_t owners[WS_MAX_VOICES];
-    unsigned char joined[WS_MAX_VOICES] = {0};
+    unsigned char joined[WS_MAX_VOICES] = {};
     size_t count = 0;
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding voice = voices->sums[v];
@@ -87,7 +87,7 @@ static void join_by_owner(const ws_roster *roster, ws_voices *voices) {
         }
         if (joined[v] == count) {
             owners[count] = owner;
-            voices->sums[count++] = (ws_embedding){0};
+            voices->sums[count++] = (ws_embedding){};
         }
         ws_embedding_add(&voices->sums[joined[v]], &voice);
     }
@@ -114,7 +114,7 @@ int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t c
     for (size_t v = 0; v < voices->count; v++) {
         shares[v] = fmin(1, voices->sums[v].voice_s / whole.voice_s);
         is_sure[v] = voices->count > 1 &&
-                     guess_at(roster, &voices->sums[v], shares[v], 1, NULL).score.probability >
+                     guess_at(roster, &voices->sums[v], shares[v], 1, nullptr).score.probability >
                          WS_SURE_PROBABILITY;
         sure_count += is_sure[v];
     }

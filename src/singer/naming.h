@@ -6,7 +6,7 @@
 #include "singer/voices.h"
 
 /* The probability that a name needs, unless the user asks for another. */
-#define WS_SURE_PROBABILITY 0.87
+constexpr double WS_SURE_PROBABILITY = 0.87;
 
 /* The enrolled singers, as unit embeddings. */
 typedef struct {
@@ -16,7 +16,8 @@ typedef struct {
 } ws_roster;
 
 /* With `count` singers, all zero. Release it with free. */
-int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error);
+[[nodiscard]] int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster,
+                                ws_error *error);
 
 /* The likeliest singer of some voice. */
 typedef struct {
@@ -32,9 +33,10 @@ typedef struct {
     ws_guess guesses[WS_MAX_VOICES];
 } ws_naming;
 
-/* `scores`, which may be NULL, takes one for each singer. Free `voices.labels` also after a
+/* `scores`, which may be null, takes one for each singer. Free `voices.labels` also after a
  * failure. */
-int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t cell_count,
-                   ws_naming *naming, ws_score *scores, ws_error *error);
+[[nodiscard]] int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells,
+                                 size_t cell_count, ws_naming *naming, ws_score *scores,
+                                 ws_error *error);
 
 #endif

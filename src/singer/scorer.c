@@ -16,8 +16,8 @@ enum {
 };
 
 /* As in training/calibration.py. */
-static const float COSINE_LIMIT = 0.99F;
-static const double USUAL_CLARITY_GAP = 0.25;
+constexpr float COSINE_LIMIT = 0.99F;
+constexpr double USUAL_CLARITY_GAP = 0.25;
 
 int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error) {
     *scorer = (ws_scorer){.dsp = ws_dsp_kernels_for(ws_isa_best())};
@@ -29,7 +29,7 @@ int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error) {
 
 void ws_scorer_close(ws_scorer *scorer) {
     ws_network_free(scorer->network);
-    *scorer = (ws_scorer){0};
+    *scorer = (ws_scorer){};
 }
 
 /* From 1, for no voice, to 0 for plenty. */

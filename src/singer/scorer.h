@@ -13,7 +13,7 @@ typedef struct {
 } ws_scorer;
 
 /* Close it also after a failure. `models` is as for ws_network_load. */
-int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error);
+[[nodiscard]] int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error);
 void ws_scorer_close(ws_scorer *scorer);
 
 /* These take embeddings from ws_embedding_unit. */

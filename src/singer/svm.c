@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Of the softmax that gives the probabilities, chosen as for ws_weigh_scores. */
-static const double SCALE = 1.8;
+constexpr double SCALE = 1.8;
 
 typedef size_t vector_maker(const ws_features *features, float *vector);
 
@@ -18,7 +18,7 @@ typedef struct {
 
 size_t ws_summarise(const ws_features *mfccs, ws_feature_set set, size_t coefficient_count,
                     float *vector) {
-    double sums[WS_FEATURE_SET_COUNT][WS_MFCC_BAND_COUNT] = {0};
+    double sums[WS_FEATURE_SET_COUNT][WS_MFCC_BAND_COUNT] = {};
     const float *previous = mfccs->values.items;
     for (size_t i = 0; i < mfccs->row_count; i++) {
         const float *row = mfccs->values.items + i * mfccs->width;
@@ -51,8 +51,8 @@ static size_t copy_row(const ws_features *features, float *vector) {
     return features->width;
 }
 
-static int fit(const ws_training_set *set, vector_maker *make_vector, void **result,
-               ws_error *error) {
+[[nodiscard]] static int fit(const ws_training_set *set, vector_maker *make_vector, void **result,
+                             ws_error *error) {
     svm_model *model = *result = calloc(1, sizeof *model);
     float *vectors = calloc(set->example_count, WS_MAX_SUMMARY_WIDTH * sizeof *vectors);
     int status = model && vectors ? 0 : ws_fail_memory(error);
@@ -68,17 +68,16 @@ static int fit(const ws_training_set *set, vector_maker *make_vector, void **res
     return status;
 }
 
-static int fit_mfccs(const ws_training_set *set, void **model, ws_error *error) {
+[[nodiscard]] static int fit_mfccs(const ws_training_set *set, void **model, ws_error *error) {
     return fit(set, summarise_mfccs, model, error);
 }
 
-static int fit_rows(const ws_training_set *set, void **model, ws_error *error) {
+[[nodiscard]] static int fit_rows(const ws_training_set *set, void **model, ws_error *error) {
     return fit(set, copy_row, model, error);
 }
 
 int ws_svm_score(const void *fitted, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error) {
-    (void)error;
+                 ws_score *scores, ws_error *) {
     const svm_model *model = fitted;
     memset(scores, 0, model->machine.singer_count * sizeof *scores);
     for (size_t i = 0; i < count; i++) {

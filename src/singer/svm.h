@@ -6,12 +6,10 @@
 #include "dsp/mfcc.h"
 #include "singer/method.h"
 
-enum {
-    WS_REPORT_MFCC_COUNT = 40,
-    WS_SVM_ROW_WIDTH =
-        WS_MFCC_BAND_COUNT - 1, /* all there are, for the experiment on their number */
-    WS_MAX_SUMMARY_WIDTH = 3 * WS_SVM_ROW_WIDTH
-};
+constexpr int WS_REPORT_MFCC_COUNT = 40;
+constexpr int WS_SVM_ROW_WIDTH =
+    WS_MFCC_BAND_COUNT - 1; /* all there are, for the experiment on their number */
+constexpr int WS_MAX_SUMMARY_WIDTH = 3 * WS_SVM_ROW_WIDTH;
 
 /* Which statistics of each coefficient make a recording's vector. Each adds to the one before. */
 typedef enum {
@@ -31,8 +29,8 @@ extern const ws_method ws_method_svm;
 extern const ws_method ws_method_svm_of_rows;
 
 /* The `score` and `free` of both. */
-int ws_svm_score(const void *fitted, const ws_features *const *recordings, size_t count,
-                 ws_score *scores, ws_error *error);
+[[nodiscard]] int ws_svm_score(const void *fitted, const ws_features *const *recordings,
+                               size_t count, ws_score *scores, ws_error *error);
 void ws_svm_free(void *fitted);
 
 #endif

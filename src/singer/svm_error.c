@@ -12,10 +12,8 @@
 #include <math.h>
 
 /* The sound is heard twice, so it is held in memory, and only its start is. */
-enum {
-    BLOCK_SIZE = WS_SAMPLE_RATE,
-    MOST_SAMPLES = 600 * WS_SAMPLE_RATE
-};
+constexpr int BLOCK_SIZE = WS_SAMPLE_RATE;
+constexpr int MOST_SAMPLES = 600 * WS_SAMPLE_RATE;
 
 typedef struct {
     ws_transcriber transcriber;
@@ -24,7 +22,7 @@ typedef struct {
     bool requires_tune;
 } error_state;
 
-static int load(ws_listener *listener, const char *models, ws_error *error) {
+[[nodiscard]] static int load(ws_listener *listener, const char *models, ws_error *error) {
     error_state *own = listener->describer_state = calloc(1, sizeof *own);
     return own ? ws_transcriber_open(&own->transcriber, models, error) : ws_fail_memory(error);
 }
@@ -43,7 +41,7 @@ static void unload(void *state) {
 int ws_svm_error_add_tune(const ws_listener *listener, const char *name, const ws_notes *notes,
                           ws_error *error) {
     error_state *own = listener->describer_state;
-    WS_TRY(ws_array_append(&own->tunes, NULL, 1, error));
+    WS_TRY(ws_array_append(&own->tunes, nullptr, 1, error));
     ws_notes *copy = &own->tunes.items[own->tunes.count - 1];
     WS_TRY(ws_array_append(copy, notes->items, notes->count, error));
     /* A tune from a recording has fractional pitches, and the error model takes written ones. */
@@ -76,9 +74,10 @@ void ws_svm_error_set_errors(ws_features *features, const ws_error_model *model)
     }
 }
 
-static int find_tune(const error_state *own, ws_performance *performance, ws_error *error) {
-    const ws_hum hum = {&performance->heard.pitch, &performance->heard.notes, NULL};
-    ws_tune_matches matches = {0};
+[[nodiscard]] static int find_tune(const error_state *own, ws_performance *performance,
+                                   ws_error *error) {
+    const ws_hum hum = {&performance->heard.pitch, &performance->heard.notes, nullptr};
+    ws_tune_matches matches = {};
     int status = ws_tune_index_search(&own->index, &hum, 1, &matches, error);
     if (!status && matches.count) {
         const ws_notes *tune = &own->tunes.items[matches.items[0].tune];
@@ -88,10 +87,12 @@ static int find_tune(const error_state *own, ws_performance *performance, ws_err
     return status;
 }
 
-static int judge(const error_state *own, const ws_input *sound, ws_performance *performance,
-                 ws_features *features, ws_error *error) {
+[[nodiscard]] static int judge(const error_state *own, const ws_input *sound,
+                               ws_performance *performance, ws_features *features,
+                               ws_error *error) {
     if (sound->score) {
-        WS_TRY(ws_score_read(&(ws_input){.name = sound->score}, NULL, &performance->score, error));
+        WS_TRY(
+            ws_score_read(&(ws_input){.name = sound->score}, nullptr, &performance->score, error));
     } else if (!own->tunes.count) {
         return !own->requires_tune ? 0
                                    : ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -103,7 +104,7 @@ static int judge(const error_state *own, const ws_input *sound, ws_performance *
     WS_TRY(sound->score ? 0 : find_tune(own, performance, error));
     WS_TRY(ws_performance_judge(performance, WS_CLUSTERING_ALIGNED, false, error));
     if (ws_performance_follows_score(performance)) {
-        ws_error_model model = {0};
+        ws_error_model model = {};
         ws_error_model_add(&model, &performance->intonation);
         ws_svm_error_set_errors(features, &model);
     }
@@ -111,11 +112,11 @@ static int judge(const error_state *own, const ws_input *sound, ws_performance *
 }
 
 /* Makes the one row, with its errors unknown. */
-static int summarise(const ws_listener *listener, const ws_input *sound, ws_features *features,
-                     ws_error *error) {
+[[nodiscard]] static int summarise(const ws_listener *listener, const ws_input *sound,
+                                   ws_features *features, ws_error *error) {
     const ws_listener plain = {listener->separator, &ws_mfcc_describer,
                                .coefficient_count = WS_REPORT_MFCC_COUNT};
-    WS_TRY(ws_listen(&plain, sound, features, NULL, error));
+    WS_TRY(ws_listen(&plain, sound, features, nullptr, error));
     if (!features->row_count) {
         return 0;
     }
@@ -130,7 +131,7 @@ static int summarise(const ws_listener *listener, const ws_input *sound, ws_feat
     return ws_array_append(&features->values, vector, width, error);
 }
 
-static int read_start(ws_reader *reader, ws_floats *samples, ws_error *error) {
+[[nodiscard]] static int read_start(ws_reader *reader, ws_floats *samples, ws_error *error) {
     for (size_t count = BLOCK_SIZE; count == BLOCK_SIZE;) {
         WS_TRY(ws_array_reserve(samples, BLOCK_SIZE, error));
         WS_TRY(ws_reader_read(reader, samples->items + samples->count, BLOCK_SIZE, &count, error));
@@ -139,10 +140,10 @@ static int read_start(ws_reader *reader, ws_floats *samples, ws_error *error) {
     return 0;
 }
 
-static int describe(const ws_listener *listener, ws_reader *reader, ws_features *features,
-                    ws_error *error) {
-    ws_floats samples = {0};
-    ws_performance performance = {0};
+[[nodiscard]] static int describe(const ws_listener *listener, ws_reader *reader,
+                                  ws_features *features, ws_error *error) {
+    ws_floats samples = {};
+    ws_performance performance = {};
     int status = read_start(reader, &samples, error);
     const ws_reader_info *info = ws_reader_about(reader);
     ws_input sound = ws_input_from_samples(info->name, samples.items, samples.count);
@@ -156,7 +157,7 @@ static int describe(const ws_listener *listener, ws_reader *reader, ws_features 
     return status;
 }
 
-static int fit(const ws_training_set *set, void **model, ws_error *error) {
+[[nodiscard]] static int fit(const ws_training_set *set, void **model, ws_error *error) {
     for (size_t i = 0; i < set->example_count * WS_RANGE_COUNT; i++) {
         if (!isnan(errors_of(set->examples[i / WS_RANGE_COUNT].features)[i % WS_RANGE_COUNT])) {
             return ws_method_svm_of_rows.fit(set, model, error);

@@ -15,9 +15,9 @@ static inline bool ws_listens_for_errors(const ws_listener *listener) {
 
 /* These are for such a listener, and not while threads share it. Add any tunes, and prepare them
  * before it listens. */
-int ws_svm_error_add_tune(const ws_listener *listener, const char *name, const ws_notes *notes,
-                          ws_error *error);
-int ws_svm_error_prepare_tunes(const ws_listener *listener, ws_error *error);
+[[nodiscard]] int ws_svm_error_add_tune(const ws_listener *listener, const char *name,
+                                        const ws_notes *notes, ws_error *error);
+[[nodiscard]] int ws_svm_error_prepare_tunes(const ws_listener *listener, ws_error *error);
 /* From now on, singing with no score fails if there are no tunes either. Until then its errors are
  * unknown. */
 void ws_svm_error_require_tune(const ws_listener *listener);

@@ -7,16 +7,14 @@
 
 #include <math.h>
 
-static const double WRONG_TAG_ODDS = 0.1;
+constexpr double WRONG_TAG_ODDS = 0.1;
 /* Of an act's tracks, the share that only one other track may sound like. */
-static const double SECOND_SINGER_SHARE = 0.2;
+constexpr double SECOND_SINGER_SHARE = 0.2;
 /* A tag with this much support is not held against every other artist, which would take time in
  * proportion to tracks times artists. */
-static const double SURE_EVIDENCE = 6;
-enum {
-    ROUND_COUNT = 2,
-    MAX_PEERS = 200
-};
+constexpr double SURE_EVIDENCE = 6;
+constexpr int ROUND_COUNT = 2;
+constexpr int MAX_PEERS = 200;
 
 typedef struct {
     ws_embedding sum, unit;
@@ -52,7 +50,7 @@ static void gather(check *own, size_t count) {
 /* The likelihood of a voice if its tag is right, over that if a stranger sings. */
 static double support(const check *own, size_t index) {
     const ws_embedding *voice = &own->voices[index].voice;
-    ws_embedding others = {0};
+    ws_embedding others = {};
     double one_by_one = 0;
     size_t peer_count = 0;
     for (size_t i = own->artists[own->voices[index].artist].last;

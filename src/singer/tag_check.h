@@ -16,7 +16,8 @@ typedef struct {
 } ws_tag_doubt;
 
 /* Fills a doubt for each voice. */
-int ws_check_tags(const ws_scorer *scorer, const ws_tagged_voice *voices, size_t count,
-                  size_t artist_count, ws_tag_doubt *doubts, ws_error *error);
+[[nodiscard]] int ws_check_tags(const ws_scorer *scorer, const ws_tagged_voice *voices,
+                                size_t count, size_t artist_count, ws_tag_doubt *doubts,
+                                ws_error *error);
 
 #endif

@@ -3,19 +3,17 @@
 #include <libavutil/intreadwrite.h>
 #include <math.h>
 
-enum {
-    CLARITY_AT = 4,
-    VALUES_AT = 5,
-    VOICE_SIZE = VALUES_AT + WS_EMBEDDING_SIZE,
-    SEGMENT_SIZE = 9
-};
+constexpr int CLARITY_AT = 4;
+constexpr int VALUES_AT = 5;
+constexpr int VOICE_SIZE = VALUES_AT + WS_EMBEDDING_SIZE;
+constexpr int SEGMENT_SIZE = 9;
 
 static uint32_t frames_in(double seconds) {
     return (uint32_t)lround(seconds / WS_VOICE_HOP_S);
 }
 
-static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice, ws_bytes *bytes,
-                        ws_error *error) {
+[[nodiscard]] static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice,
+                                      ws_bytes *bytes, ws_error *error) {
     unsigned char packed[VOICE_SIZE];
     AV_WL32(packed, frames_in(voice->voice_s));
     packed[CLARITY_AT] = (unsigned char)lround(UINT8_MAX * ws_embedding_clarity(voice));
@@ -29,8 +27,8 @@ static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice, ws_b
 
 int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
                     ws_bytes *voices, ws_bytes *segments, ws_error *error) {
-    ws_voices found = {0};
-    ws_segments stretches = {0};
+    ws_voices found = {};
+    ws_segments stretches = {};
     int status = ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
     status = status ? status
                     : ws_segments_find(cells, found.labels.items, cell_count, &stretches, error);
@@ -91,7 +89,7 @@ int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws
 }
 
 ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
-    ws_embedding pool = {0};
+    ws_embedding pool = {};
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding *voice = &voices->items[v];
         if (bits >> v & 1) {
@@ -133,7 +131,7 @@ ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voice
 
 int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
                   ws_embedding *lead, ws_error *error) {
-    ws_voices found = {0};
+    ws_voices found = {};
     const int status =
         ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
     free(found.labels.items);

@@ -9,13 +9,12 @@
 
 #include "singer/voices.h"
 
-enum {
-    WS_TRACK_MAX_VOICES = 8
-};
+constexpr int WS_TRACK_MAX_VOICES = 8;
 
 /* Appends to both. */
-int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
-                    ws_bytes *voices, ws_bytes *segments, ws_error *error);
+[[nodiscard]] int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells,
+                                  size_t cell_count, ws_bytes *voices, ws_bytes *segments,
+                                  ws_error *error);
 
 typedef struct {
     size_t count;
@@ -23,11 +22,11 @@ typedef struct {
 } ws_track_voices;
 
 /* False if the bytes are not a track's voices. */
-bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t size,
-                            ws_track_voices *voices);
+[[nodiscard]] bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t size,
+                                          ws_track_voices *voices);
 /* Appends the stretches of the voices whose bits are set in `wanted`, joined where they touch. */
-int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws_segments *segments,
-                             ws_error *error);
+[[nodiscard]] int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted,
+                                           ws_segments *segments, ws_error *error);
 
 /* The voices whose bits are set, weighted by their time, at unit length. */
 ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits);
@@ -40,7 +39,7 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
 /* Whoever sings most, at unit length: the largest voice, with those that may be the same. */
 ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices);
 /* The same for a recording that is not indexed. It has at least one cell. */
-int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
-                  ws_embedding *lead, ws_error *error);
+[[nodiscard]] int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells,
+                                size_t cell_count, ws_embedding *lead, ws_error *error);
 
 #endif

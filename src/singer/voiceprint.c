@@ -5,6 +5,7 @@
 #include "voice/timbre.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
 enum {
@@ -54,14 +55,14 @@ double ws_embedding_clarity(const ws_embedding *embedding) {
 
 /* Summed in lanes, which the compiler may not do unasked. */
 static float energy_of(const float *values) {
-    float lanes[16] = {0};
-    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i += WS_COUNT(lanes)) {
-        for (size_t lane = 0; lane < WS_COUNT(lanes); lane++) {
+    float lanes[16] = {};
+    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i += countof(lanes)) {
+        for (size_t lane = 0; lane < countof(lanes); lane++) {
             lanes[lane] += values[i + lane] * values[i + lane];
         }
     }
     float energy = 0;
-    for (size_t lane = 0; lane < WS_COUNT(lanes); lane++) {
+    for (size_t lane = 0; lane < countof(lanes); lane++) {
         energy += lanes[lane];
     }
     return energy;
@@ -82,14 +83,14 @@ ws_embedding ws_embedding_unit(const ws_embedding *embedding) {
 }
 
 ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count) {
-    ws_embedding sum = {0};
+    ws_embedding sum = {};
     for (size_t i = 0; i < count; i++) {
         ws_embedding_add(&sum, &cells[i].embedding);
     }
     return sum;
 }
 
-static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
+[[nodiscard]] static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
     static const ws_port wanted[PORT_COUNT] = {
         {"spectrum1", WS_LAYER_INPUT, 2 * WS_TIMBRE_BANDS},
         {"line1", WS_LAYER_INPUT, WS_TIMBRE_LINE_SIZE},
@@ -106,7 +107,8 @@ int ws_embedder_check(const ws_network *network, ws_error *error) {
     return find_ports(network, ports, error);
 }
 
-static int prepare(ws_embedder *embedder, const ws_network *network, ws_error *error) {
+[[nodiscard]] static int prepare(ws_embedder *embedder, const ws_network *network,
+                                 ws_error *error) {
     WS_TRY(find_ports(network, embedder->ports, error));
     WS_TRY(ws_pass_new(network, &embedder->ports[EMBEDDING], 2, &embedder->pass, error));
     WS_TRY(ws_timbre_meter_open(&embedder->meter, error));
@@ -161,7 +163,7 @@ static void widen_cells(ws_embedder *embedder) {
     print->count = (size_t)(last - print->items) + 1;
 }
 
-static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *error) {
+[[nodiscard]] static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *error) {
     ws_voiceprint *print = embedder->print;
     for (size_t i = ready.first; i < ready.end; i++) {
         const step when = embedder->ring[i % embedder->ring_size];
@@ -183,7 +185,7 @@ static int add_to_cells(ws_embedder *embedder, ws_pass_span ready, ws_error *err
     return 0;
 }
 
-static int run_waiting(ws_embedder *embedder, ws_error *error) {
+[[nodiscard]] static int run_waiting(ws_embedder *embedder, ws_error *error) {
     const size_t step_count = embedder->frame_count / STEP_FRAMES;
     return add_to_cells(embedder, ws_pass_run(embedder->pass, step_count), error);
 }

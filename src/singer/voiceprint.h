@@ -7,11 +7,9 @@
 #include "nn/network.h"
 #include "voice/frame.h"
 
-enum {
-    WS_EMBEDDING_SIZE = 512,
-    /* Three hours of voice. A print that reaches this joins its cells into ones twice as long. */
-    WS_MOST_CELLS = 22000
-};
+constexpr int WS_EMBEDDING_SIZE = 512;
+/* Three hours of voice. A print that reaches this joins its cells into ones twice as long. */
+constexpr int WS_MOST_CELLS = 22000;
 
 /* A sum of the network's vectors, and how much voice went into it. */
 typedef struct {
@@ -50,15 +48,16 @@ ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count);
 typedef struct ws_embedder ws_embedder;
 
 /* Checks that a network is an embedding network. */
-int ws_embedder_check(const ws_network *network, ws_error *error);
+[[nodiscard]] int ws_embedder_check(const ws_network *network, ws_error *error);
 
 /* Appends to `print` as frames come. */
-int ws_embedder_new(const ws_network *network, ws_voiceprint *print, ws_embedder **embedder,
-                    ws_error *error);
+[[nodiscard]] int ws_embedder_new(const ws_network *network, ws_voiceprint *print,
+                                  ws_embedder **embedder, ws_error *error);
 void ws_embedder_free(ws_embedder *embedder);
 /* Takes every frame, the voiced ones with their masks. */
-int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame, ws_error *error);
+[[nodiscard]] int ws_embedder_take(ws_embedder *embedder, const ws_voice_frame *frame,
+                                   ws_error *error);
 /* Completes the print, and starts afresh. */
-int ws_embedder_finish(ws_embedder *embedder, ws_error *error);
+[[nodiscard]] int ws_embedder_finish(ws_embedder *embedder, ws_error *error);
 
 #endif

@@ -9,20 +9,18 @@
 
 /* Chosen on singers who take turns over a band. Finer voices help a timeline, and cost a search a
  * little. */
-static const double CHUNK_S = 2;
-static const double CHUNK_EVIDENCE = 1.4;
-static const double JOIN_EVIDENCE = 4;
-static const double SWITCH_COST = 0.3;  /* in seconds of voice */
-static const double BREATH_SHARE = 0.5; /* of that, after a breath */
-static const double LEAST_VOICE_S = 4;
+constexpr double CHUNK_S = 2;
+constexpr double CHUNK_EVIDENCE = 1.4;
+constexpr double JOIN_EVIDENCE = 4;
+constexpr double SWITCH_COST = 0.3;  /* in seconds of voice */
+constexpr double BREATH_SHARE = 0.5; /* of that, after a breath */
+constexpr double LEAST_VOICE_S = 4;
 /* Bounds the clustering's time, which grows with its square. */
-static const double MAX_CHUNKS = 1500;
-enum {
-    PASS_COUNT = 3,
-    BREATH_FRAMES = 12
-};
+constexpr double MAX_CHUNKS = 1500;
+constexpr int PASS_COUNT = 3;
+constexpr int BREATH_FRAMES = 12;
 
-static const double LEAST_SEGMENT_S = 0.3; /* of voice */
+constexpr double LEAST_SEGMENT_S = 0.3; /* of voice */
 
 typedef WS_ARRAY(ws_embedding) embeddings;
 
@@ -43,11 +41,11 @@ static void keep_largest(ws_embedding *sums, size_t count, size_t limit, ws_voic
     memmove(voices->sums, sums, voices->count * sizeof *sums);
 }
 
-static int cut_chunks(const ws_voice_cell *cells, size_t count, double chunk_s, embeddings *chunks,
-                      ws_error *error) {
+[[nodiscard]] static int cut_chunks(const ws_voice_cell *cells, size_t count, double chunk_s,
+                                    embeddings *chunks, ws_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (!chunks->count || chunks->items[chunks->count - 1].voice_s >= chunk_s) {
-            WS_TRY(ws_array_append(chunks, NULL, 1, error));
+            WS_TRY(ws_array_append(chunks, nullptr, 1, error));
         }
         ws_embedding_add(&chunks->items[chunks->count - 1], &cells[i].embedding);
     }
@@ -55,8 +53,8 @@ static int cut_chunks(const ws_voice_cell *cells, size_t count, double chunk_s, 
 }
 
 /* Sums the chunks of each cluster, in place, and keeps the largest. */
-static int cluster(embeddings *chunks, float least_cosine, size_t limit, ws_voices *voices,
-                   ws_error *error) {
+[[nodiscard]] static int cluster(embeddings *chunks, float least_cosine, size_t limit,
+                                 ws_voices *voices, ws_error *error) {
     size_t *groups = calloc(chunks->count + 1, sizeof *groups);
     int status = groups ? ws_link_average(chunks->items, chunks->count, least_cosine, groups, error)
                         : ws_fail_memory(error);
@@ -88,7 +86,7 @@ static size_t best_of(const double *totals, size_t count) {
 static void deal(const ws_scorer *scorer, const ws_voice_cell *cells, size_t count, double cost,
                  uint64_t *stays, ws_voices *voices) {
     unsigned char *labels = voices->labels.items;
-    double totals[WS_MAX_VOICES] = {0};
+    double totals[WS_MAX_VOICES] = {};
     for (size_t v = 0; v < voices->count; v++) {
         voices->sums[v] = ws_embedding_unit(&voices->sums[v]);
     }
@@ -115,7 +113,7 @@ static void deal(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cou
 /* Joins the two voices that are likeliest to be one, if they are likely enough. */
 static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
     double most = JOIN_EVIDENCE;
-    size_t pair[2] = {0};
+    size_t pair[2] = {};
     for (size_t a = 0; a < voices->count; a++) {
         const ws_embedding first = ws_embedding_unit(&voices->sums[a]);
         for (size_t b = a + 1; b < voices->count; b++) {
@@ -137,7 +135,7 @@ static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
 
 /* Puts the voices in order of size, and drops those that were dealt nothing. */
 static void sort_voices(const ws_voice_cell *cells, size_t count, ws_voices *voices) {
-    unsigned char ranks[WS_MAX_VOICES] = {0};
+    unsigned char ranks[WS_MAX_VOICES] = {};
     size_t kept = 0;
     for (size_t v = 0; v < voices->count; v++) {
         const float own_s = voices->sums[v].voice_s;
@@ -155,8 +153,8 @@ static void sort_voices(const ws_voice_cell *cells, size_t count, ws_voices *voi
     }
 }
 
-static int refine(const ws_scorer *scorer, const ws_voice_cell *cells, size_t count,
-                  ws_voices *voices, ws_error *error) {
+[[nodiscard]] static int refine(const ws_scorer *scorer, const ws_voice_cell *cells, size_t count,
+                                ws_voices *voices, ws_error *error) {
     uint64_t *stays = calloc(count, sizeof *stays);
     if (!stays) {
         return ws_fail_memory(error);
@@ -184,12 +182,12 @@ int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t c
     if (!cell_count) {
         return 0;
     }
-    WS_TRY(ws_array_append(&voices->labels, NULL, cell_count, error));
+    WS_TRY(ws_array_append(&voices->labels, nullptr, cell_count, error));
     const ws_embedding whole = ws_cells_sum(cells, cell_count);
     const double chunk_s = fmax(CHUNK_S, whole.voice_s / MAX_CHUNKS);
     const float least_cosine =
         ws_cosine_for(scorer, CHUNK_EVIDENCE, chunk_s, ws_embedding_clarity(&whole));
-    embeddings chunks = {0};
+    embeddings chunks = {};
     int status = cut_chunks(cells, cell_count, chunk_s, &chunks, error);
     status = status ? status : cluster(&chunks, least_cosine, limit, voices, error);
     free(chunks.items);

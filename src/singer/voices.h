@@ -4,13 +4,11 @@
 
 #include "singer/scorer.h"
 
-enum {
-    WS_MAX_VOICES = 48
-};
+constexpr int WS_MAX_VOICES = 48;
 
 /* A voice is pooled with a singer's others only above this, or a stranger would get the name. */
-#define WS_POOLING_EVIDENCE 0.0
-#define WS_LONGEST_BREATH_S 1.5
+constexpr double WS_POOLING_EVIDENCE = 0.0;
+constexpr double WS_LONGEST_BREATH_S = 1.5;
 
 /* Starts zeroed. One singer may come out as more than one voice, as in a verse and a chorus. */
 typedef struct {
@@ -21,8 +19,9 @@ typedef struct {
 
 /* Finds at most `limit` voices, and at least one if there are cells. Free `labels` also after a
  * failure. */
-int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
-                   size_t limit, ws_voices *voices, ws_error *error);
+[[nodiscard]] int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells,
+                                 size_t cell_count, size_t limit, ws_voices *voices,
+                                 ws_error *error);
 
 typedef struct {
     double start_s, end_s;
@@ -32,7 +31,7 @@ typedef struct {
 typedef WS_ARRAY(ws_segment) ws_segments;
 
 /* Appends the stretches of cells that have one label. A breath does not end one. */
-int ws_segments_find(const ws_voice_cell *cells, const unsigned char *labels, size_t cell_count,
-                     ws_segments *segments, ws_error *error);
+[[nodiscard]] int ws_segments_find(const ws_voice_cell *cells, const unsigned char *labels,
+                                   size_t cell_count, ws_segments *segments, ws_error *error);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     bool is_outdone;
 } merge;
 
-static int insert_row(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int insert_row(void *context, sqlite3_stmt *row, ws_error *error) {
     merge *own = context;
     sqlite3_reset(own->insert);
     for (int i = 0; i < sqlite3_column_count(row); i++) {
@@ -37,18 +37,18 @@ static int insert_row(void *context, sqlite3_stmt *row, ws_error *error) {
     return 0;
 }
 
-/* Runs `insert` here for each row of `select` there. `count` may be NULL. */
-static int copy(merge *own, ws_store *other, const char *select, const char *insert, int64_t *count,
-                ws_error *error) {
+/* Runs `insert` here for each row of `select` there. `count` may be null. */
+[[nodiscard]] static int copy(merge *own, ws_store *other, const char *select, const char *insert,
+                              int64_t *count, ws_error *error) {
     const int result =
-        sqlite3_prepare_v2(ws_store_connection(own->store), insert, -1, &own->insert, NULL);
+        sqlite3_prepare_v2(ws_store_connection(own->store), insert, -1, &own->insert, nullptr);
     WS_TRY(ws_sql_check(own->store, result, error));
     const int last_old = sqlite3_bind_parameter_index(own->insert, ":last_old_recording");
     if (last_old) {
         sqlite3_bind_int64(own->insert, last_old, own->last_old_recording);
     }
     own->count = 0;
-    const int status = ws_sql_each(other, select, NULL, insert_row, own, error);
+    const int status = ws_sql_each(other, select, nullptr, insert_row, own, error);
     sqlite3_finalize(own->insert);
     if (count) {
         *count = own->count;
@@ -56,12 +56,13 @@ static int copy(merge *own, ws_store *other, const char *select, const char *ins
     return status;
 }
 
-static int trim_singer(void *store, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int trim_singer(void *store, sqlite3_stmt *row, ws_error *error) {
     return ws_store_trim_audio(store, sqlite3_column_int64(row, 0), error);
 }
 
-static int merge_singers(merge *own, ws_store *other, ws_merged *merged, ws_error *error) {
-    WS_TRY(ws_sql_integer(own->store, "SELECT max(id) FROM recordings", NULL,
+[[nodiscard]] static int merge_singers(merge *own, ws_store *other, ws_merged *merged,
+                                       ws_error *error) {
+    WS_TRY(ws_sql_integer(own->store, "SELECT max(id) FROM recordings", nullptr,
                           &own->last_old_recording, error));
     WS_TRY(copy(own, other, "SELECT name, folded_name FROM singers",
                 "INSERT OR IGNORE INTO singers (name, folded_name) VALUES (?, ?)", &merged->singers,
@@ -78,22 +79,21 @@ static int merge_singers(merge *own, ws_store *other, ws_merged *merged, ws_erro
                 " FROM audio" OF_RECORDINGS,
                 "INSERT INTO audio (recording_id, first_sample, sample_count, rank, peak, flac)"
                 " SELECT id, ?3, ?4, ?5, ?6, ?7" IF_NEW,
-                NULL, error));
+                nullptr, error));
     WS_TRY(copy(own, other,
                 "SELECT folded_name, content_hash, weights_id, embedding"
                 " FROM embeddings" OF_RECORDINGS,
-                "INSERT INTO embeddings SELECT id, ?3, ?4" IF_NEW, NULL, error));
+                "INSERT INTO embeddings SELECT id, ?3, ?4" IF_NEW, nullptr, error));
     WS_TRY(copy(own, other,
                 "SELECT folded_name, content_hash, written_midi, sung_midi, miss_in_key"
                 " FROM note_errors" OF_RECORDINGS,
-                "INSERT INTO note_errors SELECT id, ?3, ?4, ?5" IF_NEW, NULL, error));
+                "INSERT INTO note_errors SELECT id, ?3, ?4, ?5" IF_NEW, nullptr, error));
     return ws_sql_each(own->store, "SELECT DISTINCT singer_id FROM recordings WHERE id > ?",
                        WS_SQL_VALUES(WS_SQL_INTEGER(own->last_old_recording)), trim_singer,
                        own->store, error);
 }
 
-static int compare_track(void *context, const ws_track_row *held, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int compare_track(void *context, const ws_track_row *held, ws_error *) {
     merge *own = context;
     const bool renews = strcmp(own->track->weights_id, own->weights_id) == 0 &&
                         strcmp(held->weights_id, own->weights_id) != 0;
@@ -102,7 +102,7 @@ static int compare_track(void *context, const ws_track_row *held, ws_error *erro
     return 0;
 }
 
-static int merge_track(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int merge_track(void *context, const ws_track_row *track, ws_error *error) {
     merge *own = context;
     own->track = track;
     own->is_outdone = false;
@@ -111,7 +111,8 @@ static int merge_track(void *context, const ws_track_row *track, ws_error *error
     return own->is_outdone ? 0 : ws_store_put_track(own->store, track, error);
 }
 
-static int merge_all(merge *own, ws_store *other, ws_merged *merged, ws_error *error) {
+[[nodiscard]] static int merge_all(merge *own, ws_store *other, ws_merged *merged,
+                                   ws_error *error) {
     WS_TRY(merge_singers(own, other, merged, error));
     WS_TRY(copy(own, other, "SELECT name, folded_name, content_hash, kind, notes FROM tunes",
                 "INSERT OR IGNORE INTO tunes (name, folded_name, content_hash, kind, notes)"

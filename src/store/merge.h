@@ -12,7 +12,7 @@ typedef struct {
 
 /* Takes in all of `other`, in one transaction. Of two tracks at one path, the one of the newer file
  * is kept, and then the one that was indexed with `weights_id`. */
-int ws_store_merge(ws_store *store, ws_store *other, const char *weights_id, ws_merged *merged,
-                   ws_error *error);
+[[nodiscard]] int ws_store_merge(ws_store *store, ws_store *other, const char *weights_id,
+                                 ws_merged *merged, ws_error *error);
 
 #endif

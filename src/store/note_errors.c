@@ -24,8 +24,7 @@ int ws_store_put_note_errors(ws_store *store, int64_t recording_id, const ws_int
     return 0;
 }
 
-static int read_note(void *model, sqlite3_stmt *row, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int read_note(void *model, sqlite3_stmt *row, ws_error *) {
     ws_error_model_add_note(model, sqlite3_column_int(row, 0), sqlite3_column_double(row, 1),
                             sqlite3_column_double(row, 2));
     return 0;
@@ -33,7 +32,7 @@ static int read_note(void *model, sqlite3_stmt *row, ws_error *error) {
 
 int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *model,
                            ws_error *error) {
-    *model = (ws_error_model){0};
+    *model = (ws_error_model){};
     return ws_sql_each(store,
                        "SELECT written_midi, sung_midi, miss_in_key FROM note_errors"
                        " JOIN recordings ON recordings.id = recording_id"
@@ -43,7 +42,7 @@ int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *
 
 int ws_store_recording_errors(ws_store *store, int64_t recording_id, ws_error_model *model,
                               ws_error *error) {
-    *model = (ws_error_model){0};
+    *model = (ws_error_model){};
     return ws_sql_each(
         store,
         "SELECT written_midi, sung_midi, miss_in_key FROM note_errors WHERE recording_id = ?",

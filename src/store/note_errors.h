@@ -8,15 +8,15 @@
 #include <stdint.h>
 
 /* Inside a write. Replaces those of the recording, unless `intonation` has no sung notes. */
-int ws_store_put_note_errors(ws_store *store, int64_t recording_id, const ws_intonation *intonation,
-                             ws_error *error);
+[[nodiscard]] int ws_store_put_note_errors(ws_store *store, int64_t recording_id,
+                                           const ws_intonation *intonation, ws_error *error);
 
 /* The model is empty for a name that is not there, and for a singer with no scored recording. */
-int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *model,
-                           ws_error *error);
+[[nodiscard]] int ws_store_singer_errors(ws_store *store, const char *singer, ws_error_model *model,
+                                         ws_error *error);
 
 /* The same for one recording. */
-int ws_store_recording_errors(ws_store *store, int64_t recording_id, ws_error_model *model,
-                              ws_error *error);
+[[nodiscard]] int ws_store_recording_errors(ws_store *store, int64_t recording_id,
+                                            ws_error_model *model, ws_error *error);
 
 #endif

@@ -54,7 +54,7 @@ typedef struct {
     void *context;
 } visitor;
 
-static int read_enrolled(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_enrolled(void *context, sqlite3_stmt *row, ws_error *error) {
     const visitor *to = context;
     ws_enrolled_row enrolled = {.id = sqlite3_column_int64(row, 0),
                                 .singer_id = sqlite3_column_int64(row, 2),
@@ -95,7 +95,7 @@ typedef struct {
     ws_pieces *pieces;
 } piece_reader;
 
-static int read_piece(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_piece(void *context, sqlite3_stmt *row, ws_error *error) {
     const piece_reader *reader = context;
     ws_pieces *pieces = reader->pieces;
     const void *flac = sqlite3_column_blob(row, 4);
@@ -140,5 +140,5 @@ int ws_store_put_embedding(ws_store *store, int64_t id, const ws_hash *content_h
 }
 
 int ws_store_data_version(ws_store *store, int64_t *version, ws_error *error) {
-    return ws_sql_integer(store, "PRAGMA data_version", NULL, version, error);
+    return ws_sql_integer(store, "PRAGMA data_version", nullptr, version, error);
 }

@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-enum {
-    MAX_NAME_SIZE = 500
-};
+constexpr int MAX_NAME_SIZE = 500;
 
 typedef struct {
     ws_singer_visit *visit_singer;
@@ -16,7 +14,7 @@ typedef struct {
     void *context;
 } visitor;
 
-static int read_singer(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_singer(void *context, sqlite3_stmt *row, ws_error *error) {
     const visitor *to = context;
     const ws_singer_row singer = {sqlite3_column_int64(row, 0), ws_sql_text(row, 1),
                                   sqlite3_column_int64(row, 2), sqlite3_column_double(row, 3)};
@@ -34,7 +32,7 @@ int ws_store_each_singer(ws_store *store, const char *name, ws_singer_visit *vis
                        &(visitor){.visit_singer = visit, .context = context}, error);
 }
 
-static int read_recording(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_recording(void *context, sqlite3_stmt *row, ws_error *error) {
     const visitor *to = context;
     const ws_recording_row recording = {.id = sqlite3_column_int64(row, 0),
                                         .source = ws_sql_text(row, 1),
@@ -58,10 +56,10 @@ int ws_store_each_recording(ws_store *store, int64_t singer_id, ws_recording_vis
 }
 
 int ws_store_count_singers(ws_store *store, int64_t *count, ws_error *error) {
-    return ws_sql_integer(store, "SELECT count(*) FROM singers", NULL, count, error);
+    return ws_sql_integer(store, "SELECT count(*) FROM singers", nullptr, count, error);
 }
 
-static int read_cached(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_cached(void *context, sqlite3_stmt *row, ws_error *error) {
     const visitor *to = context;
     ws_cached_singer singer = {sqlite3_column_int64(row, 0), ws_sql_text(row, 1),
                                .embedding = sqlite3_column_blob(row, 2)};
@@ -88,7 +86,8 @@ int ws_store_cache_singer(ws_store *store, int64_t id, const char *weights_id, c
 }
 
 /* Gives 0 if there is none. */
-static int find_singer(ws_store *store, const char *name, int64_t *id, ws_error *error) {
+[[nodiscard]] static int find_singer(ws_store *store, const char *name, int64_t *id,
+                                     ws_error *error) {
     return ws_sql_integer(store, "SELECT id FROM singers WHERE folded_name = fold(?)",
                           WS_SQL_VALUES(WS_SQL_TEXT(name)), id, error);
 }
@@ -123,8 +122,8 @@ int ws_store_add_singer(ws_store *store, const char *name, int64_t *id, ws_error
                      WS_SQL_VALUES(WS_SQL_TEXT(name)), id, error);
 }
 
-static int rename_singer(ws_store *store, const char *old_name, const char *new_name,
-                         ws_error *error) {
+[[nodiscard]] static int rename_singer(ws_store *store, const char *old_name, const char *new_name,
+                                       ws_error *error) {
     int64_t id;
     int64_t other_id;
     WS_TRY(ws_store_require_singer(store, old_name, &id, error));
@@ -163,7 +162,7 @@ int ws_store_remove_singers(ws_store *store, const char *const *names, size_t co
     /* secure_delete has zeroed the rows, but not the copies that rebalancing a page can leave in
      * its unused middle. Rebuilding the file drops those too. */
     ws_error cause;
-    status = ws_sql_run(store, "VACUUM", NULL, &cause);
+    status = ws_sql_run(store, "VACUUM", nullptr, &cause);
     return status
                ? ws_fail(error, status,
                          "the singers are removed, but traces of them may remain in the file: %s",

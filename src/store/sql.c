@@ -49,7 +49,7 @@ static int bind(sqlite3_stmt *statement, int index, const ws_sql_value *value) {
 int ws_sql_each(ws_store *store, const char *sql, const ws_sql_value *values, ws_sql_row *on_row,
                 void *context, ws_error *error) {
     sqlite3_stmt *statement;
-    int result = sqlite3_prepare_v2(ws_store_connection(store), sql, -1, &statement, NULL);
+    int result = sqlite3_prepare_v2(ws_store_connection(store), sql, -1, &statement, nullptr);
     for (int i = 0; result == SQLITE_OK && values && values[i].type; i++) {
         result = bind(statement, i + 1, &values[i]);
     }
@@ -66,11 +66,10 @@ int ws_sql_each(ws_store *store, const char *sql, const ws_sql_value *values, ws
 }
 
 int ws_sql_run(ws_store *store, const char *sql, const ws_sql_value *values, ws_error *error) {
-    return ws_sql_each(store, sql, values, NULL, NULL, error);
+    return ws_sql_each(store, sql, values, nullptr, nullptr, error);
 }
 
-static int take_integer(void *integer, sqlite3_stmt *row, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int take_integer(void *integer, sqlite3_stmt *row, ws_error *) {
     *(int64_t *)integer = sqlite3_column_int64(row, 0);
     return 0;
 }

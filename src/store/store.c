@@ -4,8 +4,8 @@
 #include "store/sql.h"
 
 #include "base/folders.h"
-#include "base/resource.h"
 #include "base/text.h"
+#include "store/embedded.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,13 +19,11 @@
 #define STAMP(id, version) STAMP_TEXT(id, version)
 #define STAMP_TEXT(id, version) "PRAGMA application_id = " #id "; PRAGMA user_version = " #version
 
-enum {
-    LOCK_WAIT_S = 120,
-    LOCK_POLL_MS = 10,
-    HEADER_SIZE = 100,
-    VERSION_AT = 60,
-    APPLICATION_ID_AT = 68
-};
+constexpr int LOCK_WAIT_S = 120;
+constexpr int LOCK_POLL_MS = 10;
+constexpr int HEADER_SIZE = 100;
+constexpr int VERSION_AT = 60;
+constexpr int APPLICATION_ID_AT = 68;
 
 struct ws_store {
     char *path;
@@ -55,11 +53,10 @@ int ws_store_choose_path(const char *given, char **path, ws_error *error) {
 static int wait_for_lock(void *context, int attempt) {
     const ws_store *store = context;
     sqlite3_sleep(LOCK_POLL_MS);
-    return attempt < LOCK_WAIT_S * 1000 / LOCK_POLL_MS && !ws_check_cancel(store->cancel, NULL);
+    return attempt < LOCK_WAIT_S * 1000 / LOCK_POLL_MS && !ws_check_cancel(store->cancel, nullptr);
 }
 
-static void fold_name(sqlite3_context *call, int count, sqlite3_value **arguments) {
-    (void)count;
+static void fold_name(sqlite3_context *call, int, sqlite3_value **arguments) {
     const unsigned char *name = sqlite3_value_text(arguments[0]);
     char *folded = ws_text_fold(name ? (const char *)name : "");
     if (folded) {
@@ -69,22 +66,22 @@ static void fold_name(sqlite3_context *call, int count, sqlite3_value **argument
     }
 }
 
-static int execute(ws_store *store, const char *sql, ws_error *error) {
-    const int result = sqlite3_exec(store->connection, sql, NULL, NULL, NULL);
+[[nodiscard]] static int execute(ws_store *store, const char *sql, ws_error *error) {
+    const int result = sqlite3_exec(store->connection, sql, nullptr, nullptr, nullptr);
     if (result == SQLITE_BUSY) {
         WS_TRY(ws_check_cancel(store->cancel, error));
     }
     return ws_sql_check(store, result, error);
 }
 
-static int fail_system(const ws_store *store, ws_error *error) {
+[[nodiscard]] static int fail_system(const ws_store *store, ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s cannot be opened: %s",
                    store->path, strerror(errno));
 }
 
 /* Comes before any SQL, with which SQLite would play a foreign file's journal or log into it. It
  * reads through SQLite, because closing a descriptor of its own would drop this process's locks. */
-static int check_header(ws_store *store, ws_error *error) {
+[[nodiscard]] static int check_header(ws_store *store, ws_error *error) {
     struct stat info;
     if (stat(store->path, &info)) {
         return fail_system(store, error);
@@ -107,23 +104,24 @@ static int check_header(ws_store *store, ws_error *error) {
     return 0;
 }
 
-static int connect_to(ws_store *store, bool is_file, ws_error *error) {
+[[nodiscard]] static int connect_to(ws_store *store, bool is_file, ws_error *error) {
     /* "./" keeps SQLite from reading a name as ":memory:" or as a URI. */
     char *name = is_file ? ws_text_format("%s%s", *store->path == '/' ? "" : "./", store->path)
                          : strdup(":memory:");
     sqlite3_close(store->connection);
-    store->connection = NULL;
+    store->connection = nullptr;
     store->exists = false;
-    const int result = name ? sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE, NULL)
-                            : SQLITE_NOMEM;
+    const int result =
+        name ? sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE, nullptr)
+             : SQLITE_NOMEM;
     free(name);
     WS_TRY(ws_sql_check(store, result, error));
     WS_TRY(is_file ? check_header(store, error) : 0);
     sqlite3_busy_handler(store->connection, wait_for_lock, store);
     WS_TRY(ws_sql_check(store,
                         sqlite3_create_function(store->connection, "fold", 1,
-                                                SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold_name,
-                                                NULL, NULL),
+                                                SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
+                                                fold_name, nullptr, nullptr),
                         error));
     return execute(store,
                    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
@@ -132,16 +130,16 @@ static int connect_to(ws_store *store, bool is_file, ws_error *error) {
 }
 
 /* A killed first write leaves a file with no tables, which is no error. */
-static int count_tables(ws_store *store, int64_t *count, ws_error *error) {
-    return ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", NULL, count, error);
+[[nodiscard]] static int count_tables(ws_store *store, int64_t *count, ws_error *error) {
+    return ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", nullptr, count, error);
 }
 
-static int create_tables(ws_store *store, ws_error *error) {
-    WS_TRY(execute(store, ws_resource_find("src/store/schema.sql", NULL), error));
+[[nodiscard]] static int create_tables(ws_store *store, ws_error *error) {
+    WS_TRY(execute(store, ws_schema_sql, error));
     return execute(store, STAMP(APPLICATION_ID, FORMAT_VERSION), error);
 }
 
-static int attach(ws_store *store, ws_error *error) {
+[[nodiscard]] static int attach(ws_store *store, ws_error *error) {
     struct stat info;
     if (stat(store->path, &info) == 0) {
         if (!S_ISREG(info.st_mode)) {
@@ -162,7 +160,7 @@ static int attach(ws_store *store, ws_error *error) {
 }
 
 int ws_store_open(const char *path, const ws_cancel *cancel, ws_store **result, ws_error *error) {
-    *result = NULL;
+    *result = nullptr;
     ws_store *store = calloc(1, sizeof *store);
     if (!store) {
         return ws_fail_memory(error);
@@ -203,7 +201,7 @@ sqlite3 *ws_store_connection(ws_store *store) {
 }
 
 /* Another process may be doing the same, so the tables are counted again under the lock. */
-static int create_file(ws_store *store, ws_error *error) {
+[[nodiscard]] static int create_file(ws_store *store, ws_error *error) {
     if (ws_make_folders_for(store->path, 0700)) {
         return fail_system(store, error);
     }
@@ -227,16 +225,16 @@ static int create_file(ws_store *store, ws_error *error) {
     return 0;
 }
 
-static int take_finding(void *store, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int take_finding(void *store, sqlite3_stmt *row, ws_error *error) {
     /* The check takes a page that there was no memory for as damaged. */
     const int cause = errno == ENOMEM ? SQLITE_NOMEM : SQLITE_CORRUPT;
     return strcmp(ws_sql_text(row, 0), "ok") == 0 ? 0 : ws_sql_check(store, cause, error);
 }
 
 /* Reading finds the damage in what it reads, but a write could make other damage worse. */
-static int check_for_damage(ws_store *store, ws_error *error) {
+[[nodiscard]] static int check_for_damage(ws_store *store, ws_error *error) {
     errno = 0;
-    WS_TRY(ws_sql_each(store, "PRAGMA quick_check(1)", NULL, take_finding, store, error));
+    WS_TRY(ws_sql_each(store, "PRAGMA quick_check(1)", nullptr, take_finding, store, error));
     store->is_checked = true;
     return 0;
 }
@@ -257,7 +255,7 @@ int ws_store_begin_read(ws_store *store, ws_error *error) {
 int ws_store_end(ws_store *store, int status, ws_error *error) {
     status = status ? status : execute(store, "COMMIT", error);
     if (status) {
-        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->connection, "ROLLBACK", nullptr, nullptr, nullptr);
     }
     return status;
 }

@@ -11,7 +11,7 @@ typedef struct {
     void *context;
 } visitor;
 
-static int read_track(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_track(void *context, sqlite3_stmt *row, ws_error *error) {
     const visitor *to = context;
     ws_track_row track = {.id = sqlite3_column_int64(row, 0),
                           .voices = sqlite3_column_blob(row, 1)};
@@ -32,14 +32,14 @@ static int read_track(void *context, sqlite3_stmt *row, ws_error *error) {
     return to->visit(to->context, &track, error);
 }
 
-static int visit_where(ws_store *store, const char *sql, ws_sql_value value, ws_track_visit *visit,
-                       void *context, ws_error *error) {
+[[nodiscard]] static int visit_where(ws_store *store, const char *sql, ws_sql_value value,
+                                     ws_track_visit *visit, void *context, ws_error *error) {
     return ws_sql_each(store, sql, WS_SQL_VALUES(value), read_track, &(visitor){visit, context},
                        error);
 }
 
 int ws_store_each_track(ws_store *store, ws_track_visit *visit, void *context, ws_error *error) {
-    return visit_where(store, SELECT_TRACKS " ORDER BY path", (ws_sql_value){0}, visit, context,
+    return visit_where(store, SELECT_TRACKS " ORDER BY path", (ws_sql_value){}, visit, context,
                        error);
 }
 
@@ -72,7 +72,7 @@ int ws_store_count_tracks(ws_store *store, const char *weights_id, int64_t *curr
     WS_TRY(ws_sql_integer(store,
                           "SELECT count(*) FROM tracks WHERE weights_id < ?1 OR weights_id > ?1",
                           WS_SQL_VALUES(WS_SQL_TEXT(weights_id)), stale, error));
-    WS_TRY(ws_sql_integer(store, "SELECT count(*) FROM tracks", NULL, current, error));
+    WS_TRY(ws_sql_integer(store, "SELECT count(*) FROM tracks", nullptr, current, error));
     *current -= *stale;
     return 0;
 }

@@ -8,13 +8,11 @@
 #include <libavutil/intreadwrite.h>
 #include <math.h>
 
-enum {
-    NOTE_SIZE = 12,
-    MAX_CENTS = 12800
-};
+constexpr int NOTE_SIZE = 12;
+constexpr int MAX_CENTS = 12800;
 
-static int insert(ws_store *store, const ws_tune_row *tune, const ws_bytes *blob, bool *is_new,
-                  ws_error *error) {
+[[nodiscard]] static int insert(ws_store *store, const ws_tune_row *tune, const ws_bytes *blob,
+                                bool *is_new, ws_error *error) {
     ws_hash hash;
     int64_t id;
     WS_TRY(ws_hash_bytes(blob->items, blob->count, &hash, error));
@@ -31,8 +29,8 @@ static int insert(ws_store *store, const ws_tune_row *tune, const ws_bytes *blob
 }
 
 int ws_store_add_tune(ws_store *store, const ws_tune_row *tune, bool *is_new, ws_error *error) {
-    ws_bytes blob = {0};
-    WS_TRY(ws_array_append(&blob, NULL, tune->notes.count * NOTE_SIZE, error));
+    ws_bytes blob = {};
+    WS_TRY(ws_array_append(&blob, nullptr, tune->notes.count * NOTE_SIZE, error));
     for (size_t i = 0; i < tune->notes.count; i++) {
         const ws_note *note = &tune->notes.items[i];
         AV_WL32(blob.items + i * NOTE_SIZE, lrint(1000 * note->onset_s));
@@ -51,7 +49,7 @@ typedef struct {
     ws_tune_row tune;
 } tune_reader;
 
-static int read_tune(void *context, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int read_tune(void *context, sqlite3_stmt *row, ws_error *error) {
     tune_reader *reader = context;
     const unsigned char *blob = sqlite3_column_blob(row, 2);
     const size_t size = (size_t)sqlite3_column_bytes(row, 2);
@@ -76,12 +74,13 @@ int ws_store_each_tune(ws_store *store, ws_tune_visit *visit, void *context, ws_
     tune_reader reader = {.store = store, .visit = visit, .context = context};
     const int status =
         ws_sql_each(store, "SELECT name, kind, notes FROM tunes ORDER BY folded_name, content_hash",
-                    NULL, read_tune, &reader, error);
+                    nullptr, read_tune, &reader, error);
     ws_array_free(&reader.tune.notes);
     return status;
 }
 
-static int require_tunes(ws_store *store, const char *const *names, size_t count, ws_error *error) {
+[[nodiscard]] static int require_tunes(ws_store *store, const char *const *names, size_t count,
+                                       ws_error *error) {
     for (size_t i = 0; i < count; i++) {
         int64_t id;
         WS_TRY(ws_sql_integer(store, "SELECT id FROM tunes WHERE folded_name = fold(?)",

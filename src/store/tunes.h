@@ -15,12 +15,15 @@ typedef struct {
 typedef int ws_tune_visit(void *context, const ws_tune_row *tune, ws_error *error);
 
 /* Inside a write. If the tune already has these notes, nothing changes and `*is_new` is false. */
-int ws_store_add_tune(ws_store *store, const ws_tune_row *tune, bool *is_new, ws_error *error);
+[[nodiscard]] int ws_store_add_tune(ws_store *store, const ws_tune_row *tune, bool *is_new,
+                                    ws_error *error);
 
 /* Every version of every tune, in order of name. */
-int ws_store_each_tune(ws_store *store, ws_tune_visit *visit, void *context, ws_error *error);
+[[nodiscard]] int ws_store_each_tune(ws_store *store, ws_tune_visit *visit, void *context,
+                                     ws_error *error);
 
 /* A whole transaction: removes every version of all of them or, if one is not there, nothing. */
-int ws_store_remove_tunes(ws_store *store, const char *const *names, size_t count, ws_error *error);
+[[nodiscard]] int ws_store_remove_tunes(ws_store *store, const char *const *names, size_t count,
+                                        ws_error *error);
 
 #endif

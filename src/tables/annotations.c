@@ -5,8 +5,8 @@
 #include <libavutil/avstring.h>
 #include <math.h>
 
-static int read_time(const ws_table *table, size_t row, int column, double *time_s,
-                     ws_error *error) {
+[[nodiscard]] static int read_time(const ws_table *table, size_t row, int column, double *time_s,
+                                   ws_error *error) {
     WS_TRY(ws_table_number(table, row, column, time_s, error));
     if (!(*time_s >= 0 && *time_s <= WS_MAX_HOURS * 3600.0)) {
         return ws_table_fail(table, row, error, "a time must be in seconds, from 0 to %d hours",
@@ -15,14 +15,15 @@ static int read_time(const ws_table *table, size_t row, int column, double *time
     return 0;
 }
 
-static int read_pitch_rows(const ws_table *table, ws_pitch_rows *rows, ws_error *error) {
+[[nodiscard]] static int read_pitch_rows(const ws_table *table, ws_pitch_rows *rows,
+                                         ws_error *error) {
     int time_column;
     int hz_column;
     WS_TRY(ws_table_column(table, "time_s", true, &time_column, error));
     WS_TRY(ws_table_column(table, "hz", true, &hz_column, error));
     double previous_s = -1;
     for (size_t row = 0; row < table->rows.count; row++) {
-        ws_pitch_row pitch = {0};
+        ws_pitch_row pitch = {};
         WS_TRY(read_time(table, row, time_column, &pitch.time_s, error));
         if (av_strcasecmp(ws_table_cell(table, row, hz_column), "nan") != 0) {
             WS_TRY(ws_table_number(table, row, hz_column, &pitch.hz, error));
@@ -56,7 +57,8 @@ static int compare_onsets(const void *a, const void *b) {
                : (first->midi > second->midi) - (first->midi < second->midi);
 }
 
-static int read_note_rows(const ws_table *table, ws_note_rows *rows, ws_error *error) {
+[[nodiscard]] static int read_note_rows(const ws_table *table, ws_note_rows *rows,
+                                        ws_error *error) {
     int onset_column;
     int offset_column;
     int midi_column;

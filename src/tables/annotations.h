@@ -20,8 +20,8 @@ typedef WS_ARRAY(ws_pitch_row) ws_pitch_rows;
 typedef WS_ARRAY(ws_note_row) ws_note_rows;
 
 /* Times must rise. An empty, negative or NaN pitch, as other tools mark silence, becomes 0. */
-int ws_pitch_file_read(const ws_input *input, ws_pitch_rows *rows, ws_error *error);
+[[nodiscard]] int ws_pitch_file_read(const ws_input *input, ws_pitch_rows *rows, ws_error *error);
 /* The notes come sorted by onset. */
-int ws_note_file_read(const ws_input *input, ws_note_rows *rows, ws_error *error);
+[[nodiscard]] int ws_note_file_read(const ws_input *input, ws_note_rows *rows, ws_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <libavutil/avstring.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,9 +24,7 @@ enum {
     COLUMN_COUNT,
 };
 
-enum {
-    MAX_ROWS = 1000000
-};
+constexpr int MAX_ROWS = 1000000;
 
 static const char *const COLUMN_NAMES[COLUMN_COUNT] = {
     "path", "accompaniment", "pitch",   "notes", "score",   "singer",
@@ -55,14 +54,15 @@ static char *resolve(const manifest_reader *reader, const char *cell) {
     return path;
 }
 
-static int read_texts(const manifest_reader *reader, size_t row, ws_input *input, ws_error *error) {
+[[nodiscard]] static int read_texts(const manifest_reader *reader, size_t row, ws_input *input,
+                                    ws_error *error) {
     const char **const targets[] = {
         [PATH] = &input->name,   [ACCOMPANIMENT] = &input->mix.accompaniment,
         [PITCH] = &input->pitch, [NOTES] = &input->notes,
         [SCORE] = &input->score, [SINGER] = &input->singer,
         [SONG] = &input->song,
     };
-    for (int column = 0; column < (int)WS_COUNT(targets); column++) {
+    for (int column = 0; column < (int)countof(targets); column++) {
         const char *cell = cell_at(reader, row, column);
         /* A path may be any bytes, but a garbled label would make a second singer. */
         if (column > SCORE && !ws_text_is_valid(cell)) {
@@ -89,8 +89,8 @@ static int read_texts(const manifest_reader *reader, size_t row, ws_input *input
     return 0;
 }
 
-static int read_channel(const manifest_reader *reader, size_t row, int column, int *channel,
-                        ws_error *error) {
+[[nodiscard]] static int read_channel(const manifest_reader *reader, size_t row, int column,
+                                      int *channel, ws_error *error) {
     const char *cell = cell_at(reader, row, column);
     if (*cell && !ws_parse_channel(cell, channel)) {
         return ws_table_fail(&reader->table, row, error,
@@ -100,7 +100,8 @@ static int read_channel(const manifest_reader *reader, size_t row, int column, i
     return 0;
 }
 
-static int read_part(const manifest_reader *reader, size_t row, ws_input *input, ws_error *error) {
+[[nodiscard]] static int read_part(const manifest_reader *reader, size_t row, ws_input *input,
+                                   ws_error *error) {
     double start_s;
     double end_s;
     WS_TRY(ws_table_number(&reader->table, row, reader->columns[START], &start_s, error));
@@ -118,7 +119,8 @@ static int read_part(const manifest_reader *reader, size_t row, ws_input *input,
                         error);
 }
 
-static int read_role(const manifest_reader *reader, size_t row, ws_input *input, ws_error *error) {
+[[nodiscard]] static int read_role(const manifest_reader *reader, size_t row, ws_input *input,
+                                   ws_error *error) {
     const char *cell = cell_at(reader, row, ROLE);
     if (av_strcasecmp(cell, "enroll") == 0 || av_strcasecmp(cell, "enrol") == 0) {
         input->role = "enroll";
@@ -131,7 +133,8 @@ static int read_role(const manifest_reader *reader, size_t row, ws_input *input,
     return 0;
 }
 
-static int read_rows(manifest_reader *reader, const ws_input *model, ws_error *error) {
+[[nodiscard]] static int read_rows(manifest_reader *reader, const ws_input *model,
+                                   ws_error *error) {
     for (int column = 0; column < COLUMN_COUNT; column++) {
         WS_TRY(ws_table_column(&reader->table, COLUMN_NAMES[column], false,
                                &reader->columns[column], error));

@@ -6,7 +6,7 @@
 
 /* Appends a copy of `model` for each row, changed by the row's cells. Paths are resolved against
  * the manifest's folder, and a role is "enroll" or "test". */
-int ws_manifest_read(const ws_input *manifest, const ws_input *model, ws_inputs *inputs,
-                     ws_error *error);
+[[nodiscard]] int ws_manifest_read(const ws_input *manifest, const ws_input *model,
+                                   ws_inputs *inputs, ws_error *error);
 
 #endif

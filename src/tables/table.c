@@ -8,9 +8,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum {
-    MAX_TITLE_LINES = 50
-};
+constexpr int MAX_TITLE_LINES = 50;
 
 typedef struct {
     ws_table *table;
@@ -70,9 +68,9 @@ static void end_cell(void *bytes, size_t size, void *context) {
         size--;
     }
     const size_t offset = table->text.count;
-    if (ws_array_push(&table->cell_offsets, (uint32_t)offset, NULL) ||
-        ws_array_append(&table->text, text, size, NULL) ||
-        ws_array_push(&table->text, '\0', NULL)) {
+    if (ws_array_push(&table->cell_offsets, (uint32_t)offset, nullptr) ||
+        ws_array_append(&table->text, text, size, nullptr) ||
+        ws_array_push(&table->text, '\0', nullptr)) {
         state->is_out_of_memory = true;
         return;
     }
@@ -88,14 +86,13 @@ static void end_cell(void *bytes, size_t size, void *context) {
     }
 }
 
-static void end_row(int terminator, void *context) {
-    (void)terminator;
+static void end_row(int, void *context) {
     parse_state *state = context;
     ws_table *table = state->table;
     if (!table->header.cell_count && state->has_key) {
         table->header = state->row;
     } else if (table->header.cell_count && state->row.cell_count) {
-        state->is_out_of_memory |= ws_array_push(&table->rows, state->row, NULL) != 0;
+        state->is_out_of_memory |= ws_array_push(&table->rows, state->row, nullptr) != 0;
     }
     table->cell_offsets.count = state->row.first_cell + state->row.cell_count;
     state->row = (ws_table_row){.first_cell = table->cell_offsets.count};
@@ -117,10 +114,11 @@ static bool must_stop(const parse_state *state) {
 }
 
 /* Fed line by line, because libcsv does not count lines. */
-static int parse(ws_table *table, const char *text, size_t size, const char *key_column,
-                 char delimiter, size_t line_limit, ws_error *error) {
+[[nodiscard]] static int parse(ws_table *table, const char *text, size_t size,
+                               const char *key_column, char delimiter, size_t line_limit,
+                               ws_error *error) {
     table->text.count = table->cell_offsets.count = table->rows.count = 0;
-    table->header = (ws_table_row){0};
+    table->header = (ws_table_row){};
     table->thousands_mark = delimiter == ';' ? '.' : ',';
     parse_state state = {.table = table, .key_column = key_column};
     struct csv_parser parser;
@@ -153,7 +151,7 @@ static int parse(ws_table *table, const char *text, size_t size, const char *key
     return 0;
 }
 
-static int check_row_lengths(const ws_table *table, ws_error *error) {
+[[nodiscard]] static int check_row_lengths(const ws_table *table, ws_error *error) {
     for (size_t row = 0; row < table->rows.count; row++) {
         const size_t count = table->rows.items[row].cell_count;
         if (count > table->header.cell_count) {
@@ -166,8 +164,8 @@ static int check_row_lengths(const ws_table *table, ws_error *error) {
     return 0;
 }
 
-static int parse_text(ws_table *table, const char *text, size_t size, const char *key_column,
-                      ws_error *error) {
+[[nodiscard]] static int parse_text(ws_table *table, const char *text, size_t size,
+                                    const char *key_column, ws_error *error) {
     if (memchr(text, '\0', size)) {
         return ws_fail(
             error, WHOSINGS_ERROR_INPUT,
@@ -198,7 +196,7 @@ static int parse_text(ws_table *table, const char *text, size_t size, const char
 
 int ws_table_read(const ws_input *input, const char *key_column, ws_table *table, ws_error *error) {
     *table = (ws_table){.name = input->name};
-    ws_bytes bytes = {0};
+    ws_bytes bytes = {};
     int status = ws_input_read_bytes(input, WS_MAX_TABLE_MIB, &bytes, error);
     if (!status) {
         status = parse_text(table, (const char *)bytes.items, bytes.count, key_column, error);

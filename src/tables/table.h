@@ -6,10 +6,8 @@
 
 #include "audio/input.h"
 
-enum {
-    WS_MAX_TABLE_MIB = 64,
-    WS_MAX_TABLE_ROWS = 5000000 /* 24 hours of pitch have 4.3 million */
-};
+constexpr int WS_MAX_TABLE_MIB = 64;
+constexpr int WS_MAX_TABLE_ROWS = 5000000; /* 24 hours of pitch have 4.3 million */
 
 typedef struct {
     size_t first_cell;
@@ -30,21 +28,23 @@ typedef struct {
 
 /* The header is the first row that has the column `key_column`. Free the table also after a
  * failure. */
-int ws_table_read(const ws_input *input, const char *key_column, ws_table *table, ws_error *error);
+[[nodiscard]] int ws_table_read(const ws_input *input, const char *key_column, ws_table *table,
+                                ws_error *error);
 void ws_table_free(ws_table *table);
 
 /* Sets `*column` to the index of the column with this name. If there is none, it fails when the
  * column is required and otherwise gives -1. Two of one name are an error. */
-int ws_table_column(const ws_table *table, const char *name, bool is_required, int *column,
-                    ws_error *error);
+[[nodiscard]] int ws_table_column(const ws_table *table, const char *name, bool is_required,
+                                  int *column, ws_error *error);
 /* "" for a cell that the row lacks, or column -1. */
 const char *ws_table_cell(const ws_table *table, size_t row, int column);
 /* Takes a decimal point or comma, unless that may set off thousands. An empty cell gives NaN. */
-int ws_table_number(const ws_table *table, size_t row, int column, double *number, ws_error *error);
+[[nodiscard]] int ws_table_number(const ws_table *table, size_t row, int column, double *number,
+                                  ws_error *error);
 
 /* Sets an error that names the file and the row's line. */
-void ws_table_blame(const ws_table *table, size_t row, ws_error *error, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+[[gnu::format(printf, 4, 5)]]
+void ws_table_blame(const ws_table *table, size_t row, ws_error *error, const char *format, ...);
 #define ws_table_fail(table, row, error, ...)                                                      \
     (ws_table_blame((table), (row), (error), __VA_ARGS__), (int)WHOSINGS_ERROR_INPUT)
 

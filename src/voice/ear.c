@@ -6,6 +6,7 @@
 #include "voice/pitch.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
 enum {
@@ -16,9 +17,7 @@ enum {
     HARMONICS,
     PORT_COUNT
 };
-enum {
-    HALF_WINDOW_FRAMES = WS_VOICE_WINDOW / 2 / WS_VOICE_HOP + 1
-};
+constexpr int HALF_WINDOW_FRAMES = WS_VOICE_WINDOW / 2 / WS_VOICE_HOP + 1;
 
 typedef ws_complex spectrum[WS_VOICE_BINS];
 
@@ -40,7 +39,7 @@ struct ws_ear {
     float window[WS_VOICE_WINDOW];
 };
 
-static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
+[[nodiscard]] static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
     static const ws_port wanted[PORT_COUNT] = {
         [PITCH] = {"posterior", WS_LAYER_SOFTMAX, WS_VOICE_PITCH_BINS},
         [VOICING] = {"voicing", WS_LAYER_OUTPUT, 1},
@@ -57,7 +56,7 @@ int ws_voice_network_load(const char *folder, ws_network **network, ws_error *er
     int status = find_ports(*network, ports, error);
     if (status) {
         ws_network_free(*network);
-        *network = NULL;
+        *network = nullptr;
     }
     return status;
 }
@@ -71,7 +70,7 @@ static void restart(ws_ear *ear) {
     memset(ear->pending, 0, sizeof ear->pending);
 }
 
-static int prepare(ws_ear *ear, const ws_network *network, ws_error *error) {
+[[nodiscard]] static int prepare(ws_ear *ear, const ws_network *network, ws_error *error) {
     WS_TRY(find_ports(network, ear->ports, error));
     size_t output_count = ear->masks ? MASK + 1 : MASK;
     WS_TRY(ws_pass_new(network, ear->ports, output_count, &ear->pass, error));
@@ -142,7 +141,7 @@ static void spread_mask(const ws_ear *ear, const float *logits, float *mask) {
     memset(mask, 0, WS_VOICE_RUMBLE_BINS * sizeof *mask);
 }
 
-static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
+[[nodiscard]] static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
     ws_pass *pass = ear->pass;
     ear->given_end = WS_MAX(ear->given_end, ready.end);
     const size_t end = WS_MIN(ready.end, ear->wanted.end);
@@ -166,11 +165,11 @@ static int emit(ws_ear *ear, ws_pass_span ready, ws_error *error) {
     return 0;
 }
 
-static int run_waiting(ws_ear *ear, ws_error *error) {
+[[nodiscard]] static int run_waiting(ws_ear *ear, ws_error *error) {
     return emit(ear, ws_pass_run(ear->pass, ear->analysed), error);
 }
 
-static int analyse(ws_ear *ear, ws_error *error) {
+[[nodiscard]] static int analyse(ws_ear *ear, ws_error *error) {
     ws_complex *kept = ear->ring[ear->analysed % ear->ring_size];
     ws_fft_forward_to(ear->fft, ear->pending + ear->start, ear->window, WS_VOICE_WINDOW, kept);
     const size_t index = ear->analysed++;
@@ -178,7 +177,7 @@ static int analyse(ws_ear *ear, ws_error *error) {
                            ws_pass_input(ear->pass, ear->ports[HARMONICS], index));
     ear->held -= WS_VOICE_HOP;
     ear->start += WS_VOICE_HOP;
-    if (ear->start + WS_VOICE_WINDOW > WS_COUNT(ear->pending)) {
+    if (ear->start + WS_VOICE_WINDOW > countof(ear->pending)) {
         memmove(ear->pending, ear->pending + ear->start, ear->held * sizeof(float));
         ear->start = 0;
     }
@@ -200,8 +199,8 @@ int ws_ear_feed(ws_ear *ear, const float *samples, size_t count, ws_error *error
 }
 
 int ws_ear_finish(ws_ear *ear, ws_error *error) {
-    static const float silence[WS_VOICE_WINDOW / 2] = {0};
-    int status = ws_ear_feed(ear, silence, WS_COUNT(silence), error);
+    static const float silence[WS_VOICE_WINDOW / 2] = {};
+    int status = ws_ear_feed(ear, silence, countof(silence), error);
     for (ws_pass_span ready;
          !status && ear->given_end < ear->wanted.end && ws_pass_drain(ear->pass, &ready);) {
         status = emit(ear, ready, error);

@@ -9,27 +9,24 @@
 
 #include <libavutil/intreadwrite.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
-enum {
-    BINS = WS_VOICE_BINS - 1,
-    GROUP = 8,
-    OCTAVE = 48,
-    PEAK_ROWS = 4 /* the widest step has under 2^PEAK_ROWS bins */
-};
+constexpr int BINS = WS_VOICE_BINS - 1;
+constexpr int GROUP = 8;
+constexpr int OCTAVE = 48;
+constexpr int PEAK_ROWS = 4; /* the widest step has under 2^PEAK_ROWS bins */
 
 /* A voice falls about 3 dB an octave above here; lifting it keeps the top within 7 bits. */
-static const float TILT_HZ = 500;
+constexpr float TILT_HZ = 500;
 /* Keeps a sudden sound's peak at most 4 dB over the reference. */
-static const float OWN_FRAME_SHARE = 0.25F;
+constexpr float OWN_FRAME_SHARE = 0.25F;
 
 /* Steps from half the pitch to 0.5, 1, 1.5, 2, 3, ... 12 times the pitch. */
 static const int LEVEL_STEPS[] = {0, 48, 76, 96, 124, 144, 159, 172, 183, 192, 200, 207, 214, 220};
 static const int STEADINESS_STEPS[] = {48, 96, 124, 144};
-enum {
-    LEVEL_COUNT = sizeof LEVEL_STEPS / sizeof *LEVEL_STEPS,
-    STEADINESS_COUNT = sizeof STEADINESS_STEPS / sizeof *STEADINESS_STEPS
-};
+constexpr int LEVEL_COUNT = countof(LEVEL_STEPS);
+constexpr int STEADINESS_COUNT = countof(STEADINESS_STEPS);
 
 static double axis_bin(double step) {
     double midi = WS_VOICE_LOWEST_MIDI + (step - OCTAVE) / WS_VOICE_STEPS_PER_SEMITONE;
@@ -123,11 +120,9 @@ static void onto_axis(const ws_voice_features *features, const uint8_t *peaks,
 
 static void lay_out_harmonics(const ws_voice_features *features, const uint8_t *levels,
                               const uint8_t *steadiness, uint8_t *harmonics) {
-    enum {
-        RUN = WS_VOICE_STEPS_PER_SEMITONE
-    };
-    uint8_t axis_levels[WS_VOICE_AXIS_STEPS] = {0};
-    uint8_t axis_steadiness[WS_VOICE_AXIS_STEPS] = {0};
+    constexpr int RUN = WS_VOICE_STEPS_PER_SEMITONE;
+    uint8_t axis_levels[WS_VOICE_AXIS_STEPS] = {};
+    uint8_t axis_steadiness[WS_VOICE_AXIS_STEPS] = {};
     onto_axis(features, levels, axis_levels);
     for (int step = 0; step < features->audible_steps; step++) {
         axis_steadiness[step] = steadiness[features->axis[step].middle];

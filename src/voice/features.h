@@ -9,21 +9,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    WS_VOICE_BANDS = 256,
-    WS_VOICE_SINGLE_BANDS = 160, /* the lowest bands are one bin each */
-    WS_VOICE_NARROW_BANDS = 224, /* and up to here two; the rest are seven */
-    WS_VOICE_RUMBLE_BINS = 3,    /* ignored, so that a DC offset changes nothing */
-    WS_VOICE_LOWEST_MIDI = 34,
-    WS_VOICE_SEMITONES = 56,
-    WS_VOICE_STEPS_PER_SEMITONE = 4,
-    WS_VOICE_PITCH_BINS = WS_VOICE_SEMITONES * WS_VOICE_STEPS_PER_SEMITONE,
-    WS_VOICE_BAND_FEATURES = 2 * WS_VOICE_BANDS,
-    WS_VOICE_HARMONIC_FEATURES = 18 * WS_VOICE_PITCH_BINS,
-    /* Levels are relative to this many frames, so features depend on nothing earlier. */
-    WS_VOICE_LEVEL_FRAMES = 50,
-    WS_VOICE_AXIS_STEPS = 448
-};
+constexpr int WS_VOICE_BANDS = 256;
+constexpr int WS_VOICE_SINGLE_BANDS = 160; /* the lowest bands are one bin each */
+constexpr int WS_VOICE_NARROW_BANDS = 224; /* and up to here two; the rest are seven */
+constexpr int WS_VOICE_RUMBLE_BINS = 3;    /* ignored, so that a DC offset changes nothing */
+constexpr int WS_VOICE_LOWEST_MIDI = 34;
+constexpr int WS_VOICE_SEMITONES = 56;
+constexpr int WS_VOICE_STEPS_PER_SEMITONE = 4;
+constexpr int WS_VOICE_PITCH_BINS = WS_VOICE_SEMITONES * WS_VOICE_STEPS_PER_SEMITONE;
+constexpr int WS_VOICE_BAND_FEATURES = 2 * WS_VOICE_BANDS;
+constexpr int WS_VOICE_HARMONIC_FEATURES = 18 * WS_VOICE_PITCH_BINS;
+/* Levels are relative to this many frames, so features depend on nothing earlier. */
+constexpr int WS_VOICE_LEVEL_FRAMES = 50;
+constexpr int WS_VOICE_AXIS_STEPS = 448;
 
 /* One step of the logarithmic frequency axis. A narrow one blends the bins `first` and `last`. For
  * a wide one they are two places in a table of peaks, whose spans together cover its bins. */
@@ -52,11 +50,9 @@ void ws_voice_features_next(ws_voice_features *features, const ws_complex *spect
 
 /* The first bin of a band. Band WS_VOICE_BANDS starts at the Nyquist bin. */
 static inline int ws_voice_band_start(int band) {
-    enum {
-        SINGLE = WS_VOICE_SINGLE_BANDS,
-        DOUBLE = WS_VOICE_NARROW_BANDS - SINGLE,
-        WIDE_BINS = 7
-    };
+    constexpr int SINGLE = WS_VOICE_SINGLE_BANDS;
+    constexpr int DOUBLE = WS_VOICE_NARROW_BANDS - SINGLE;
+    constexpr int WIDE_BINS = 7;
     if (band <= SINGLE) {
         return band;
     }

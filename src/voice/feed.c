@@ -4,8 +4,8 @@
 #include "audio/resampler.h"
 
 /* A block of the networks' frames, or for live sound as little as keeps them efficient. */
-static const double BLOCK_S = 0.64;
-static const double LIVE_BLOCK_S = 0.02;
+constexpr double BLOCK_S = 0.64;
+constexpr double LIVE_BLOCK_S = 0.02;
 
 struct ws_feeder {
     ws_reader *reader;
@@ -44,12 +44,12 @@ void ws_feeder_free(ws_feeder *feeder) {
     }
 }
 
-static int narrow(ws_feeder *own, size_t count, ws_error *error) {
+[[nodiscard]] static int narrow(ws_feeder *own, size_t count, ws_error *error) {
     const ws_reader_info *info = ws_reader_about(own->reader);
     const size_t channel_count = (size_t)info->channel_count;
     float *planes = own->frames + own->capacity * channel_count;
     float *mixed = planes + own->capacity * channel_count;
-    ws_block block = {info->sample_rate, info->channel_count, count, {0}};
+    ws_block block = {info->sample_rate, info->channel_count, count, {}};
     for (size_t c = 0; c < channel_count; c++) {
         block.channels[c] = planes + c * count;
         own->dsp->gather(own->frames + c, channel_count, count, block.channels[c]);
@@ -79,7 +79,7 @@ bool ws_feeder_is_at_end(const ws_feeder *feeder) {
 }
 
 int ws_feed(ws_reader *reader, ws_sound_sink *sink, void *context, ws_error *error) {
-    ws_feeder *feeder = NULL;
+    ws_feeder *feeder = nullptr;
     int status = ws_feeder_new(reader, &feeder, error);
     while (!status && !feeder->is_at_end) {
         status = ws_feeder_next(feeder, sink, context, error);

@@ -10,14 +10,15 @@ typedef int ws_sound_sink(void *context, const float *frames, size_t frame_count
                           size_t mono_count, ws_error *error);
 
 /* Reads to the end. */
-int ws_feed(ws_reader *reader, ws_sound_sink *sink, void *context, ws_error *error);
+[[nodiscard]] int ws_feed(ws_reader *reader, ws_sound_sink *sink, void *context, ws_error *error);
 
 /* The same, a block at a time. */
 typedef struct ws_feeder ws_feeder;
 
-int ws_feeder_new(ws_reader *reader, ws_feeder **feeder, ws_error *error);
+[[nodiscard]] int ws_feeder_new(ws_reader *reader, ws_feeder **feeder, ws_error *error);
 void ws_feeder_free(ws_feeder *feeder);
-int ws_feeder_next(ws_feeder *feeder, ws_sound_sink *sink, void *context, ws_error *error);
+[[nodiscard]] int ws_feeder_next(ws_feeder *feeder, ws_sound_sink *sink, void *context,
+                                 ws_error *error);
 bool ws_feeder_is_at_end(const ws_feeder *feeder);
 
 #endif

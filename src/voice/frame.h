@@ -5,24 +5,21 @@
 #include "audio/input.h"
 #include "dsp/fft.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    WS_VOICE_WINDOW = 1024,
-    WS_VOICE_HOP = 320,
-    WS_VOICE_BINS = WS_VOICE_WINDOW / 2 + 1
-};
+constexpr int WS_VOICE_WINDOW = 1024;
+constexpr int WS_VOICE_HOP = 320;
+constexpr int WS_VOICE_BINS = WS_VOICE_WINDOW / 2 + 1;
 
-#define WS_VOICE_BIN_HZ ((float)WS_SAMPLE_RATE / WS_VOICE_WINDOW)
-#define WS_VOICE_HOP_S ((double)WS_VOICE_HOP / WS_SAMPLE_RATE)
+constexpr float WS_VOICE_BIN_HZ = (float)WS_SAMPLE_RATE / WS_VOICE_WINDOW;
+constexpr double WS_VOICE_HOP_S = (double)WS_VOICE_HOP / WS_SAMPLE_RATE;
 
 typedef struct {
     size_t index;     /* the frame is centred on sample index x WS_VOICE_HOP */
     float pitch_hz;   /* the likeliest, also where nobody sings */
     float confidence; /* the probability of a pitched human voice */
     /* WS_VOICE_BINS values each, which last for the call. The voice is the spectrum, under a Hann
-     * window, times the mask. Both are NULL unless the mask was asked for, and a split may leave
+     * window, times the mask. Both are null unless the mask was asked for, and a split may leave
      * out the spectrum (see ws_split). */
     const ws_complex *spectrum;
     const float *mask;

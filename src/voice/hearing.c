@@ -9,8 +9,8 @@ typedef struct {
     ws_masker *masker;
 } hearing;
 
-static int take_sound(void *context, const float *frames, size_t frame_count, const float *mono,
-                      size_t mono_count, ws_error *error) {
+[[nodiscard]] static int take_sound(void *context, const float *frames, size_t frame_count,
+                                    const float *mono, size_t mono_count, ws_error *error) {
     const hearing *own = context;
     if (own->masker) {
         WS_TRY(ws_masker_feed(own->masker, frames, frame_count, error));
@@ -18,7 +18,7 @@ static int take_sound(void *context, const float *frames, size_t frame_count, co
     return ws_ear_feed(own->ear, mono, mono_count, error);
 }
 
-static int listen(const ws_audition *audition, ws_error *error) {
+[[nodiscard]] static int listen(const ws_audition *audition, ws_error *error) {
     if (ws_tiles_can_help(audition)) {
         return ws_hear_in_tiles(audition, error);
     }
@@ -32,10 +32,11 @@ static int listen(const ws_audition *audition, ws_error *error) {
 
 int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
             ws_error *error) {
-    return listen(&(ws_audition){network, reader, masks, sink, NULL, true}, error);
+    return listen(&(ws_audition){network, reader, masks, sink, nullptr, true}, error);
 }
 
-static int track(const void *network, ws_reader *reader, ws_frame_sink frames, ws_error *error) {
+[[nodiscard]] static int track(const void *network, ws_reader *reader, ws_frame_sink frames,
+                               ws_error *error) {
     return ws_hear(network, reader, WS_NO_MASKS, frames, error);
 }
 
@@ -44,13 +45,14 @@ typedef struct {
     ws_frame_sink frames;
 } masking;
 
-static int mask_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int mask_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     const masking *own = context;
     WS_TRY(ws_masker_apply(own->masker, frame->index, frame->mask, error));
     return own->frames.take ? own->frames.take(own->frames.context, frame, error) : 0;
 }
 
-static int split(const void *network, ws_reader *reader, const ws_split *wanted, ws_error *error) {
+[[nodiscard]] static int split(const void *network, ws_reader *reader, const ws_split *wanted,
+                               ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
     masking own = {.frames = wanted->frames};
     WS_TRY(
@@ -65,8 +67,8 @@ static int split(const void *network, ws_reader *reader, const ws_split *wanted,
     return status;
 }
 
-static int load(const char *models, void **state, ws_error *error) {
-    ws_network *network = NULL;
+[[nodiscard]] static int load(const char *models, void **state, ws_error *error) {
+    ws_network *network = nullptr;
     WS_TRY(ws_voice_network_load(models, &network, error));
     *state = network;
     return 0;

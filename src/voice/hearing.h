@@ -7,8 +7,8 @@
 #include "voice/separation.h"
 
 /* Gives every frame to `sink`. */
-int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
-            ws_error *error);
+[[nodiscard]] int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks,
+                          ws_frame_sink sink, ws_error *error);
 
 extern const ws_separation ws_network_separation;
 

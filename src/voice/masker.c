@@ -6,10 +6,8 @@
 #include <math.h>
 
 /* Bins of the network's spectrum: 5.3 kHz, and 7.5 kHz, where resampling starts to cut. */
-enum {
-    TOP_FIRST_BIN = 340,
-    TOP_END_BIN = 480
-};
+constexpr int TOP_FIRST_BIN = 340;
+constexpr int TOP_END_BIN = 480;
 
 struct ws_masker {
     ws_overlap overlap;
@@ -21,7 +19,7 @@ struct ws_masker {
     ws_floats weights; /* the sums of squared windows, from the overlap's first sample on */
 };
 
-static int prepare(ws_masker *masker, ws_error *error) {
+[[nodiscard]] static int prepare(ws_masker *masker, ws_error *error) {
     const size_t size = masker->window_size;
     const size_t bins = masker->fft_size / 2 + 1;
     masker->window = calloc(size + 2 * bins, sizeof(float));
@@ -67,7 +65,7 @@ void ws_masker_free(ws_masker *masker) {
 }
 
 /* Hands on all but the last `kept` of the samples that windows have reached. */
-static int release(ws_masker *masker, size_t kept, ws_error *error) {
+[[nodiscard]] static int release(ws_masker *masker, size_t kept, ws_error *error) {
     ws_overlap *overlap = &masker->overlap;
     const int64_t start = WS_MAX(overlap->first, 0);
     const int64_t end =
@@ -124,7 +122,8 @@ int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error
     const int64_t start = centre - (int64_t)(size / 2);
     const size_t offset = (size_t)(start - overlap->first);
     WS_TRY(ws_overlap_reach(overlap, start + (int64_t)size, error));
-    WS_TRY(ws_array_append(&masker->weights, NULL, offset + size - masker->weights.count, error));
+    WS_TRY(
+        ws_array_append(&masker->weights, nullptr, offset + size - masker->weights.count, error));
     overlap->dsp->add_product(masker->window, masker->window, size, masker->weights.items + offset);
     if (mask) {
         resample_mask(masker, mask);

@@ -7,16 +7,18 @@
 
 typedef struct ws_masker ws_masker;
 
-int ws_masker_new(int sample_rate, int channel_count, ws_stem_sink sink, ws_masker **masker,
-                  ws_error *error);
+[[nodiscard]] int ws_masker_new(int sample_rate, int channel_count, ws_stem_sink sink,
+                                ws_masker **masker, ws_error *error);
 void ws_masker_free(ws_masker *masker);
 
 /* Takes interleaved frames, and holds them until their masks come. */
-int ws_masker_feed(ws_masker *masker, const float *frames, size_t frame_count, ws_error *error);
-/* Takes the voice frames' masks in order, each after the sound under its window. NULL is a mask of
+[[nodiscard]] int ws_masker_feed(ws_masker *masker, const float *frames, size_t frame_count,
+                                 ws_error *error);
+/* Takes the voice frames' masks in order, each after the sound under its window. Null is a mask of
  * zeros. */
-int ws_masker_apply(ws_masker *masker, size_t index, const float *mask, ws_error *error);
+[[nodiscard]] int ws_masker_apply(ws_masker *masker, size_t index, const float *mask,
+                                  ws_error *error);
 /* Gives what is left, so that the stems are as long as the input. */
-int ws_masker_finish(ws_masker *masker, ws_error *error);
+[[nodiscard]] int ws_masker_finish(ws_masker *masker, ws_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "voice/melody.h"
 
-static int append(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int append(void *context, const ws_voice_frame *frame, ws_error *error) {
     ws_melody *melody = context;
     ws_presence_add(&melody->presence, frame);
     WS_TRY(ws_array_push(&melody->confidence, frame->confidence, error));
@@ -22,5 +22,5 @@ bool ws_melody_settle(ws_melody *melody) {
 void ws_melody_free(ws_melody *melody) {
     ws_array_free(&melody->pitch_hz);
     ws_array_free(&melody->confidence);
-    melody->presence = (ws_presence){0};
+    melody->presence = (ws_presence){};
 }

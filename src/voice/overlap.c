@@ -29,8 +29,8 @@ int ws_overlap_feed(ws_overlap *overlap, const float *frames, size_t frame_count
     return 0;
 }
 
-static int extend(ws_floats *samples, size_t count, ws_error *error) {
-    return ws_array_append(samples, NULL, count - WS_MIN(count, samples->count), error);
+[[nodiscard]] static int extend(ws_floats *samples, size_t count, ws_error *error) {
+    return ws_array_append(samples, nullptr, count - WS_MIN(count, samples->count), error);
 }
 
 int ws_overlap_reach(ws_overlap *overlap, int64_t end, ws_error *error) {

@@ -24,16 +24,17 @@ typedef struct {
 } ws_overlap;
 
 /* The input is silent for `overhang` samples before its start. Close it also after a failure. */
-int ws_overlap_open(ws_overlap *overlap, int channel_count, size_t overhang, ws_stem_sink sink,
-                    ws_error *error);
+[[nodiscard]] int ws_overlap_open(ws_overlap *overlap, int channel_count, size_t overhang,
+                                  ws_stem_sink sink, ws_error *error);
 void ws_overlap_close(ws_overlap *overlap);
 
 /* Takes interleaved frames. */
-int ws_overlap_feed(ws_overlap *overlap, const float *frames, size_t frame_count, ws_error *error);
+[[nodiscard]] int ws_overlap_feed(ws_overlap *overlap, const float *frames, size_t frame_count,
+                                  ws_error *error);
 /* Extends both with silence up to sample `end`. The input may fall short only at its end. */
-int ws_overlap_reach(ws_overlap *overlap, int64_t end, ws_error *error);
+[[nodiscard]] int ws_overlap_reach(ws_overlap *overlap, int64_t end, ws_error *error);
 /* Hands on the samples before `end`, and forgets them. */
-int ws_overlap_release(ws_overlap *overlap, int64_t end, ws_error *error);
+[[nodiscard]] int ws_overlap_release(ws_overlap *overlap, int64_t end, ws_error *error);
 
 static inline const float *ws_overlap_input(const ws_overlap *overlap, size_t channel,
                                             int64_t sample) {

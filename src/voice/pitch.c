@@ -6,16 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    PEAK_REACH = 2,
-    HARMONIC_COUNT = 6
-};
+constexpr int PEAK_REACH = 2;
+constexpr int HARMONIC_COUNT = 6;
 
 /* 30 cents. A peak that is further from the network's pitch is taken for the band's. */
-static const float TOLERANCE = 0.0175F;
+constexpr float TOLERANCE = 0.0175F;
 
 float ws_pitch_from_posterior(const uint8_t *posterior) {
-    uint8_t padded[WS_VOICE_PITCH_BINS + 2 * PEAK_REACH] = {0};
+    uint8_t padded[WS_VOICE_PITCH_BINS + 2 * PEAK_REACH] = {};
     const uint8_t *shares = padded + PEAK_REACH;
     memcpy(padded + PEAK_REACH, posterior, WS_VOICE_PITCH_BINS);
     /* A gliding pitch spreads over several bins, so the peak is the one with most round it. */

@@ -4,12 +4,10 @@
 
 /* With these, all of the produced songs in docs/measurements.md have a voice, and the instrumental,
  * whose lead guitar fools a seventh of the frames, has none. */
-static const float SURE_CONFIDENCE = 0.9F;
-enum {
-    LEAST_SURE_FRAMES = 10,
-    MOST_SURE_FRAMES = 45
-};
-static const double SURE_SHARE = 0.05;
+constexpr float SURE_CONFIDENCE = 0.9F;
+constexpr int LEAST_SURE_FRAMES = 10;
+constexpr int MOST_SURE_FRAMES = 45;
+constexpr double SURE_SHARE = 0.05;
 
 void ws_presence_add(ws_presence *presence, const ws_voice_frame *frame) {
     bool *slot = &presence->is_sure[presence->frame_count++ % WS_PRESENCE_WINDOW_FRAMES];
@@ -20,8 +18,7 @@ void ws_presence_add(ws_presence *presence, const ws_voice_frame *frame) {
     presence->voiced_count += ws_frame_is_voiced(frame);
 }
 
-static int take(void *presence, const ws_voice_frame *frame, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int take(void *presence, const ws_voice_frame *frame, ws_error *) {
     ws_presence_add(presence, frame);
     return 0;
 }

@@ -5,9 +5,7 @@
 
 #include "voice/frame.h"
 
-enum {
-    WS_PRESENCE_WINDOW_FRAMES = 200
-};
+constexpr int WS_PRESENCE_WINDOW_FRAMES = 200;
 
 /* Starts zeroed. */
 typedef struct {

@@ -4,17 +4,16 @@
 #include "voice/hearing.h"
 #include "voice/sinusoidal.h"
 
-static int pass_block(void *context, const float *frames, size_t frame_count, const float *mono,
-                      size_t mono_count, ws_error *error) {
-    (void)mono;
-    (void)mono_count;
+#include <stdcountof.h>
+
+[[nodiscard]] static int pass_block(void *context, const float *frames, size_t frame_count,
+                                    const float *, size_t, ws_error *error) {
     const ws_stem_sink *stems = context;
     return stems->take(stems->context, frames, frames, frame_count, error);
 }
 
-static int pass_through(const void *state, ws_reader *reader, const ws_split *wanted,
-                        ws_error *error) {
-    (void)state;
+[[nodiscard]] static int pass_through(const void *, ws_reader *reader, const ws_split *wanted,
+                                      ws_error *error) {
     ws_stem_sink stems = wanted->stems;
     return ws_feed(reader, pass_block, &stems, error);
 }
@@ -28,12 +27,12 @@ static const ws_separation *const SEPARATIONS[] = {
 };
 
 const ws_separation *ws_separation_at(size_t index) {
-    return index < WS_COUNT(SEPARATIONS) ? SEPARATIONS[index] : NULL;
+    return index < countof(SEPARATIONS) ? SEPARATIONS[index] : nullptr;
 }
 
 int ws_separator_open(ws_separator *separator, const ws_separation *separation, const char *models,
                       ws_error *error) {
-    *separator = (ws_separator){separation, NULL};
+    *separator = (ws_separator){separation, nullptr};
     return separation->load ? separation->load(models, &separator->state, error) : 0;
 }
 
@@ -41,5 +40,5 @@ void ws_separator_close(ws_separator *separator) {
     if (separator->state) {
         separator->separation->unload(separator->state);
     }
-    *separator = (ws_separator){0};
+    *separator = (ws_separator){};
 }

@@ -16,17 +16,17 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* Both optional. Threads share the state. `models` is the folder of --models, or NULL. */
+    /* Both optional. Threads share the state. `models` is the folder of --models, or null. */
     int (*load)(const char *models, void **state, ws_error *error);
     void (*unload)(void *state);
-    /* These read a reader to its end. `track`, which is NULL for a separation that finds no
+    /* These read a reader to its end. `track`, which is null for a separation that finds no
      * melody, gives each frame's pitch and confidence. `split` gives the stems at the reader's rate
      * and with its channels. */
     int (*track)(const void *state, ws_reader *reader, ws_frame_sink frames, ws_error *error);
     int (*split)(const void *state, ws_reader *reader, const ws_split *wanted, ws_error *error);
 } ws_separation;
 
-/* NULL past the last. The first is the default. */
+/* Null past the last. The first is the default. */
 const ws_separation *ws_separation_at(size_t index);
 
 /* A separation, loaded. Close it also after a failure. */
@@ -35,8 +35,8 @@ typedef struct {
     void *state;
 } ws_separator;
 
-int ws_separator_open(ws_separator *separator, const ws_separation *separation, const char *models,
-                      ws_error *error);
+[[nodiscard]] int ws_separator_open(ws_separator *separator, const ws_separation *separation,
+                                    const char *models, ws_error *error);
 void ws_separator_close(ws_separator *separator);
 
 #endif

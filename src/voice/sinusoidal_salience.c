@@ -12,35 +12,33 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    FIRST_BIN = 4,
-    END_BIN = 320, /* 5 kHz */
-    HARMONIC_COUNT = 20,
-    MARGIN = 32, /* steps of the axis below the lowest pitch */
-    AXIS_SIZE = MARGIN + WS_STEP_COUNT + 272
-};
-static const float STEPS_PER_LOG = 12 * WS_STEPS_PER_NOTE / M_LN2;
-static const float LEAST_POWER = 1e-20F;
+constexpr int FIRST_BIN = 4;
+constexpr int END_BIN = 320; /* 5 kHz */
+constexpr int HARMONIC_COUNT = 20;
+constexpr int MARGIN = 32; /* steps of the axis below the lowest pitch */
+constexpr int AXIS_SIZE = MARGIN + WS_STEP_COUNT + 272;
+constexpr float STEPS_PER_LOG = (float)(12 * WS_STEPS_PER_NOTE / M_LN2);
+constexpr float LEAST_POWER = 1e-20F;
 
 /* A peak counts as its amplitude to the power EMPHASIS, over that of its surroundings to the power
  * WHITENING. The surroundings reach this many bins, and this share of the frequency. */
-static const float EMPHASIS = 1.6F;
-static const float WHITENING = 0.45F;
-static const float SURROUNDING_BINS = 6.0F;
-static const float SURROUNDING_SHARE = 0.025F;
+constexpr float EMPHASIS = 1.6F;
+constexpr float WHITENING = 0.45F;
+constexpr float SURROUNDING_BINS = 6.0F;
+constexpr float SURROUNDING_SHARE = 0.025F;
 /* A peak at this frequency has half the weight, since the bass is seldom the melody. */
-static const float BASS_HZ = 60.0F;
-static const float HARMONIC_DECAY = 0.88F;
-static const float PEAK_WIDTH_STEPS = 2.6F;
+constexpr float BASS_HZ = 60.0F;
+constexpr float HARMONIC_DECAY = 0.88F;
+constexpr float PEAK_WIDTH_STEPS = 2.6F;
 /* Wavering is a running mean of a peak's movement from frame to frame, in steps. */
-static const float WAVERING_MEMORY = 0.25F;
-static const float FIRST_WAVERING = 0.48F;
-static const float FULL_WAVERING = 1.1F;
-static const float STEADY_WEIGHT = 0.39F;
-static const float FARTHEST_MOVE = 6.4F;
+constexpr float WAVERING_MEMORY = 0.25F;
+constexpr float FIRST_WAVERING = 0.48F;
+constexpr float FULL_WAVERING = 1.1F;
+constexpr float STEADY_WEIGHT = 0.39F;
+constexpr float FARTHEST_MOVE = 6.4F;
 /* What has lately sounded at a frequency is partly taken from what sounds there now. */
-static const float BACKGROUND_MEMORY = 0.982F;
-static const float BACKGROUND_SHARE = 0.5F;
+constexpr float BACKGROUND_MEMORY = 0.982F;
+constexpr float BACKGROUND_SHARE = 0.5F;
 
 typedef struct {
     float step;
@@ -95,7 +93,7 @@ typedef struct {
 } peaks;
 
 static void find_peaks(const ws_dsp_kernels *dsp, float *power, peaks *found) {
-    double below[WS_VOICE_BINS + 1] = {0};
+    double below[WS_VOICE_BINS + 1] = {};
     for (int bin = 0; bin < WS_VOICE_BINS; bin++) {
         below[bin + 1] = below[bin] + power[bin];
     }
@@ -160,7 +158,7 @@ void ws_salience_measure(ws_salience *salience, const float *samples, float *str
     const ws_dsp_kernels *dsp = salience->dsp;
     float power[WS_VOICE_BINS];
     peaks found;
-    float axis[AXIS_SIZE] = {0};
+    float axis[AXIS_SIZE] = {};
     ws_fft_power(salience->fft, samples, salience->window, WS_VOICE_WINDOW, power);
     find_peaks(dsp, power, &found);
     lay_peaks(salience, &found, axis);

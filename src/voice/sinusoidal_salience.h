@@ -5,17 +5,15 @@
 #include "voice/frame.h"
 
 /* Pitches are counted in steps of 20 cents from C#2 (69 Hz), up to E6. */
-enum {
-    WS_STEPS_PER_NOTE = 5,
-    WS_FIRST_STEP_MIDI = 37,
-    WS_STEP_COUNT = 256
-};
+constexpr int WS_STEPS_PER_NOTE = 5;
+constexpr int WS_FIRST_STEP_MIDI = 37;
+constexpr int WS_STEP_COUNT = 256;
 
 float ws_step_hz(float step);
 
 typedef struct ws_salience ws_salience;
 
-int ws_salience_new(ws_salience **salience, ws_error *error);
+[[nodiscard]] int ws_salience_new(ws_salience **salience, ws_error *error);
 void ws_salience_free(ws_salience *salience);
 
 /* Takes the next frame's WS_VOICE_WINDOW samples, and fills WS_STEP_COUNT `strengths`, which are

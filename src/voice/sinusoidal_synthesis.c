@@ -14,9 +14,9 @@
 
 /* At least two hops. A longer one shuts out more of the band, and needs a truer pitch. From
  * 40 to 72 ms the separation of MIR-1K's training singers changes by under 0.1 dB. */
-static const float WINDOW_S = 0.048F;
+constexpr float WINDOW_S = 0.048F;
 /* A wider move between frames is a new note, and not a glide. */
-static const float WIDEST_GLIDE = 0.1F;
+constexpr float WIDEST_GLIDE = 0.1F;
 
 struct ws_synthesis {
     ws_overlap overlap;

@@ -14,43 +14,41 @@
 
 #include <math.h>
 
-enum {
-    STEPS = WS_STEP_COUNT,
-    REACH = 12 * WS_STEPS_PER_NOTE, /* the widest move with no silence in it */
-    /* When this many frames are open, the oldest few are settled. */
-    OPEN_FRAMES = 18,
-    SETTLED_FRAMES = 4
-};
-static const float IMPOSSIBLE = -1e30F;
-static const float LEAST_SALIENCE = 1e-12F;
+constexpr int STEPS = WS_STEP_COUNT;
+constexpr int REACH = 12 * WS_STEPS_PER_NOTE; /* the widest move with no silence in it */
+/* When this many frames are open, the oldest few are settled. */
+constexpr int OPEN_FRAMES = 18;
+constexpr int SETTLED_FRAMES = 4;
+constexpr float IMPOSSIBLE = -1e30F;
+constexpr float LEAST_SALIENCE = 1e-12F;
 
 /* Costs and evidence are in natural logarithms of likelihood. The note model: */
-static const float FLOOR_SHARE = 0.025F;
-static const float CONTRAST_WEIGHT = 0.5F;
-static const float SILENCE_EVIDENCE = 0.3F;
-static const float LEVEL_MEMORY = 0.998F;
+constexpr float FLOOR_SHARE = 0.025F;
+constexpr float CONTRAST_WEIGHT = 0.5F;
+constexpr float SILENCE_EVIDENCE = 0.3F;
+constexpr float LEVEL_MEMORY = 0.998F;
 /* In noise, the strongest pitch has up to about this many times the mean salience. */
-static const float NOISE_CONTRAST = 3.5F;
+constexpr float NOISE_CONTRAST = 3.5F;
 /* Low pitches collect the harmonics of everything above them. */
-static const float TILT_PER_OCTAVE = 0.1F;
-static const float LOW_STEP = 64.0F;
-static const float LOW_COST = 0.48F;
+constexpr float TILT_PER_OCTAVE = 0.1F;
+constexpr float LOW_STEP = 64.0F;
+constexpr float LOW_COST = 0.48F;
 /* The range model: a cost for each octave by which a pitch lies beyond the usual reach. */
-static const float RANGE_COST = 0.3F;
-static const float RANGE_OCTAVES = 0.4F;
-static const float RANGE_MEMORY = 0.987F;
-static const float RANGE_PRIOR_FRAMES = 30.0F;
+constexpr float RANGE_COST = 0.3F;
+constexpr float RANGE_OCTAVES = 0.4F;
+constexpr float RANGE_MEMORY = 0.987F;
+constexpr float RANGE_PRIOR_FRAMES = 30.0F;
 /* Transitions. */
-static const float GLIDE_COST_PER_STEP = 0.08F;
-static const float LEAP_COST = 1.6F;
-static const float LEAP_COST_PER_STEP = 0.02F;
-static const float ONSET_COST = 1.0F;
-static const float FORGETTING_COST = 1.0F;
+constexpr float GLIDE_COST_PER_STEP = 0.08F;
+constexpr float LEAP_COST = 1.6F;
+constexpr float LEAP_COST_PER_STEP = 0.02F;
+constexpr float ONSET_COST = 1.0F;
+constexpr float FORGETTING_COST = 1.0F;
 /* The path decides what is voiced, so its confidences stay well to each side of the limit in
  * ws_frame_is_voiced. Beyond that they follow the evidence, and are not calibrated. */
-static const float LEAST_NOTE_CONFIDENCE = 0.6F;
-static const float MOST_REST_CONFIDENCE = 0.25F;
-static const float CONFIDENCE_SLOPE = 6.0F;
+constexpr float LEAST_NOTE_CONFIDENCE = 0.6F;
+constexpr float MOST_REST_CONFIDENCE = 0.25F;
+constexpr float CONFIDENCE_SLOPE = 6.0F;
 
 /* The scores of the best paths that end in each state of one frame. */
 typedef struct {
@@ -110,7 +108,7 @@ int ws_tracker_new(ws_frame_sink sink, ws_tracker **tracker, ws_error *error) {
             next->leaving[d] = next->leaving[REACH + STEPS + d] = IMPOSSIBLE;
         }
     }
-    WS_TRY(ws_array_append(&own->waiting, NULL, WS_VOICE_WINDOW / 2, error));
+    WS_TRY(ws_array_append(&own->waiting, nullptr, WS_VOICE_WINDOW / 2, error));
     return ws_salience_new(&own->salience, error);
 }
 
@@ -218,7 +216,7 @@ static float fine_step(const float *evidence, int step) {
     return is_peak ? (float)top + 0.5F * (rise - fall) / (rise + fall) : (float)step;
 }
 
-static int give_frame(ws_tracker *own, state at, ws_error *error) {
+[[nodiscard]] static int give_frame(ws_tracker *own, state at, ws_error *error) {
     const float *evidence = column_of(own, own->settled_count)->evidence;
     const int step = at.is_sounding ? at.step : best_of(evidence);
     const float confidence = 1 / (1 + expf(-CONFIDENCE_SLOPE * evidence[step]));
@@ -233,8 +231,8 @@ static int give_frame(ws_tracker *own, state at, ws_error *error) {
     return own->sink.take(own->sink.context, &frame, error);
 }
 
-static int settle(ws_tracker *own, size_t count, ws_error *error) {
-    state path[OPEN_FRAMES] = {0};
+[[nodiscard]] static int settle(ws_tracker *own, size_t count, ws_error *error) {
+    state path[OPEN_FRAMES] = {};
     const size_t open_count = own->frame_count - own->settled_count;
     for (size_t i = open_count; i-- > 0;) {
         const column *scores = column_of(own, own->settled_count + i);
@@ -261,6 +259,6 @@ int ws_tracker_feed(ws_tracker *tracker, const float *samples, size_t count, ws_
 }
 
 int ws_tracker_finish(ws_tracker *tracker, ws_error *error) {
-    WS_TRY(ws_tracker_feed(tracker, NULL, WS_VOICE_WINDOW / 2, error));
+    WS_TRY(ws_tracker_feed(tracker, nullptr, WS_VOICE_WINDOW / 2, error));
     return settle(tracker, tracker->frame_count - tracker->settled_count, error);
 }

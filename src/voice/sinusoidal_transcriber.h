@@ -9,12 +9,13 @@
 typedef struct ws_tracker ws_tracker;
 
 /* Free it also after a failure. */
-int ws_tracker_new(ws_frame_sink sink, ws_tracker **tracker, ws_error *error);
+[[nodiscard]] int ws_tracker_new(ws_frame_sink sink, ws_tracker **tracker, ws_error *error);
 void ws_tracker_free(ws_tracker *tracker);
 
 /* The frames do not depend on how the samples are cut into calls. */
-int ws_tracker_feed(ws_tracker *tracker, const float *samples, size_t count, ws_error *error);
+[[nodiscard]] int ws_tracker_feed(ws_tracker *tracker, const float *samples, size_t count,
+                                  ws_error *error);
 /* Gives the remaining frames, up to number (samples fed) / WS_VOICE_HOP. */
-int ws_tracker_finish(ws_tracker *tracker, ws_error *error);
+[[nodiscard]] int ws_tracker_finish(ws_tracker *tracker, ws_error *error);
 
 #endif

@@ -7,19 +7,18 @@
 #include "voice/feed.h"
 
 #include <pthread.h>
+#include <stdcountof.h>
 #include <string.h>
 
-enum {
-    MOST_TILE_FRAMES = 1500,
-    LEAST_TILE_FRAMES = 300, /* under this, the margins take what the threads gain */
-    /* Past these, decoding and the sink are the limit. */
-    MAX_THREADS = 6,
-    MAX_THREADS_WITH_MASKER = 3,
-    SLOTS_PER_THREAD = 2,
-    MOST_SOUND_BYTES = 44 << 20, /* that wait for a masker, in all the slots */
-    FED_FRAMES = 32,             /* to a masker at a time */
-    WAS_LAST = -1                /* a status that ends the tasks */
-};
+constexpr int MOST_TILE_FRAMES = 1500;
+constexpr int LEAST_TILE_FRAMES = 300; /* under this, the margins take what the threads gain */
+/* Past these, decoding and the sink are the limit. */
+constexpr int MAX_THREADS = 6;
+constexpr int MAX_THREADS_WITH_MASKER = 3;
+constexpr int SLOTS_PER_THREAD = 2;
+constexpr int MOST_SOUND_BYTES = 44 << 20; /* that wait for a masker, in all the slots */
+constexpr int FED_FRAMES = 32;             /* to a masker at a time */
+constexpr int WAS_LAST = -1;               /* a status that ends the tasks */
 
 typedef struct {
     float pitch_hz, confidence;
@@ -72,15 +71,15 @@ bool ws_tiles_can_help(const ws_audition *audition) {
            tile_frames_for(audition) >= LEAST_TILE_FRAMES;
 }
 
-static int keep_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int keep_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     tile *own = context;
-    const pitch kept = {frame->pitch_hz, frame->confidence, frame->mask != NULL};
+    const pitch kept = {frame->pitch_hz, frame->confidence, frame->mask != nullptr};
     WS_TRY(ws_array_push(&own->pitches, kept, error));
     return frame->mask ? ws_array_append(&own->masks, frame->mask, WS_VOICE_BINS, error) : 0;
 }
 
-static int keep_sound(void *context, const float *frames, size_t frame_count, const float *mono,
-                      size_t mono_count, ws_error *error) {
+[[nodiscard]] static int keep_sound(void *context, const float *frames, size_t frame_count,
+                                    const float *mono, size_t mono_count, ws_error *error) {
     tiling *run = context;
     tile *own = &run->slots[run->read_count % run->slot_count];
     if (run->wanted.masker) {
@@ -89,7 +88,7 @@ static int keep_sound(void *context, const float *frames, size_t frame_count, co
     return ws_array_append(&own->samples, mono, mono_count, error);
 }
 
-static int read_tile(tiling *run, ws_error *error) {
+[[nodiscard]] static int read_tile(tiling *run, ws_error *error) {
     tile *own = &run->slots[run->read_count % run->slot_count];
     own->first = run->read_count * run->tile_frames;
     own->end = own->first + run->tile_frames;
@@ -111,13 +110,13 @@ static int read_tile(tiling *run, ws_error *error) {
     return 0;
 }
 
-static int open_ear(const tiling *run, tile *own, ws_error *error) {
+[[nodiscard]] static int open_ear(const tiling *run, tile *own, ws_error *error) {
     return own->ear ? 0
                     : ws_ear_new(run->wanted.network, run->wanted.masks,
                                  (ws_frame_sink){keep_frame, own}, &own->ear, error);
 }
 
-static int hear_tile(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int hear_tile(void *context, size_t index, ws_error *error) {
     tiling *run = context;
     /* Tasks start in order but may get here out of it, so each reads any earlier tile too. */
     pthread_mutex_lock(&run->lock);
@@ -155,7 +154,8 @@ static const ws_complex *spectrum_at(tiling *run, const tile *own, size_t frame)
 }
 
 /* Gives the masker the tile's sound after `*done` of its values, up to the given voice frame. */
-static int feed_masker(tiling *run, const tile *own, size_t frame, size_t *done, ws_error *error) {
+[[nodiscard]] static int feed_masker(tiling *run, const tile *own, size_t frame, size_t *done,
+                                     ws_error *error) {
     const size_t end = frame * WS_VOICE_HOP * run->sample_rate / WS_SAMPLE_RATE;
     const size_t count =
         WS_MIN(end - WS_MIN(end, run->fed_count), (own->sound.count - *done) / run->channel_count);
@@ -167,20 +167,21 @@ static int feed_masker(tiling *run, const tile *own, size_t frame, size_t *done,
     return 0;
 }
 
-static int deliver_tile(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int deliver_tile(void *context, size_t index, ws_error *error) {
     tiling *run = context;
     const tile *own = &run->slots[index % run->slot_count];
     size_t sound_done = 0;
     size_t masks_done = 0;
     for (size_t i = 0; i < own->pitches.count; i++) {
         const pitch *kept = &own->pitches.items[i];
-        ws_voice_frame frame = {own->first + i, kept->pitch_hz, kept->confidence, NULL, NULL};
+        ws_voice_frame frame = {own->first + i, kept->pitch_hz, kept->confidence, nullptr, nullptr};
         if (i % FED_FRAMES == 0) {
             WS_TRY(
                 feed_masker(run, own, frame.index + FED_FRAMES + run->after, &sound_done, error));
         }
         if (kept->has_mask) {
-            frame.spectrum = run->wanted.needs_spectra ? spectrum_at(run, own, frame.index) : NULL;
+            frame.spectrum =
+                run->wanted.needs_spectra ? spectrum_at(run, own, frame.index) : nullptr;
             frame.mask = own->masks.items + masks_done++ * WS_VOICE_BINS;
         }
         WS_TRY(run->wanted.frames.take(run->wanted.frames.context, &frame, error));
@@ -189,7 +190,7 @@ static int deliver_tile(void *context, size_t index, ws_error *error) {
     return own->pitches.count < run->tile_frames ? WAS_LAST : 0;
 }
 
-static int hear_all(tiling *run, ws_error *error) {
+[[nodiscard]] static int hear_all(tiling *run, ws_error *error) {
     const int thread_count = thread_count_for(&run->wanted);
     WS_TRY(ws_feeder_new(run->wanted.reader, &run->feeder, error));
     WS_TRY(open_ear(run, &run->slots[0], error));
@@ -214,7 +215,7 @@ int ws_hear_in_tiles(const ws_audition *audition, ws_error *error) {
     tiling run = {*audition, (size_t)info->sample_rate, (size_t)info->channel_count,
                   tile_frames_for(audition), .lock = PTHREAD_MUTEX_INITIALIZER};
     const int status = hear_all(&run, error);
-    for (tile *own = run.slots; own < run.slots + WS_COUNT(run.slots); own++) {
+    for (tile *own = run.slots; own < run.slots + countof(run.slots); own++) {
         ws_ear_free(own->ear);
         free(own->samples.items);
         free(own->sound.items);

@@ -5,10 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
-enum {
-    GROUP = 4,
-    PITCH_KNOTS = 16
-};
+constexpr int GROUP = 4;
+constexpr int PITCH_KNOTS = 16;
 enum {
     CONTINUES = PITCH_KNOTS,
     RISE,
@@ -18,10 +16,10 @@ enum {
     CONFIDENCE
 };
 
-static const float FULL = 64;
-static const float LOWEST_KNOT_MIDI = 38;
-static const float KNOT_SEMITONES = 3;
-static const float LEAST_POWER = 1e-20F;
+constexpr float FULL = 64;
+constexpr float LOWEST_KNOT_MIDI = 38;
+constexpr float KNOT_SEMITONES = 3;
+constexpr float LEAST_POWER = 1e-20F;
 
 int ws_timbre_meter_open(ws_timbre_meter *meter, ws_error *error) {
     *meter = (ws_timbre_meter){.dsp = ws_dsp_kernels_for(ws_isa_best()),
@@ -33,7 +31,7 @@ int ws_timbre_meter_open(ws_timbre_meter *meter, ws_error *error) {
 
 void ws_timbre_meter_close(ws_timbre_meter *meter) {
     ws_mel_free(meter->mel);
-    meter->mel = NULL;
+    meter->mel = nullptr;
 }
 
 static uint8_t byte(float value) {
@@ -66,7 +64,7 @@ static float measure_spectrum(const ws_timbre_meter *meter, const ws_voice_frame
 }
 
 void ws_timbre_measure(ws_timbre_meter *meter, const ws_voice_frame *frame, ws_timbre *timbre) {
-    *timbre = (ws_timbre){0};
+    *timbre = (ws_timbre){};
     const float power = measure_spectrum(meter, frame, timbre->spectrum);
     const float midi = ws_hz_to_midi(frame->pitch_hz);
     const float knot = fminf(fmaxf((midi - LOWEST_KNOT_MIDI) / KNOT_SEMITONES, 0), PITCH_KNOTS - 1);

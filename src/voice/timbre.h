@@ -7,10 +7,8 @@
 #include "kernels/network_kernels.h"
 #include "voice/frame.h"
 
-enum {
-    WS_TIMBRE_BANDS = 80,
-    WS_TIMBRE_LINE_SIZE = 24
-};
+constexpr int WS_TIMBRE_BANDS = 80;
+constexpr int WS_TIMBRE_LINE_SIZE = 24;
 
 typedef struct {
     /* For each four mel bands: the separated voice's levels, then its shares of the mixture. */
@@ -28,7 +26,7 @@ typedef struct {
 } ws_timbre_meter;
 
 /* Close the meter also when opening fails. */
-int ws_timbre_meter_open(ws_timbre_meter *meter, ws_error *error);
+[[nodiscard]] int ws_timbre_meter_open(ws_timbre_meter *meter, ws_error *error);
 void ws_timbre_meter_close(ws_timbre_meter *meter);
 
 /* Takes the voiced frames, with their masks, in order. */

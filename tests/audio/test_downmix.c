@@ -5,14 +5,12 @@
 
 /* The channels agree while they hold only faint hum, so the second is turned over late. */
 START_TEST(an_offset_turns_over_with_its_channel) {
-    enum {
-        COUNT = 1000
-    };
+    constexpr int COUNT = 1000;
     float left[COUNT];
     float right[COUNT];
     float mono[COUNT];
     const ws_block block = {WS_SAMPLE_RATE, 2, COUNT, {left, right}};
-    ws_downmix downmix = {0};
+    ws_downmix downmix = {};
     for (int number = 0; number < 3; number++) {
         for (size_t i = 0; i < COUNT; i++) {
             const float wave = (number ? 0.2F : 0.01F) * sinf((float)i * (float)M_PI / 10);

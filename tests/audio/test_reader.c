@@ -7,14 +7,13 @@
 #include <math.h>
 #include <netinet/in.h>
 #include <poll.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-enum {
-    CLIP_S = 2,
-    CLIP_SIZE = CLIP_S * WS_SAMPLE_RATE
-};
+constexpr int CLIP_S = 2;
+constexpr int CLIP_SIZE = CLIP_S * WS_SAMPLE_RATE;
 
 typedef struct {
     float samples[3 * CLIP_SIZE];
@@ -28,7 +27,7 @@ static sound heard;
 static void read_input(ws_input input, sound *result) {
     ws_reader *reader;
     ASSERT_OK(ws_reader_open(&input, WS_READ_MONO_16K, &reader, &test_error));
-    ASSERT_OK(ws_reader_read(reader, result->samples, WS_COUNT(result->samples), &result->count,
+    ASSERT_OK(ws_reader_read(reader, result->samples, countof(result->samples), &result->count,
                              &test_error));
     const char *warning = ws_reader_warning(reader);
     snprintf(result->warning, sizeof result->warning, "%s", warning ? warning : "");
@@ -63,13 +62,11 @@ static void make_clip(void) {
 
 /* The best correlation of the clean clip with what was heard, at a delay in this range. */
 static double likeness(size_t first_delay, size_t last_delay) {
-    enum {
-        START = 4000,
-        COUNT = 4000
-    };
+    constexpr int START = 4000;
+    constexpr int COUNT = 4000;
     double best = 0;
     for (size_t delay = first_delay; delay <= last_delay; delay++) {
-        double sums[3] = {0};
+        double sums[3] = {};
         for (size_t i = START; i < START + COUNT; i++) {
             const double a = clean.samples[i];
             const double b = heard.samples[i + delay];
@@ -114,7 +111,7 @@ END_TEST
 START_TEST(joined_streams_may_change_rate_and_channels) {
     make_clip();
     const char *const codecs[] = {"-f mp3", "-c:a libvorbis -f ogg", "-c:a libopus -f ogg"};
-    for (size_t i = 0; i < WS_COUNT(codecs); i++) {
+    for (size_t i = 0; i < countof(codecs); i++) {
         ASSERT_RUNS(
             "ff -i clip.wav -ar 48000 -ac 2 %s a; ff -i clip.wav -ar 24000 %s b; cat a b >ab",
             codecs[i], codecs[i]);
@@ -130,7 +127,7 @@ END_TEST
 START_TEST(a_file_cut_short_is_read_with_a_warning) {
     make_clip();
     const char *const formats[] = {"wav", "aiff", "flac", "mp3", "ipod -movflags faststart", "ogg"};
-    for (size_t i = 0; i < WS_COUNT(formats); i++) {
+    for (size_t i = 0; i < countof(formats); i++) {
         ASSERT_RUNS(
             "ff -stream_loop 1 -i clip.wav -f %s a; head -c $(($(wc -c <a) * 2 / 3)) a >cut",
             formats[i]);
@@ -195,7 +192,7 @@ START_TEST(a_playlist_opens_no_other_file_or_address) {
     char address[64];
     snprintf(address, sizeof address, "http://127.0.0.1:%d/clip.mp3", ntohs(own.sin_port));
     const char *const targets[] = {"clip.mp3", address};
-    for (size_t i = 0; i < WS_COUNT(targets); i++) {
+    for (size_t i = 0; i < countof(targets); i++) {
         ASSERT_RUNS("to=%s; printf \"ffconcat version 1.0\\nfile $to\\n\" >script.wav\n"
                     "printf \"#EXTM3U\\n#EXT-X-TARGETDURATION:2\\n#EXT-X-MEDIA-SEQUENCE:0\\n"
                     "#EXTINF:2,\\n$to\\n#EXT-X-ENDLIST\\n\" >list.m3u8",

@@ -5,10 +5,8 @@
 
 #include <math.h>
 
-enum {
-    FRAME_COUNT = 10001,
-    SAMPLE_COUNT = 2 * FRAME_COUNT
-};
+constexpr int FRAME_COUNT = 10001;
+constexpr int SAMPLE_COUNT = 2 * FRAME_COUNT;
 
 static void assert_round_trip(ws_audio_format format, float tolerance) {
     static float written[SAMPLE_COUNT];
@@ -16,7 +14,7 @@ static void assert_round_trip(ws_audio_format format, float tolerance) {
     for (size_t i = 0; i < SAMPLE_COUNT; i++) {
         written[i] = 0.5F * sinf((float)i * (i % 2 ? 0.03F : 0.05F));
     }
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
     ASSERT_OK(ws_write_audio(stream, &(ws_writer_settings){"memory", format, 44100, 2, false},

@@ -4,10 +4,8 @@
 
 #include <unistd.h>
 
-enum {
-    COUNT = 200,
-    THREAD_COUNT = 4
-};
+constexpr int COUNT = 200;
+constexpr int THREAD_COUNT = 4;
 
 typedef struct {
     size_t first_failing;
@@ -18,7 +16,7 @@ typedef struct {
     size_t cancel_at;
 } state;
 
-static int work(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int work(void *context, size_t index, ws_error *error) {
     state *run = context;
     run->started_count++;
     usleep(index % 7 ? 0 : 500);
@@ -27,8 +25,7 @@ static int work(void *context, size_t index, ws_error *error) {
                                        : 0;
 }
 
-static int finish(void *context, size_t index, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int finish(void *context, size_t index, ws_error *) {
     state *run = context;
     ck_assert_uint_eq(index, run->finished_count++);
     ck_assert_uint_eq(run->squares[index], index * index);
@@ -63,7 +60,7 @@ START_TEST(stops_when_cancelled) {
 }
 END_TEST
 
-static int count_to_five(void *count, size_t index, ws_error *error) {
+[[nodiscard]] static int count_to_five(void *count, size_t index, ws_error *error) {
     ++*(size_t *)count;
     return index < 5 ? 0 : ws_fail(error, WHOSINGS_ERROR_INPUT, "piece %zu failed", index);
 }

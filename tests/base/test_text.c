@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 static void assert_owned(char *text, const char *expected) {
     ck_assert_str_eq(text, expected);
@@ -32,7 +33,7 @@ START_TEST(numbers_are_written_and_read) {
     double number;
     ck_assert(ws_parse_number("-2.5e1", &number) && number == -25);
     const char *const others[] = {"", "nan", "1e999", "0x10", "1.2.3", "3 s"};
-    for (size_t i = 0; i < WS_COUNT(others); i++) {
+    for (size_t i = 0; i < countof(others); i++) {
         ck_assert(!ws_parse_number(others[i], &number));
     }
 }

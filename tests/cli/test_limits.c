@@ -17,7 +17,7 @@ static void assert_refused(const char *line, const char *words) {
 
 /* 8-bit, with a hole for its samples. */
 static void write_wav(const char *path, int sample_rate, int channel_count, uint32_t size) {
-    uint8_t header[44] = "RIFF....WAVEfmt \x10\0\0\0\1\0............\x08\0data";
+    [[gnu::nonstring]] uint8_t header[44] = "RIFF....WAVEfmt \x10\0\0\0\1\0............\x08\0data";
     AV_WL32(header + 4, size + 36);
     AV_WL16(header + 22, channel_count);
     AV_WL32(header + 24, sample_rate);
@@ -57,8 +57,8 @@ START_TEST(tables_have_limits) {
 END_TEST
 
 static void write_midi(const char *path, int track_count, size_t events_per_track) {
-    ws_bytes file = {0};
-    uint8_t header[14] = "MThd\0\0\0\6\0\1..\0\x60";
+    ws_bytes file = {};
+    [[gnu::nonstring]] uint8_t header[14] = "MThd\0\0\0\6\0\1..\0\x60";
     uint8_t track[8] = "MTrk";
     AV_WB16(header + 10, track_count);
     AV_WB32(track + 4, 4 * events_per_track);

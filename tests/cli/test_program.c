@@ -1,5 +1,7 @@
 #include "support/shell.h"
 
+#include <stdcountof.h>
+
 START_TEST(new_songs_get_their_singers_with_any_number_of_jobs) {
     test_write_singers(4);
     ASSERT_RUNS("whosings enroll" GMM_A "-j 1 singers; whosings enroll" GMM_A
@@ -94,7 +96,7 @@ START_TEST(a_wrong_call_exits_with_2) {
                                     {"identify a --start 5 --end 2", "after the start"},
                                     {"enroll .script", "--singer NAME"},
                                     {"enroll --singer ' ' a", "blank"}};
-    for (size_t i = 0; i < WS_COUNT(cases); i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         ASSERT_EXITS(2, "whosings %s", cases[i][0]);
         ASSERT_CONTAINS(test_err, cases[i][1]);
     }

@@ -6,12 +6,11 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 
-enum {
-    CLIP_S = 4,
-    HOP = 320
-};
+constexpr int CLIP_S = 4;
+constexpr int HOP = 320;
 
 /* So short a clip, of a voice that no person has, lies near the default threshold. */
 #define EVEN_ODDS " --threshold 0.5 "
@@ -25,8 +24,9 @@ static void enroll_and_make_clip(void) {
 static json_t *answers(void) {
     json_t *list = json_array();
     char *rest;
-    for (char *line = strtok_r(test_out, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        ck_assert_int_eq(json_array_append_new(list, json_loads(line, 0, NULL)), 0);
+    for (char *line = strtok_r(test_out, "\n", &rest); line;
+         line = strtok_r(nullptr, "\n", &rest)) {
+        ck_assert_int_eq(json_array_append_new(list, json_loads(line, 0, nullptr)), 0);
     }
     return list;
 }
@@ -113,11 +113,12 @@ START_TEST(joined_and_flawed_files_give_them_too) {
         {{.recipe = "save -f wav; poke 6 '\\xff'; poke 42 '\\xff'"}, 1, "cut short"},
     };
     enroll_and_make_clip();
-    for (size_t i = 0; i < WS_COUNT(cases); i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         test_save_form(&cases[i].form, "./-take");
         ASSERT_RUNS("cat ./-take | whosings identify" EVEN_ODDS "--json -; "
                     "whosings melody --json -- -take clip.wav");
-        ck_assert_msg(*cases[i].warning ? strstr(test_err, cases[i].warning) != NULL : !*test_err,
+        ck_assert_msg(*cases[i].warning ? strstr(test_err, cases[i].warning) != nullptr
+                                        : !*test_err,
                       "%s: %s", cases[i].form.recipe, test_err);
         json_t *lines = answers();
         assert_is_alto(json_array_get(lines, 0), (double)cases[i].copies, &cases[i].form);
@@ -130,8 +131,8 @@ END_TEST
 
 START_TEST(other_sounds_never_get_a_name) {
     enroll_and_make_clip();
-    ws_floats band = {0};
-    ASSERT_OK(ws_array_append(&band, NULL, 2 * CLIP_S * WS_SAMPLE_RATE, &test_error));
+    ws_floats band = {};
+    ASSERT_OK(ws_array_append(&band, nullptr, 2 * CLIP_S * WS_SAMPLE_RATE, &test_error));
     ASSERT_OK(synth_add_band(1, 0, WS_SAMPLE_RATE, &band, &test_error));
     ASSERT_OK(synth_write_wav("other/band.wav", &band, WS_SAMPLE_RATE, &test_error));
     ws_array_free(&band);

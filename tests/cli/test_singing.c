@@ -7,11 +7,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    COUNT = 20,
-    SHIFT = -3,
-    RATE = 16000
-};
+constexpr int COUNT = 20;
+constexpr int SHIFT = -3;
+constexpr int RATE = 16000;
 
 static double detuning_cents(size_t i) {
     return 35 * sin(2.3 * (double)i);
@@ -33,7 +31,7 @@ static ws_notes write_singing(const char *path, uint64_t seed, double sar_db) {
         note->midi += detuning_cents(i) / 100;
         notes[i] = (synth_note){note->onset_s, note->offset_s, note->midi, (int)(i % 5)};
     }
-    ws_floats samples = {0};
+    ws_floats samples = {};
     ASSERT_OK(synth_sing_notes(&SYNTH_VOICES[0], notes, COUNT, notes[COUNT - 1].offset_s + 0.3,
                                RATE, &samples, &test_error));
     ASSERT_OK(isfinite(sar_db) ? synth_add_band(seed, sar_db, RATE, &samples, &test_error) : 0);
@@ -49,7 +47,7 @@ static void write_solo(const char *path, uint64_t seed) {
 
 /* A number in the last command's JSON: at the top, or in item i of `list`. NaN if there is none. */
 static double number(const char *list, size_t i, const char *key) {
-    json_t *result = json_loads(test_out, JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *result = json_loads(test_out, JSON_DISABLE_EOF_CHECK, nullptr);
     const json_t *value =
         json_object_get(list ? json_array_get(json_object_get(result, list), i) : result, key);
     const double found = json_is_number(value) ? json_number_value(value) : NAN;
@@ -68,9 +66,9 @@ START_TEST(notes_are_found_alone_and_over_a_band) {
     }
     fclose(file);
     ASSERT_RUNS("printf 'path,notes\\nsolo.wav,notes.csv' | whosings evaluate notes --json -");
-    ck_assert_double_ge(number(NULL, 0, "f1"), 0.9);
+    ck_assert_double_ge(number(nullptr, 0, "f1"), 0.9);
     ASSERT_RUNS("printf 'path,notes\\nband.wav,notes.csv' | whosings evaluate notes --json -");
-    ck_assert_double_ge(number(NULL, 0, "f1"), 0.7);
+    ck_assert_double_ge(number(nullptr, 0, "f1"), 0.7);
     ASSERT_RUNS("whosings notes --json --start %f solo.wav", sung.items[4].onset_s - 0.04);
     ck_assert_double_eq_tol(number("notes", 1, "onset_s"), sung.items[5].onset_s, 0.05);
     ws_array_free(&sung);
@@ -80,8 +78,8 @@ START_TEST(the_midi_that_notes_writes_is_a_score_for_the_same_singing) {
     write_solo("take.wav", 5);
     ASSERT_RUNS("whosings notes -o out take.wav >/dev/null && whosings intonation --json --score "
                 "out/take.mid take.wav");
-    ck_assert_double_eq(number(NULL, 0, "key_shift_semitones"), 0);
-    ck_assert_double_lt(number(NULL, 0, "mean_error_cents"), 30);
+    ck_assert_double_eq(number(nullptr, 0, "key_shift_semitones"), 0);
+    ck_assert_double_lt(number(nullptr, 0, "mean_error_cents"), 30);
     ASSERT_EXITS(1, "whosings notes -o out take.wav");
     ASSERT_CONTAINS(test_err, "--force");
 }
@@ -91,7 +89,7 @@ START_TEST(intonation_recovers_detunings_and_refuses_the_wrong_score) {
     write_tune("wrong.mid", 6);
     write_solo("take.wav", 5);
     ASSERT_RUNS("whosings intonation --json --score right.mid -o out take.wav");
-    ck_assert_double_eq(number(NULL, 0, "key_shift_semitones"), SHIFT);
+    ck_assert_double_eq(number(nullptr, 0, "key_shift_semitones"), SHIFT);
     size_t close_count = 0;
     for (size_t i = 0; i < COUNT; i++) {
         close_count += fabs(number("notes", i, "error_cents") - detuning_cents(i)) <= 10;
@@ -162,8 +160,8 @@ START_TEST(tunes_are_added_found_and_removed) {
     ASSERT_RUNS(
         "whosings tunes add record.wav >/dev/null\n"
         "printf 'path,song\\nhum.wav,record\\nhum.wav,No. 4' | whosings evaluate hum --json -");
-    ck_assert_double_eq(number(NULL, 0, "tune_count"), 12);
-    ck_assert_double_eq(number(NULL, 0, "top_1"), 0.5);
+    ck_assert_double_eq(number(nullptr, 0, "tune_count"), 12);
+    ck_assert_double_eq(number(nullptr, 0, "top_1"), 0.5);
 }
 
 TEST_SUITE(notes_are_found_alone_and_over_a_band,

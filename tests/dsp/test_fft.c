@@ -4,10 +4,8 @@
 
 #include <math.h>
 
-enum {
-    SIZE = 64,
-    COUNT = 50
-};
+constexpr int SIZE = 64;
+constexpr int COUNT = 50;
 
 static ws_fft *make_fft_and_noise(float *samples) {
     ws_random random = {1};
@@ -22,7 +20,7 @@ static ws_fft *make_fft_and_noise(float *samples) {
 START_TEST(forward_equals_the_definition) {
     float samples[COUNT];
     ws_fft *fft = make_fft_and_noise(samples);
-    const ws_complex *spectrum = ws_fft_forward(fft, samples, NULL, COUNT);
+    const ws_complex *spectrum = ws_fft_forward(fft, samples, nullptr, COUNT);
     for (int bin = 0; bin <= SIZE / 2; bin++) {
         double re = 0;
         double im = 0;
@@ -38,9 +36,9 @@ START_TEST(forward_equals_the_definition) {
 END_TEST
 
 START_TEST(inverse_undoes_forward) {
-    float samples[SIZE] = {0};
+    float samples[SIZE] = {};
     ws_fft *fft = make_fft_and_noise(samples);
-    const float *again = ws_fft_inverse(fft, ws_fft_forward(fft, samples, NULL, COUNT));
+    const float *again = ws_fft_inverse(fft, ws_fft_forward(fft, samples, nullptr, COUNT));
     for (size_t i = 0; i < SIZE; i++) {
         ck_assert_float_eq_tol(again[i], samples[i], 1e-5F);
     }

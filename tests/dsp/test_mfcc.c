@@ -4,11 +4,9 @@
 
 #include <math.h>
 
-enum {
-    WIDTH = 13,
-    BANDS = WS_MFCC_BAND_COUNT,
-    SIZE = WS_MFCC_FRAME_SIZE + 2 * WS_MFCC_HOP_SIZE
-};
+constexpr int WIDTH = 13;
+constexpr int BANDS = WS_MFCC_BAND_COUNT;
+constexpr int SIZE = WS_MFCC_FRAME_SIZE + 2 * WS_MFCC_HOP_SIZE;
 
 static double edge_hz(int index) {
     const double top_mel = 2595 * log10(1 + 8000.0 / 700);
@@ -17,7 +15,7 @@ static double edge_hz(int index) {
 
 /* Straight from the definition, in double precision. */
 static void define_mfccs(const float *frame, double *row) {
-    double bands[BANDS] = {0};
+    double bands[BANDS] = {};
     for (int bin = 0; bin <= 512; bin++) {
         double re = 0;
         double im = 0;
@@ -49,7 +47,7 @@ START_TEST(equals_the_definition_in_blocks_of_any_size) {
         samples[i] = (float)(0.01 * ws_random_normal(&random) + 0.3 * sin(0.2 * i));
     }
     ws_mfcc *mfcc;
-    ws_floats rows = {0};
+    ws_floats rows = {};
     ASSERT_OK(ws_mfcc_new(WIDTH, &mfcc, &test_error));
     for (size_t first = 0; first < SIZE; first += 97) {
         ASSERT_OK(

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-enum {
-    MUTATIONS_PER_EXAMPLE = 200
-};
+constexpr int MUTATIONS_PER_EXAMPLE = 200;
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
@@ -14,7 +12,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, uns
     if (size > 1 && ws_random_below(&random, MUTATIONS_PER_EXAMPLE)) {
         return LLVMFuzzerMutate(bytes, size, capacity);
     }
-    ws_bytes example = {0};
+    ws_bytes example = {};
     fuzz_example(&random, &example);
     size = WS_MIN(example.count, capacity);
     memcpy(bytes, example.items, size);

@@ -2,10 +2,8 @@
 #include "fuzz/target.h"
 #include "support/test.h"
 
-enum {
-    EXAMPLE_COUNT = 100,
-    DAMAGES_PER_EXAMPLE = 10
-};
+constexpr int EXAMPLE_COUNT = 100;
+constexpr int DAMAGES_PER_EXAMPLE = 10;
 
 /* The copy has the exact size, so that a sanitizer sees a read past its end. */
 static bool check_damaged(const ws_bytes *example, ws_random *random) {
@@ -24,7 +22,7 @@ START_TEST(examples_are_accepted_and_damage_breaks_no_promise) {
     ws_random random = {1};
     int refused_count = 0;
     for (int i = 0; i < EXAMPLE_COUNT; i++) {
-        ws_bytes example = {0};
+        ws_bytes example = {};
         fuzz_example(&random, &example);
         ck_assert_msg(fuzz_check(example.items, example.count), "example %d was refused", i);
         for (int k = 0; k < DAMAGES_PER_EXAMPLE; k++) {

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/random.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
 /* Appends a valid input. */
@@ -21,9 +22,9 @@ bool fuzz_check(const uint8_t *bytes, size_t size);
          : (fprintf(stderr, "%s:%d: not true: %s\n", __FILE__, __LINE__, #condition), abort()))
 
 static inline void fuzz_put(ws_bytes *bytes, const void *source, size_t size) {
-    REQUIRE(!ws_array_append(bytes, source, size, NULL));
+    REQUIRE(!ws_array_append(bytes, source, size, nullptr));
 }
 
-#define FUZZ_PICK(random, choices) ((choices)[ws_random_below((random), WS_COUNT(choices))])
+#define FUZZ_PICK(random, choices) ((choices)[ws_random_below((random), countof(choices))])
 
 #endif

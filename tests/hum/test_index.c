@@ -3,13 +3,12 @@
 #include "support/test.h"
 #include "support/tunes.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
-enum {
-    TUNE_COUNT = 300,
-    NOTE_COUNT = 60,
-    WANTED = 270
-};
+constexpr int TUNE_COUNT = 300;
+constexpr int NOTE_COUNT = 60;
+constexpr int WANTED = 270;
 
 static ws_tune_index tunes;
 static ws_notes wanted;
@@ -47,7 +46,8 @@ static ws_tune_match search(ws_matcher matcher, ws_notes sung, const ws_error_mo
 START_TEST(every_matcher_finds_the_tune_its_place_and_its_key) {
     fill_index();
     for (ws_matcher matcher = WS_MATCHER_CONTOUR; matcher <= WS_MATCHER_EIGEN; matcher++) {
-        const ws_tune_match best = search(matcher, test_rendering(&wanted, 25, 43, -7, 1.2), NULL);
+        const ws_tune_match best =
+            search(matcher, test_rendering(&wanted, 25, 43, -7, 1.2), nullptr);
         ck_assert_uint_eq(best.tune, WANTED);
         ck_assert_float_eq_tol(best.start_s, wanted.items[25].onset_s, 0.01);
         ck_assert_float_eq_tol(best.transposition, -7, 0.45);
@@ -57,12 +57,12 @@ START_TEST(every_matcher_finds_the_tune_its_place_and_its_key) {
 START_TEST(contour_survives_tempo_drift_and_a_wrong_note) {
     static const double STRETCHES[] = {0.6, 1, 3};
     fill_index();
-    for (size_t k = 0; k < WS_COUNT(STRETCHES); k++) {
+    for (size_t k = 0; k < countof(STRETCHES); k++) {
         ws_notes sung = test_rendering(&wanted, 8, 30, 14.5F, STRETCHES[k]);
         for (size_t i = 0; i < sung.count; i++) {
             sung.items[i].midi -= 0.07F * i - 4 * (i == 9);
         }
-        ck_assert_uint_eq(search(WS_MATCHER_CONTOUR, sung, NULL).tune, WANTED);
+        ck_assert_uint_eq(search(WS_MATCHER_CONTOUR, sung, nullptr).tune, WANTED);
     }
 }
 
@@ -74,19 +74,19 @@ static float edit_score(float miss, const ws_error_model *singer) {
 
 START_TEST(edit_forgives_octaves_half_steps_and_a_singers_habits) {
     fill_index();
-    ck_assert_float_eq(edit_score(0, NULL), 1);
-    ck_assert_float_gt(edit_score(12, NULL), edit_score(4, NULL));
-    ck_assert_float_gt(edit_score(1, NULL), edit_score(4, NULL));
-    ws_error_model singer = {0};
+    ck_assert_float_eq(edit_score(0, nullptr), 1);
+    ck_assert_float_gt(edit_score(12, nullptr), edit_score(4, nullptr));
+    ck_assert_float_gt(edit_score(1, nullptr), edit_score(4, nullptr));
+    ws_error_model singer = {};
     singer.notes[(int)wanted.items[9].midi] = (ws_error_tally){.count = 50, .squares_in_key = 400};
-    ck_assert_float_gt(edit_score(2, &singer), edit_score(2, NULL));
+    ck_assert_float_gt(edit_score(2, &singer), edit_score(2, nullptr));
 }
 
 START_TEST(versions_of_a_tune_are_listed_once) {
     fill_index();
     ASSERT_OK(ws_tune_index_add(&tunes, "tune 270", &wanted, &test_error));
     const ws_tune_match best =
-        search(WS_MATCHER_CONTOUR, test_rendering(&wanted, 0, 20, 0, 1), NULL);
+        search(WS_MATCHER_CONTOUR, test_rendering(&wanted, 0, 20, 0, 1), nullptr);
     ck_assert_uint_eq(best.tune, WANTED);
     ck_assert_uint_lt(matches.items[1].tune, TUNE_COUNT);
 }
@@ -98,7 +98,7 @@ START_TEST(one_note_can_be_a_tune_or_a_query) {
     ws_array_free(&blip);
     fill_index();
     for (ws_matcher matcher = WS_MATCHER_CONTOUR; matcher <= WS_MATCHER_EIGEN; matcher++) {
-        ck_assert_float_le(search(matcher, test_rendering(&wanted, 0, 1, 0, 1), NULL).score, 1);
+        ck_assert_float_le(search(matcher, test_rendering(&wanted, 0, 1, 0, 1), nullptr).score, 1);
     }
 }
 

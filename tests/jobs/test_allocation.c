@@ -28,24 +28,24 @@ static bool fails(source from) {
     type __wrap_##name parameters {                                                                \
         return fails(OURS) ? failure : __real_##name arguments;                                    \
     }
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
-WRAP(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), NULL)
-WRAP(char *, strdup, (const char *text), (text), NULL)
-WRAP(char *, strndup, (const char *text, size_t size), (text, size), NULL)
+WRAP(void *, malloc, (size_t size), (size), nullptr)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), nullptr)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), nullptr)
+WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size), nullptr)
+WRAP(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), nullptr)
+WRAP(char *, strdup, (const char *text), (text), nullptr)
+WRAP(char *, strndup, (const char *text, size_t size), (text, size), nullptr)
 WRAP(int, vasprintf, (char **text, const char *format, va_list list), (text, format, list), -1)
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 static sqlite3_mem_methods sqlite_memory;
 
 static void *sqlite_malloc(int size) {
-    return fails(SQLITE) ? NULL : sqlite_memory.xMalloc(size);
+    return fails(SQLITE) ? nullptr : sqlite_memory.xMalloc(size);
 }
 
 static void *sqlite_realloc(void *old, int size) {
-    return fails(SQLITE) ? NULL : sqlite_memory.xRealloc(old, size);
+    return fails(SQLITE) ? nullptr : sqlite_memory.xRealloc(old, size);
 }
 
 static void take_over_allocation(void) {

@@ -32,7 +32,7 @@ START_TEST(enrols_and_identifies_and_follows_other_writers) {
     assert_identifies(context, (whosings_audio){.path = "new/Alto.wav"}, "Alto");
 
     ASSERT_RUNS("whosings enroll" GMM_A "--singer Bass singers/Bass");
-    ws_floats samples = {0};
+    ws_floats samples = {};
     ASSERT_OK(ws_read_all(&(ws_input){.name = "new/Bass.wav"}, &samples, &test_error));
     assert_identifies(context,
                       (whosings_audio){.samples = samples.items,
@@ -45,9 +45,7 @@ START_TEST(enrols_and_identifies_and_follows_other_writers) {
 }
 END_TEST
 
-static int refuse(void *context, const char *bytes, size_t size) {
-    (void)context;
-    (void)bytes;
+static int refuse(void *, const char *, size_t size) {
     return size > 0;
 }
 
@@ -66,7 +64,7 @@ static int run_enroll(bool is_cancelled, const whosings_callbacks *callbacks) {
 
 START_TEST(a_job_stops_when_cancelled_or_unheard) {
     test_write_singers(1);
-    ck_assert_int_eq(run_enroll(true, NULL), WHOSINGS_ERROR_CANCELLED);
+    ck_assert_int_eq(run_enroll(true, nullptr), WHOSINGS_ERROR_CANCELLED);
     ASSERT_RUNS("test ! -e whosings.db");
     ck_assert_int_eq(run_enroll(false, &(whosings_callbacks){.write = refuse}),
                      WHOSINGS_ERROR_OUTPUT);
@@ -90,11 +88,11 @@ static float load_with_cache(char *cache_id, bool is_cached) {
     while (strcmp(ws_separation_at(none)->name, "none") != 0) {
         none++;
     }
-    const ws_listener listener = {{ws_separation_at(none), NULL}, &describer, cache_id, 12};
+    const ws_listener listener = {{ws_separation_at(none), nullptr}, &describer, cache_id, 12};
     ws_store *store;
-    ws_enrolled enrolled = {0};
-    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
-    ASSERT_OK(ws_enrolled_load(&enrolled, store, &listener, 2, NULL, &test_error));
+    ws_enrolled enrolled = {};
+    ASSERT_OK(ws_store_open(nullptr, nullptr, &store, &test_error));
+    ASSERT_OK(ws_enrolled_load(&enrolled, store, &listener, 2, nullptr, &test_error));
     ck_assert_uint_eq(enrolled.set.example_count, 2);
     ck_assert(enrolled.recordings.items[1].was_cached == is_cached);
     const float value = enrolled.set.examples[1].features->values.items[100];

@@ -93,9 +93,9 @@ START_TEST(shards_merge_once_and_stale_tracks_are_renewed) {
     ASSERT_RUNS("whosings index m/Bass --db a.db && whosings index m/Soprano --db b.db"
                 " && whosings enroll --singer Low bass.wav --db b.db"
                 " && whosings enroll --singer LOW m/Bass/B1.wav --db a.db");
-    ws_store *store = NULL;
-    ASSERT_OK(ws_store_open("b.db", NULL, &store, &test_error));
-    ASSERT_OK(ws_sql_run(store, "UPDATE tracks SET weights_id = 'old'", NULL, &test_error));
+    ws_store *store = nullptr;
+    ASSERT_OK(ws_store_open("b.db", nullptr, &store, &test_error));
+    ASSERT_OK(ws_sql_run(store, "UPDATE tracks SET weights_id = 'old'", nullptr, &test_error));
     ws_store_close(store);
     ASSERT_RUNS("whosings merge a.db b.db --csv");
     ASSERT_CONTAINS(test_out, "a.db,ok,1,1,3,0,\nb.db,ok,0,1,3,0,\n");

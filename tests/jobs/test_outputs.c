@@ -1,6 +1,8 @@
 #include "jobs/outputs.h"
 #include "support/shell.h"
 
+#include <stdcountof.h>
+
 static ws_job *plan(const char *output, const ws_input *inputs, size_t count) {
     ws_job *job;
     ASSERT_OK(whosings_job_new("identify", &job, &test_error));
@@ -15,8 +17,8 @@ START_TEST(the_tree_is_mirrored_and_no_two_inputs_share_a_file) {
                                {.name = "x/a.wav"},
                                {.name = "y/A.mp3"},
                                {.name = "a-2.wav"}};
-    ws_job *job = plan("out", inputs, WS_COUNT(inputs));
-    for (size_t i = 0; i < WS_COUNT(inputs); i++) {
+    ws_job *job = plan("out", inputs, countof(inputs));
+    for (size_t i = 0; i < countof(inputs); i++) {
         ws_file file;
         ASSERT_OK(ws_job_create_output(job, i, ".mid", &file, &test_error));
         ASSERT_OK(ws_file_close(&file, 0, &test_error));
@@ -37,7 +39,7 @@ START_TEST(nothing_is_replaced_unasked_or_left_half_written) {
     ASSERT_FAILS(ws_job_create_file(job, "out/link", &file, &test_error), "is an input");
     ASSERT_OK(ws_job_create_output(job, 0, ".mid", &file, &test_error));
     fputs("half", file.stream);
-    ck_assert_int_eq(ws_file_close(&file, WHOSINGS_ERROR_INPUT, NULL), WHOSINGS_ERROR_INPUT);
+    ck_assert_int_eq(ws_file_close(&file, WHOSINGS_ERROR_INPUT, nullptr), WHOSINGS_ERROR_INPUT);
     ASSERT_RUNS("ls -A out; cat out/a.*");
     ck_assert_str_eq(test_out, "a.mid\na.wav\nlink\nold\ninput\n");
     whosings_job_free(job);
@@ -47,7 +49,7 @@ END_TEST
 START_TEST(a_failed_write_leaves_no_file_and_exits_with_1) {
     test_write_singers(1);
     const char *const lines[] = {"separate -o out", "features -o out", "report -o out/a.html"};
-    for (size_t i = 0; i < WS_COUNT(lines); i++) {
+    for (size_t i = 0; i < countof(lines); i++) {
         ASSERT_EXITS(1, "ulimit -f 1; whosings %s new/Alto.wav", lines[i]);
         ASSERT_CONTAINS(test_err, "cannot be written: File too large");
         ASSERT_RUNS("rmdir out");

@@ -2,6 +2,7 @@
 #include "support/shell.h"
 #include "support/tunes.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
 #define METHODS "ldf qdf gmm-a gmm-kl-a gmm-s gmm-kl-s-1nn gmm-kl-s-3nn g-kl-a g-mah svm"
@@ -58,13 +59,13 @@ static void write_take(const char *name, uint64_t seed, float shift) {
     ws_notes tune = test_tune(seed, 16);
     ws_notes sung = test_rendering(&tune, 0, tune.count, 0, 1);
     synth_note notes[16];
-    for (size_t i = 0; i < WS_COUNT(notes); i++) {
+    for (size_t i = 0; i < countof(notes); i++) {
         notes[i] = (synth_note){sung.items[i].onset_s, sung.items[i].offset_s, sung.items[i].midi,
                                 (int)(i % 5)};
         tune.items[i].midi -= shift;
     }
-    ws_floats samples = {0};
-    ASSERT_OK(synth_sing_notes(&SYNTH_VOICES[0], notes, WS_COUNT(notes), notes[15].offset_s + 0.5,
+    ws_floats samples = {};
+    ASSERT_OK(synth_sing_notes(&SYNTH_VOICES[0], notes, countof(notes), notes[15].offset_s + 0.5,
                                16000, &samples, &test_error));
     test_write_file("take.raw", samples.items, samples.count * sizeof(float));
     test_write_midi("take.mid", &tune);

@@ -19,8 +19,8 @@ static ws_embedding voice_along(const float *axes) {
 
 static void put_track(const ws_collection *collection, size_t number, const float *axes) {
     const ws_voice_cell cell = {voice_along(axes), 0, 3000};
-    ws_bytes voices = {0};
-    ws_bytes segments = {0};
+    ws_bytes voices = {};
+    ws_bytes segments = {};
     char path[32];
     (void)snprintf(path, sizeof path, "/%zu", number);
     ASSERT_OK(ws_track_encode(collection->scorer, &cell, 1, &voices, &segments, &test_error));
@@ -38,15 +38,15 @@ static void put_track(const ws_collection *collection, size_t number, const floa
 
 /* The score of the first of these tracks, in a collection of them alone. */
 static double first_score(const float *const *tracks, size_t count) {
-    const ws_scorer scorer = {NULL, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
+    const ws_scorer scorer = {nullptr, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
     ws_collection collection = {.scorer = &scorer, .weights_id = "weights"};
     (void)remove("search.db");
-    ASSERT_OK(ws_store_open("search.db", NULL, &collection.store, &test_error));
+    ASSERT_OK(ws_store_open("search.db", nullptr, &collection.store, &test_error));
     ASSERT_OK(ws_store_begin_write(collection.store, &test_error));
     for (size_t i = 0; i < count; i++) {
         put_track(&collection, i, tracks[i]);
     }
-    ws_hits hits = {0};
+    ws_hits hits = {};
     const ws_embedding query = voice_along(QUERY);
     ASSERT_OK(ws_search_voice(&collection, &query, (int64_t)count, &hits, &test_error));
     ASSERT_OK(ws_store_end(collection.store, 0, &test_error));

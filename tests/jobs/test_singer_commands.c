@@ -41,7 +41,7 @@ START_TEST(a_duet_has_both_singers_and_their_turns) {
     ASSERT_RUNS("whosings enroll singers && whosings identify --json duet.wav");
     ASSERT_CONTAINS(test_out, "\"singer\":\"Bass\",\"singers\":[\"Bass\",\"Soprano\"]");
     ASSERT_RUNS("whosings timeline duet.wav --start 1 --csv | grep -m1 Soprano | cut -d, -f3");
-    ck_assert_double_eq_tol(strtod(test_out, NULL), 14.2, 0.8);
+    ck_assert_double_eq_tol(strtod(test_out, nullptr), 14.2, 0.8);
     ASSERT_RUNS("cat duet.wav | whosings timeline --live --csv - | cut -d, -f6 | grep . | uniq");
     ck_assert_str_eq(test_out, "singer\nBass\nSoprano\n");
     ASSERT_RUNS("whosings singers show bass --json");

@@ -2,13 +2,12 @@
 #include "support/shell.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <whosings/stream.h>
 
-enum {
-    SAMPLE_RATE = 44100,
-    SONG_S = 6,
-    FRAME_COUNT = SONG_S * 50 + 1
-};
+constexpr int SAMPLE_RATE = 44100;
+constexpr int SONG_S = 6;
+constexpr int FRAME_COUNT = SONG_S * 50 + 1;
 
 /* Delays are counted in sound that was fed, so they do not depend on the machine. */
 typedef struct {
@@ -33,7 +32,7 @@ static void take_segment(void *context, const whosings_segment *segment) {
 }
 
 static heard hear(const ws_floats *song, size_t block_size) {
-    heard own = {0};
+    heard own = {};
     whosings_settings settings = whosings_default_settings();
     settings.threshold = 0;
     const whosings_stream_settings live = {SAMPLE_RATE, 1, &own, take_pitch, take_segment};
@@ -54,8 +53,8 @@ START_TEST(gives_pitch_and_names_in_time_for_any_blocks) {
     test_write_singers(2);
     ASSERT_RUNS("whosings enroll singers");
     const synth_note notes[] = {{0.2, 2, 45, 0}, {2, 4, 47, 1}, {4, 5.8, 48, 3}};
-    ws_floats song = {0};
-    ASSERT_OK(synth_sing_notes(&SYNTH_VOICES[1], notes, WS_COUNT(notes), SONG_S, SAMPLE_RATE, &song,
+    ws_floats song = {};
+    ASSERT_OK(synth_sing_notes(&SYNTH_VOICES[1], notes, countof(notes), SONG_S, SAMPLE_RATE, &song,
                                &test_error));
     song.items[1000] = NAN;
     const heard in_pieces = hear(&song, 441);
@@ -75,14 +74,14 @@ END_TEST
 START_TEST(needs_singers_only_for_names) {
     whosings_stream *stream;
     whosings_stream_settings live = {SAMPLE_RATE, 2, .segment = take_segment};
-    ASSERT_FAILS(whosings_stream_open(NULL, &live, &stream, &test_error), "nobody is enrolled");
-    live.segment = NULL;
-    ASSERT_OK(whosings_stream_open(NULL, &live, &stream, &test_error));
-    ASSERT_OK(whosings_stream_feed(stream, NULL, 0, &test_error));
+    ASSERT_FAILS(whosings_stream_open(nullptr, &live, &stream, &test_error), "nobody is enrolled");
+    live.segment = nullptr;
+    ASSERT_OK(whosings_stream_open(nullptr, &live, &stream, &test_error));
+    ASSERT_OK(whosings_stream_feed(stream, nullptr, 0, &test_error));
     ASSERT_OK(whosings_stream_finish(stream, &test_error));
     whosings_stream_close(stream);
     live.sample_rate = 1;
-    ASSERT_FAILS(whosings_stream_open(NULL, &live, &stream, &test_error), "not 1 Hz");
+    ASSERT_FAILS(whosings_stream_open(nullptr, &live, &stream, &test_error), "not 1 Hz");
     const whosings_settings paper = {.method = "gmm-a"};
     ASSERT_FAILS(whosings_stream_open(&paper, &live, &stream, &test_error), "default method");
 }

@@ -5,14 +5,15 @@
 #include "eval/distortion.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 static ws_floats read_native(const char *path, int rate, int channel_count) {
-    ws_reader *reader = NULL;
-    ws_floats frames = {0};
+    ws_reader *reader = nullptr;
+    ws_floats frames = {};
     ASSERT_OK(ws_reader_open(&(ws_input){.name = path}, WS_READ_NATIVE, &reader, &test_error));
     ck_assert_int_eq(ws_reader_about(reader)->sample_rate, rate);
     ck_assert_int_eq(ws_reader_about(reader)->channel_count, channel_count);
-    ASSERT_OK(ws_array_reserve(&frames, 10 * rate * channel_count, NULL));
+    ASSERT_OK(ws_array_reserve(&frames, 10 * rate * channel_count, nullptr));
     ASSERT_OK(ws_reader_read(reader, frames.items, 10 * rate, &frames.count, &test_error));
     frames.count *= channel_count;
     ws_reader_close(reader);
@@ -21,14 +22,14 @@ static ws_floats read_native(const char *path, int rate, int channel_count) {
 
 /* Writes voice.wav, band.wav and mix.wav, and their stereo copies voice2.wav and mix2.wav. */
 static void write_song(void) {
-    ws_floats samples = {0};
-    ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 5.013, 44100, &samples, NULL));
-    ASSERT_OK(synth_write_wav("voice.wav", &samples, 44100, NULL));
-    ASSERT_OK(synth_add_band(1, 0, 44100, &samples, NULL));
-    ASSERT_OK(synth_write_wav("mix.wav", &samples, 44100, NULL));
+    ws_floats samples = {};
+    ASSERT_OK(synth_sing(&SYNTH_VOICES[0], 1, 5.013, 44100, &samples, nullptr));
+    ASSERT_OK(synth_write_wav("voice.wav", &samples, 44100, nullptr));
+    ASSERT_OK(synth_add_band(1, 0, 44100, &samples, nullptr));
+    ASSERT_OK(synth_write_wav("mix.wav", &samples, 44100, nullptr));
     memset(samples.items, 0, samples.count * sizeof(float));
-    ASSERT_OK(synth_add_band(1, 0, 44100, &samples, NULL));
-    ASSERT_OK(synth_write_wav("band.wav", &samples, 44100, NULL));
+    ASSERT_OK(synth_add_band(1, 0, 44100, &samples, nullptr));
+    ASSERT_OK(synth_write_wav("band.wav", &samples, 44100, nullptr));
     free(samples.items);
     ASSERT_RUNS("ff -i voice.wav -ac 2 voice2.wav && ff -i mix.wav -ac 2 mix2.wav");
 }
@@ -47,7 +48,7 @@ START_TEST(stems_keep_the_format_add_up_and_hold_the_voice) {
     }
     ck_assert_double_eq(widest, 0);
     ck_assert_double_gt(ws_si_sdr_db(signals[1].items, signals[2].items, count), 6);
-    for (size_t i = 0; i < WS_COUNT(signals); i++) {
+    for (size_t i = 0; i < countof(signals); i++) {
         free(signals[i].items);
     }
     ASSERT_EXITS(1, "whosings separate mix2.wav -o out");
@@ -77,7 +78,7 @@ START_TEST(evaluations_report_each_ratio_and_each_bad_row_once) {
     ASSERT_CONTAINS(test_out, "m.csv,ok,network,,1,1,1,1,0,1,\nm.csv,ok,network,0,1,0.");
     ck_assert_ptr_null(strstr(strstr(test_err, "gone.wav") + 1, "gone.wav"));
     ASSERT_EXITS(1, "whosings evaluate separation m.csv --json");
-    ck_assert_double_gt(strtod(strstr(test_out, "improvement_db\":") + 16, NULL), 6);
+    ck_assert_double_gt(strtod(strstr(test_out, "improvement_db\":") + 16, nullptr), 6);
 }
 END_TEST
 

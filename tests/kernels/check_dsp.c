@@ -6,16 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MAX_COUNT = 70
-};
+constexpr int MAX_COUNT = 70;
 
 static void check_arithmetic(const ws_dsp_kernels *kernels, size_t count) {
     const ws_dsp_kernels *plain = ws_dsp_kernels_for(WS_ISA_PLAIN);
     float a[2 * MAX_COUNT];
     float b[MAX_COUNT];
-    float actual[MAX_COUNT] = {0};
-    float expected[MAX_COUNT] = {0};
+    float actual[MAX_COUNT] = {};
+    float expected[MAX_COUNT] = {};
     fill_random(a, 2 * MAX_COUNT, -1, 1);
     fill_random(b, MAX_COUNT, -1, 1);
 
@@ -72,9 +70,7 @@ static void check_clean(const ws_dsp_kernels *kernels) {
 }
 
 static void check_untangle(const ws_dsp_kernels *kernels, bool is_inverse) {
-    enum {
-        COUNT = 24
-    };
+    constexpr int COUNT = 24;
     float complex x[COUNT + 1];
     float complex shares[COUNT + 1];
     float complex actual[COUNT + 1];
@@ -99,7 +95,7 @@ static void check_filters(const ws_dsp_kernels *kernels) {
     float x[MAX_COUNT];
     float weights[MAX_COUNT];
     float actual[3];
-    float expected[3] = {0};
+    float expected[3] = {};
     fill_random(x, MAX_COUNT, -1, 1);
     fill_random(weights, MAX_COUNT, -1, 1);
     const float *weight = weights;

@@ -3,24 +3,22 @@
 
 #include <string.h>
 
-enum {
-    DIMENSION = WS_GAUSSIAN_DIMENSION,
-    TILE = WS_GMM_TILE,
-    TILE_COUNT = 5,
-    FRAME_COUNT = TILE_COUNT * TILE - 27,
-    FUNCTION_COUNT = 6
-};
+constexpr int DIMENSION = WS_GAUSSIAN_DIMENSION;
+constexpr int TILE = WS_GMM_TILE;
+constexpr int TILE_COUNT = 5;
+constexpr int FRAME_COUNT = TILE_COUNT * TILE - 27;
+constexpr int FUNCTION_COUNT = 6;
 
 static void check_moments(const ws_gaussian_kernels *kernels, const float *tiles) {
     float centre[DIMENSION];
     fill_random(centre, DIMENSION, -1, 1);
-    double sums[DIMENSION] = {0};
-    double products[WS_TRIANGLE_SIZE] = {0};
+    double sums[DIMENSION] = {};
+    double products[WS_TRIANGLE_SIZE] = {};
     kernels->add_moments(tiles, FRAME_COUNT, centre, sums, products);
     const double *product = products;
     for (int row = 0; row < DIMENSION; row++) {
         for (int column = 0; column <= row; column++) {
-            float expected[2] = {0};
+            float expected[2] = {};
             for (int i = 0; i < FRAME_COUNT; i++) {
                 const float *frame = tiles + i / TILE * TILE * DIMENSION + i % TILE;
                 const float deviation = frame[row * TILE] - centre[row];

@@ -2,12 +2,10 @@
 
 #include "kernels/gmm_kernels.h"
 
-enum {
-    COMPONENTS = 5,
-    DIMENSION = 7,
-    TILE = WS_GMM_TILE,
-    SUM_COUNT = 2 * DIMENSION + 1
-};
+constexpr int COMPONENTS = 5;
+constexpr int DIMENSION = 7;
+constexpr int TILE = WS_GMM_TILE;
+constexpr int SUM_COUNT = 2 * DIMENSION + 1;
 
 typedef struct {
     float log_likelihoods[TILE];
@@ -18,7 +16,7 @@ typedef struct {
 static results run(ws_isa isa, const ws_gmm_terms *terms, const float *tile) {
     const ws_gmm_kernels *kernels = ws_gmm_kernels_for(isa);
     results result;
-    double sums[SUM_COUNT] = {0};
+    double sums[SUM_COUNT] = {};
     kernels->evaluate(terms, tile, result.log_likelihoods, result.shares);
     kernels->accumulate(tile, 1, result.shares, 0, terms->shifts, DIMENSION, sums);
     for (size_t i = 0; i < SUM_COUNT; i++) {

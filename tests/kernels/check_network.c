@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    COUNT = 48
-};
+constexpr int COUNT = 48;
 
 static bool within_one(const uint8_t *a, const uint8_t *b, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -44,7 +42,7 @@ static void check_activations(const ws_network_kernels *kernels) {
 
 static void check_bins(const ws_network_kernels *kernels) {
     const ws_network_kernels *both[] = {kernels, ws_network_kernels_for(WS_ISA_PLAIN)};
-    float phases[2][4 * COUNT] = {{0}};
+    float phases[2][4 * COUNT] = {{}};
     uint8_t results[2][2 * COUNT];
     float pairs[2 * COUNT];
     float tilt[COUNT];

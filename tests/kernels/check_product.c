@@ -5,17 +5,15 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    ROWS = 8,
-    CHANNELS = 32,
-    TILES = CHANNELS / WS_TILE_CHANNELS,
-    TERMS = 2,
-    DEPTH = 56,
-    TERM_BLOCKS = 20,
-    BLOCKS = TILES * TERMS * TERM_BLOCKS,
-    STRIDE = 8,
-    CELLS = ROWS * CHANNELS
-};
+constexpr int ROWS = 8;
+constexpr int CHANNELS = 32;
+constexpr int TILES = CHANNELS / WS_TILE_CHANNELS;
+constexpr int TERMS = 2;
+constexpr int DEPTH = 56;
+constexpr int TERM_BLOCKS = 20;
+constexpr int BLOCKS = TILES * TERMS * TERM_BLOCKS;
+constexpr int STRIDE = 8;
+constexpr int CELLS = ROWS * CHANNELS;
 
 static void fill_bytes(void *bytes, size_t count, float low, float high) {
     for (size_t i = 0; i < count; i++) {
@@ -85,7 +83,7 @@ static void check_multiply(const ws_product_kernels *kernels, float lowest, floa
     int32_t sums[ROWS * WS_TILE_CHANNELS];
     ws_product product = {terms, ROWS, weights, floats, bytes, CHANNELS, residual, CHANNELS, sums};
     kernels->multiply(&product);
-    product.floats = NULL;
+    product.floats = nullptr;
     kernels->multiply(&product);
     for (size_t i = 0; i < CELLS; i++) {
         float expected = expected_product(&product, i / CHANNELS, i % CHANNELS);

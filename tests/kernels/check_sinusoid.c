@@ -4,11 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    COUNT = 2 * WS_SINUSOID_BLOCK,
-    REACH = 9,
-    OVERTONES = 30
-};
+constexpr int COUNT = 2 * WS_SINUSOID_BLOCK;
+constexpr int REACH = 9;
+constexpr int OVERTONES = 30;
 
 static void check_arrivals(const ws_sinusoid_kernels *kernels) {
     float scores[REACH + COUNT + REACH];
@@ -36,8 +34,8 @@ void check_sinusoid(ws_isa isa) {
     fill_random(turns, COUNT, -20, 20);
     fill_random(samples, COUNT, -1, 1);
     fill_random(pairs, 2 * OVERTONES, -1, 1);
-    float expected_pairs[2 * OVERTONES] = {0};
-    float expected_samples[COUNT] = {0};
+    float expected_pairs[2 * OVERTONES] = {};
+    float expected_samples[COUNT] = {};
     for (int i = 0; i < COUNT; i++) {
         for (int h = 0; h < OVERTONES; h++) {
             const float cosine = (float)cos(2 * M_PI * (h + 1) * turns[i]);

@@ -3,15 +3,11 @@
 
 #include <string.h>
 
-enum {
-    ROW_COUNT = 20,
-    BLOCK_COUNT = 5,
-    FRAME_COUNT = BLOCK_COUNT * WS_WARP_BLOCK,
-    START = 31
-};
-enum {
-    KEY = 3 * WS_WARP_SEMITONE
-};
+constexpr int ROW_COUNT = 20;
+constexpr int BLOCK_COUNT = 5;
+constexpr int FRAME_COUNT = BLOCK_COUNT * WS_WARP_BLOCK;
+constexpr int START = 31;
+constexpr int KEY = 3 * WS_WARP_SEMITONE;
 
 typedef struct {
     int16_t cost[FRAME_COUNT + 2];

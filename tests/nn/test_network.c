@@ -1,22 +1,25 @@
 #include "support/test.h"
 
 #include "base/random.h"
-#include "base/resource.h"
+#include "nn/embedded.h"
 #include "nn/pass.h"
 #include "voice/ear.h"
 
 #include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
+#include <stdcountof.h>
 #include <sys/stat.h>
 
-enum {
-    CHECKSUM_AT = 16,
-    BODY_AT = 20
-};
+constexpr int CHECKSUM_AT = 16;
+constexpr int BODY_AT = 20;
 
 static unsigned char *copy_of_voice(size_t *size) {
-    const void *bytes = ws_resource_find("models/voice.weights", size);
-    return memcpy(malloc(*size), bytes, *size);
+    const ws_weight_file *file = ws_built_in_weights;
+    while (strcmp(file->name, "voice") != 0) {
+        file++;
+    }
+    *size = file->size;
+    return memcpy(malloc(*size), file->bytes, *size);
 }
 
 static void seal(unsigned char *bytes, size_t size) {
@@ -27,7 +30,7 @@ static void seal(unsigned char *bytes, size_t size) {
 START_TEST(a_folder_replaces_the_built_in_weights) {
     size_t size = 0;
     unsigned char *bytes = copy_of_voice(&size);
-    ws_network *network = NULL;
+    ws_network *network = nullptr;
     ck_assert_int_eq(mkdir("own", 0700), 0);
     ASSERT_FAILS(ws_voice_network_load("own", &network, &test_error), "own/voice.weights cannot");
     test_write_file("own/voice.weights", bytes, size);
@@ -46,7 +49,7 @@ END_TEST
 START_TEST(damage_is_named) {
     size_t size = 0;
     unsigned char *bytes = copy_of_voice(&size);
-    ws_network *network = NULL;
+    ws_network *network = nullptr;
     ASSERT_FAILS(ws_network_parse("text", 4, "x", &network, &test_error), "x is not a whosings");
     ASSERT_FAILS(ws_network_parse(bytes, size - 1, "x", &network, &test_error), "cut short");
     bytes[size / 2] ^= 1;
@@ -66,19 +69,19 @@ START_TEST(a_changed_shape_is_refused_or_runs) {
     ws_random random = {1};
     size_t refused = 0;
     for (size_t trial = 0; trial < 100; trial++) {
-        const char *name = names[trial % WS_COUNT(names)];
+        const char *name = names[trial % countof(names)];
         unsigned char *field = memmem(bytes, size, name, strlen(name));
         field += WS_NETWORK_NAME_SIZE + 4 * ws_random_below(&random, 9);
         const unsigned char before = *field;
         *field = (unsigned char)ws_random_below(&random, 9);
         seal(bytes, size);
-        ws_network *network = NULL;
-        ws_pass *pass = NULL;
+        ws_network *network = nullptr;
+        ws_pass *pass = nullptr;
         if (ws_network_parse(bytes, size, "x", &network, &test_error)) {
             ASSERT_CONTAINS(test_error.message, "do not fit together");
             refused++;
         } else {
-            ASSERT_OK(ws_pass_new(network, &(size_t){network->layer_count - 1}, 1, &pass, NULL));
+            ASSERT_OK(ws_pass_new(network, &(size_t){network->layer_count - 1}, 1, &pass, nullptr));
             ws_pass_run(pass, 2);
         }
         ws_pass_free(pass);

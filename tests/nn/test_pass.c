@@ -1,15 +1,13 @@
 #include "support/test.h"
 
-#include "base/resource.h"
+#include "nn/embedded.h"
 #include "nn/pass.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    FRAMES = 40,
-    MAX_PORTS = 8
-};
+constexpr int FRAMES = 40;
+constexpr int MAX_PORTS = 8;
 
 /* A built-in network's inputs and PyTorch's outputs, from training/vectors.py. */
 typedef struct {
@@ -20,12 +18,12 @@ typedef struct {
 } vectors;
 
 static vectors load(const char *name) {
-    vectors own = {0};
+    vectors own = {};
     char path[512];
     (void)snprintf(path, sizeof path, TEST_SOURCE_DIR "/models/%s.vectors", name);
     FILE *file = fopen(path, "rb");
     ck_assert_msg(file, "%s is missing", path);
-    ASSERT_OK(ws_network_load(NULL, name, &own.network, &test_error));
+    ASSERT_OK(ws_network_load(nullptr, name, &own.network, &test_error));
     for (size_t i = 0; i < own.network->layer_count; i++) {
         const ws_layer *layer = &own.network->layers[i];
         if (layer->kind == WS_LAYER_OUTPUT) {
@@ -60,7 +58,7 @@ static void keep(ws_pass *pass, size_t output, size_t size, ws_pass_span ready, 
 static float *run(const vectors *own, size_t output, size_t block) {
     const size_t size = own->network->layers[output].size;
     float *result = calloc(FRAMES * size, sizeof *result);
-    ws_pass *pass = NULL;
+    ws_pass *pass = nullptr;
     ASSERT_OK(ws_pass_new(own->network, own->outputs, own->output_count, &pass, &test_error));
     for (size_t frame = 0; frame < FRAMES; frame++) {
         for (size_t port = 0; port < own->count; port++) {
@@ -109,12 +107,9 @@ static void check_network(const char *name) {
 
 START_TEST(every_built_in_network_equals_pytorch_in_any_blocks) {
     size_t checked = 0;
-    for (const ws_resource *resource = ws_resources; resource->name; resource++) {
-        char name[64];
-        if (sscanf(resource->name, "models/%63[^.]", name) == 1) {
-            check_network(name);
-            checked++;
-        }
+    for (const ws_weight_file *file = ws_built_in_weights; file->name; file++) {
+        check_network(file->name);
+        checked++;
     }
     ck_assert_uint_gt(checked, 0);
 }

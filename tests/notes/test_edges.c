@@ -1,9 +1,7 @@
 #include "notes/edges.h"
 #include "support/test.h"
 
-enum {
-    COUNT = 60
-};
+constexpr int COUNT = 60;
 
 static float midi[COUNT];
 static ws_edge edges[COUNT];
@@ -17,7 +15,7 @@ static void hold(void) {
 }
 
 static void assert_second_note(size_t count, double onset_s, float pitch) {
-    ws_notes notes = {0};
+    ws_notes notes = {};
     ASSERT_OK(ws_notes_from_edges(&(ws_pitch_frames){midi, COUNT, 10}, edges, &notes, &test_error));
     ck_assert_uint_eq(notes.count, count);
     ck_assert_double_eq_tol(notes.items[1].onset_s, 10 + onset_s, 1e-3);

@@ -6,9 +6,7 @@
 
 #include <math.h>
 
-enum {
-    COUNT = 40
-};
+constexpr int COUNT = 40;
 
 /* Each test changes `sung`, and then judges it. */
 static ws_notes score;
@@ -23,9 +21,9 @@ static void sing(size_t first, size_t end, float shift, double stretch) {
 
 static void cluster(bool is_aligned) {
     const ws_pitch_frames pitch = test_pitch_of(&sung, 0);
-    ws_notes heard = {0};
+    ws_notes heard = {};
     ASSERT_OK(ws_segment_pitch(&pitch, &heard, &test_error));
-    const ws_cluster_input input = {&pitch, &score, is_aligned ? &heard : NULL, NULL};
+    const ws_cluster_input input = {&pitch, &score, is_aligned ? &heard : nullptr, nullptr};
     ws_array_free(&alignment.sung);
     ASSERT_OK(ws_cluster_notes(&input, &alignment, &test_error));
     ws_array_free(&heard);
@@ -149,7 +147,7 @@ START_TEST(plain_clustering_finds_the_key_and_drops_unsung_notes) {
 START_TEST(the_error_model_counts_the_octave) {
     sing(0, COUNT, -12, 1);
     judge();
-    ws_error_model model = {0};
+    ws_error_model model = {};
     ws_error_model_add(&model, &result);
     const int midi = (int)score.items[0].midi;
     ck_assert_double_eq_tol(ws_error_model_variance(&model, midi), 144, 0.01);

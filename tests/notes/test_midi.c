@@ -3,13 +3,15 @@
 #include "support/test.h"
 #include "support/tunes.h"
 
+#include <stdcountof.h>
+
 #define HEADER(format, tracks, division) "MThd\0\0\0\6\0" format "\0" tracks division
 #define END "\0\xff\x2f\0"
 #define PARSE(text, track, score) parse(text, sizeof(text) - 1, track, score)
 
 static int parse(const void *bytes, size_t size, const char *track, ws_notes *score) {
     ws_midi midi;
-    *score = (ws_notes){0};
+    *score = (ws_notes){};
     WS_TRY(ws_midi_parse(bytes, size, "x.mid", &midi, &test_error));
     const int status = ws_score_from_midi(&midi, "x.mid", track, score, &test_error);
     ws_midi_free(&midi);
@@ -41,7 +43,7 @@ static const char WALTZ[] =
 
 START_TEST(follows_tempo_metre_and_running_status) {
     ws_notes score;
-    ASSERT_OK(PARSE(WALTZ, NULL, &score));
+    ASSERT_OK(PARSE(WALTZ, nullptr, &score));
     assert_note(&score, 0, 0, 0.5, 60);
     assert_note(&score, 1, 0.5, 0.5 + 0.25 * 256 / 96, 62);
     assert_note(&score, 2, 1.25, 1.5, 64);
@@ -56,7 +58,7 @@ START_TEST(smpte_time_ignores_tempo) {
                                                    "\0\xff\x51\3\x03\xd0\x90"
                                                    "\x64\x90\x3c\x40"
                                                    "\x83\x74\x80\x3c\0" END,
-                    NULL, &score));
+                    nullptr, &score));
     assert_note(&score, 0, 0.1, 0.6, 60);
     ws_array_free(&score);
 }
@@ -68,7 +70,7 @@ START_TEST(a_note_struck_again_before_its_release_is_two_notes) {
                                                  "\x60\x3c\x40"
                                                  "\0\x3c\0"
                                                  "\x60\x3c\0" END,
-                    NULL, &score));
+                    nullptr, &score));
     assert_note(&score, 0, 0, 0.5, 60);
     assert_note(&score, 1, 0.5, 1, 60);
     ws_array_free(&score);
@@ -78,7 +80,7 @@ START_TEST(format_2_plays_its_tracks_in_turn) {
     ws_notes score;
     ASSERT_OK(PARSE(HEADER("\2", "\2", "\0\x60") "MTrk\0\0\0\x0b\0\x90\x3c\x40\x60\x3c\0" END
                                                  "MTrk\0\0\0\x0b\0\x90\x3e\x40\x60\x3e\0" END,
-                    NULL, &score));
+                    nullptr, &score));
     assert_note(&score, 0, 0, 0.5, 60);
     assert_note(&score, 1, 0.5, 1, 62);
     ws_array_free(&score);
@@ -89,7 +91,7 @@ START_TEST(a_format_2_track_with_two_channels_keeps_its_order) {
     ASSERT_OK(PARSE(HEADER("\2", "\1", "\0\x60") "MTrk\0\0\0\x19"
                                                  "\0\x91\x48\x40\0\x90\x3c\x40"
                                                  "\x60\x3c\0\0\x3e\x40\x60\x3e\0\0\x81\x48\0" END,
-                    NULL, &score));
+                    nullptr, &score));
     assert_note(&score, 0, 0, 0.5, 60);
     assert_note(&score, 1, 0.5, 1, 62);
     ws_array_free(&score);
@@ -98,7 +100,7 @@ START_TEST(a_format_2_track_with_two_channels_keeps_its_order) {
 START_TEST(every_truncation_is_an_error) {
     ws_notes score;
     for (size_t size = 0; size < sizeof WALTZ - 1; size++) {
-        ASSERT_FAILS(parse(WALTZ, size, NULL, &score), size < 4 ? "not a MIDI" : "damaged MIDI");
+        ASSERT_FAILS(parse(WALTZ, size, nullptr, &score), size < 4 ? "not a MIDI" : "damaged MIDI");
     }
 }
 
@@ -106,7 +108,7 @@ START_TEST(written_notes_come_back_in_the_singers_tuning) {
     ws_notes tune = test_tune(1, 30);
     ws_notes sung = test_rendering(&tune, 0, 30, 0.42F, 9);
     sung.items[3].midi += 0.2F; /* nearer the next semitone at A = 440 Hz */
-    ws_bytes file = {0};
+    ws_bytes file = {};
     ws_notes score;
     ASSERT_OK(ws_midi_encode(&sung, &file, &test_error));
     ASSERT_OK(parse(file.items, file.count, "voice", &score));
@@ -128,7 +130,7 @@ START_TEST(finds_the_melody_among_bass_chords_and_drums) {
         parts[1].notes.items[i / 2].midi -= 12;
         parts[3].notes.items[i].onset_s = parts[3].notes.items[i - i % 3].onset_s;
     }
-    const ws_midi midi = {.parts = parts, .part_count = WS_COUNT(parts)};
+    const ws_midi midi = {.parts = parts, .part_count = countof(parts)};
     ck_assert_uint_eq(ws_melody_part(&midi), 2);
     strcpy(parts[1].name, "Lead Vocal"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
     ck_assert_uint_eq(ws_melody_part(&midi), 1);
@@ -139,9 +141,9 @@ START_TEST(finds_the_melody_among_bass_chords_and_drums) {
     ws_array_free(&score);
     ASSERT_FAILS(ws_score_from_midi(&midi, "x.mid", "5", &score, &test_error), "2 \"Lead Vocal\"");
     const ws_midi drums = {.parts = parts, .part_count = 1};
-    ASSERT_FAILS(ws_score_from_midi(&drums, "x.mid", NULL, &score, &test_error),
+    ASSERT_FAILS(ws_score_from_midi(&drums, "x.mid", nullptr, &score, &test_error),
                  "no pitched notes");
-    for (size_t i = 0; i < WS_COUNT(parts); i++) {
+    for (size_t i = 0; i < countof(parts); i++) {
         ws_array_free(&parts[i].notes);
     }
 }

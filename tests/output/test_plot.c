@@ -2,10 +2,11 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 /* The caller frees the text. */
 static char *draw(ws_panel panel) {
-    ws_bytes svg = {0};
+    ws_bytes svg = {};
     ASSERT_OK(ws_plot_svg(&panel, 1, 1, &svg, &test_error));
     ASSERT_OK(ws_array_push(&svg, 0, &test_error));
     ASSERT_CONTAINS((char *)svg.items, "</svg>");
@@ -14,7 +15,7 @@ static char *draw(ws_panel panel) {
 
 START_TEST(a_line_lands_on_its_coordinates_and_breaks_at_nan) {
     const double y[] = {0, 1, NAN, 1, 0};
-    const ws_trace line = {.kind = WS_TRACE_LINE, .y = y, .count = WS_COUNT(y)};
+    const ws_trace line = {.kind = WS_TRACE_LINE, .y = y, .count = countof(y)};
     char *svg =
         draw((ws_panel){.x.range = {0, 4}, .y.range = {0, 1}, .traces = &line, .trace_count = 1});
     ASSERT_CONTAINS(svg, "M 0 222 L 135 0 M 405 0 L 540 222");

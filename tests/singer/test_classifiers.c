@@ -7,11 +7,10 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
-enum {
-    WIDTH = WS_REPORT_MFCC_COUNT,
-    MAX_SONGS = 9
-};
+constexpr int WIDTH = WS_REPORT_MFCC_COUNT;
+constexpr int MAX_SONGS = 9;
 static const char *const NAMES[] = {"Ada", "Bo", "Cy"};
 static const ws_method *const ALL[] = {
     &ws_method_ldf,      &ws_method_qdf,          &ws_method_gmm_a,        &ws_method_gmm_s,
@@ -29,14 +28,14 @@ typedef struct {
 static ws_features record(song sung, uint64_t seed) {
     ws_features features = {.width = WIDTH, .row_count = sung.frame_count};
     ws_random random = {seed};
-    ASSERT_OK(ws_array_append(&features.values, NULL, WIDTH * sung.frame_count, &test_error));
+    ASSERT_OK(ws_array_append(&features.values, nullptr, WIDTH * sung.frame_count, &test_error));
     for (size_t i = 0; i < features.values.count; i++) {
         features.values.items[i] = (float)(sung.mean + sung.deviation * ws_random_normal(&random));
     }
     return features;
 }
 
-static ws_score scores[WS_COUNT(NAMES)];
+static ws_score scores[countof(NAMES)];
 
 /* Enrols the songs, and fills `scores` for the tested one. */
 static int try_method(const ws_method *method, const song *songs, size_t count, song tested) {
@@ -51,7 +50,7 @@ static int try_method(const ws_method *method, const song *songs, size_t count, 
     const ws_training_set set = {examples, count, NAMES, songs[count - 1].singer + 1,
                                  .thread_count = 2};
     whosings_silence_libraries();
-    void *model = NULL;
+    void *model = nullptr;
     int status = method->fit(&set, &model, &test_error);
     status = status ? status : method->score(model, &recording, 1, scores, &test_error);
     method->free(model);
@@ -67,7 +66,7 @@ START_TEST(every_method_names_each_of_three_distinct_singers) {
         const size_t singer = i / 3;
         songs[i] = (song){singer, 2.0 * (double)singer, singer == 1 ? 1.3 : 1, 300 + 20 * i};
     }
-    for (size_t m = 0; m < WS_COUNT(ALL); m++) {
+    for (size_t m = 0; m < countof(ALL); m++) {
         for (size_t singer = 0; singer < 3; singer++) {
             ASSERT_OK(try_method(ALL[m], songs, MAX_SONGS, songs[3 * singer]));
             ck_assert_msg(scores[singer].probability > 0.5, "%s, %zu", ALL[m]->name, singer);
@@ -108,7 +107,7 @@ START_TEST(two_songs_are_two_deviations_apart_in_each_of_90_elements) {
     ws_features features[] = {record((song){0, 0, 1, 99}, 1), record((song){1, 3, 2, 99}, 2)};
     const ws_example examples[] = {{&features[0], 0, 0}, {&features[1], 1, 1}};
     const ws_training_set set = {examples, 2, NAMES, .singer_count = 2};
-    void *model = NULL;
+    void *model = nullptr;
     ASSERT_OK(ws_method_g_mah.fit(&set, &model, &test_error));
     ASSERT_OK(ws_method_g_mah.score(model, &examples[0].features, 1, scores, &test_error));
     ck_assert_double_eq_tol(scores[0].score, 0, 1e-9);
@@ -122,7 +121,7 @@ END_TEST
 /* Standardised, the points are -1 and 1, and w^2 / 2 + 2 (1 - w)^2 is least at w = 0.8. The second
  * element never varies, and the third is never known. */
 START_TEST(the_svm_finds_the_known_optimum_and_ignores_what_is_missing) {
-    const ws_example examples[] = {{NULL, 0, 0}, {NULL, 1, 1}};
+    const ws_example examples[] = {{nullptr, 0, 0}, {nullptr, 1, 1}};
     const ws_training_set set = {examples, 2, NAMES, .singer_count = 2};
     const float vectors[] = {10, 7, NAN, 30, 7, NAN};
     ws_linear_svm svm;

@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-enum {
-    DIMENSION = WS_GAUSSIAN_DIMENSION
-};
+constexpr int DIMENSION = WS_GAUSSIAN_DIMENSION;
 
 /* Two equally likely Gaussians, at -apart and +apart in the first dimension. */
 typedef struct {

@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-enum {
-    FRAME_COUNT = 5001
-};
+constexpr int FRAME_COUNT = 5001;
 
 START_TEST(recovers_a_known_mixture_and_its_likelihood) {
     ws_frames frames = {.dimension = 2};

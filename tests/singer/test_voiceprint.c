@@ -4,15 +4,13 @@
 
 /* Two voiced frames in each half second. */
 START_TEST(a_very_long_print_has_longer_cells_and_loses_no_voice) {
-    enum {
-        HALVES = WS_MOST_CELLS + 1000
-    };
-    static const ws_complex spectrum[WS_VOICE_BINS] = {{0}};
-    static const float mask[WS_VOICE_BINS] = {0};
-    ws_network *network = NULL;
-    ws_embedder *embedder = NULL;
-    ws_voiceprint print = {0};
-    ASSERT_OK(ws_network_load(NULL, "embedding", &network, &test_error));
+    constexpr int HALVES = WS_MOST_CELLS + 1000;
+    static const ws_complex spectrum[WS_VOICE_BINS] = {{}};
+    static const float mask[WS_VOICE_BINS] = {};
+    ws_network *network = nullptr;
+    ws_embedder *embedder = nullptr;
+    ws_voiceprint print = {};
+    ASSERT_OK(ws_network_load(nullptr, "embedding", &network, &test_error));
     ASSERT_OK(ws_embedder_new(network, &print, &embedder, &test_error));
     int status = 0;
     for (size_t i = 0; !status && i < 2 * (size_t)HALVES; i++) {

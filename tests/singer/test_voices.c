@@ -8,16 +8,15 @@
 #include "singer/track.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
-enum {
-    CELL_COUNT = 120,
-    TURN_CELLS = 20
-};
+constexpr int CELL_COUNT = 120;
+constexpr int TURN_CELLS = 20;
 
 static const float CALIBRATION[] = {16, -9, 0, 0, 0, 0};
 
 static ws_scorer scorer(void) {
-    return (ws_scorer){NULL, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
+    return (ws_scorer){nullptr, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
 }
 
 static ws_embedding voice(uint64_t person, double noise, ws_random *random, float voice_s) {
@@ -51,15 +50,15 @@ static ws_roster *roster_of(const ws_scorer *own, size_t count) {
 START_TEST(linkage_finds_the_groups_in_order) {
     static const size_t people[] = {0, 1, 0, 2, 1, 1, 0, 3, 2};
     ws_random random = {3};
-    ws_embedding items[WS_COUNT(people)];
-    size_t groups[WS_COUNT(people)];
-    for (size_t i = 0; i < WS_COUNT(people); i++) {
+    ws_embedding items[countof(people)];
+    size_t groups[countof(people)];
+    for (size_t i = 0; i < countof(people); i++) {
         items[i] = voice(people[i], i % 2 ? 0.5 : 0, &random, 1);
     }
-    ASSERT_OK(ws_link_average(items, WS_COUNT(items), 0.5F, groups, &test_error));
+    ASSERT_OK(ws_link_average(items, countof(items), 0.5F, groups, &test_error));
     ck_assert_mem_eq(groups, people, sizeof people);
-    ASSERT_OK(ws_link_average(items, WS_COUNT(items), -1, groups, &test_error));
-    ck_assert_mem_eq(groups, (size_t[WS_COUNT(people)]){0}, sizeof people);
+    ASSERT_OK(ws_link_average(items, countof(items), -1, groups, &test_error));
+    ck_assert_mem_eq(groups, (size_t[countof(people)]){}, sizeof people);
 }
 END_TEST
 
@@ -69,11 +68,11 @@ START_TEST(turns_get_their_names_and_a_stranger_none) {
     ws_roster *roster = roster_of(&own, 3);
     ws_voice_cell cells[CELL_COUNT];
     take_turns(people, cells);
-    ws_naming naming = {0};
-    ws_segments segments = {0};
+    ws_naming naming = {};
+    ws_segments segments = {};
     ws_score scores[3];
     ASSERT_OK(ws_name_voices(roster, cells, CELL_COUNT, &naming, scores, &test_error));
-    ASSERT_OK(ws_segments_find(cells, naming.voices.labels.items, CELL_COUNT, &segments, NULL));
+    ASSERT_OK(ws_segments_find(cells, naming.voices.labels.items, CELL_COUNT, &segments, nullptr));
     ck_assert_uint_eq(segments.count, 6);
     for (size_t i = 0; i < 6; i++) {
         const ws_guess *guess = &naming.guesses[segments.items[i].label];
@@ -122,15 +121,15 @@ END_TEST
 
 START_TEST(a_voice_over_a_band_needs_less_likeness) {
     static const float calibration[] = {16, -9, 0, -4.5F, 1, 0};
-    const ws_scorer own = {NULL, calibration, scorer().dsp};
+    const ws_scorer own = {nullptr, calibration, scorer().dsp};
     ws_random random = {8};
     ws_voice_cell cell = {voice(0, 1, &random, 10), 0, 500};
     const ws_embedding singer = voice(0, 0, &random, 10);
     const double drowned = ws_evidence(&own, &cell.embedding, &singer);
     cell.embedding.clear_s = cell.embedding.voice_s;
     ck_assert_double_eq_tol(ws_evidence(&own, &cell.embedding, &singer), drowned - 1.5, 1e-4);
-    ws_bytes packed = {0};
-    ws_bytes times = {0};
+    ws_bytes packed = {};
+    ws_bytes times = {};
     ws_track_voices stored;
     ASSERT_OK(ws_track_encode(&own, &cell, 1, &packed, &times, &test_error));
     ck_assert(ws_track_decode_voices(&own, packed.items, packed.count, &stored));
@@ -144,10 +143,10 @@ START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
     const ws_scorer own = scorer();
     ws_voice_cell cells[CELL_COUNT];
     take_turns((uint64_t[]){5, 5, 5, 6, 5, 5}, cells);
-    ws_bytes packed = {0};
-    ws_bytes times = {0};
+    ws_bytes packed = {};
+    ws_bytes times = {};
     ws_track_voices voices;
-    ws_segments segments = {0};
+    ws_segments segments = {};
     ws_random random = {5};
     uint64_t matching = 0;
     ASSERT_OK(ws_track_encode(&own, cells, CELL_COUNT, &packed, &times, &test_error));
@@ -157,7 +156,7 @@ START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
     const ws_embedding guest = voice(6, 0, &random, 60);
     ck_assert_double_lt(ws_track_evidence(&own, &voices, &absent, &matching), -5);
     ck_assert_double_gt(ws_track_evidence(&own, &voices, &guest, &matching), 5);
-    ASSERT_OK(ws_track_decode_segments(times.items, times.count, matching, &segments, NULL));
+    ASSERT_OK(ws_track_decode_segments(times.items, times.count, matching, &segments, nullptr));
     ck_assert_uint_eq(segments.count, 1);
     ck_assert_double_eq_tol(segments.items[0].start_s, 30, 0.05);
     ck_assert_double_eq_tol(segments.items[0].end_s, 40, 0.05);
@@ -176,13 +175,13 @@ START_TEST(only_the_wrong_tag_is_doubted) {
     static const size_t artists[] = {0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 3};
     const ws_scorer own = scorer();
     ws_random random = {6};
-    ws_tagged_voice voices[WS_COUNT(people)];
-    ws_tag_doubt doubts[WS_COUNT(people)];
-    for (size_t i = 0; i < WS_COUNT(people); i++) {
+    ws_tagged_voice voices[countof(people)];
+    ws_tag_doubt doubts[countof(people)];
+    for (size_t i = 0; i < countof(people); i++) {
         voices[i] = (ws_tagged_voice){voice(people[i], 0.5, &random, 60), artists[i]};
     }
-    ASSERT_OK(ws_check_tags(&own, voices, WS_COUNT(people), 4, doubts, &test_error));
-    for (size_t i = 0; i < WS_COUNT(people); i++) {
+    ASSERT_OK(ws_check_tags(&own, voices, countof(people), 4, doubts, &test_error));
+    for (size_t i = 0; i < countof(people); i++) {
         ck_assert(i == 3 ? doubts[i].log_odds > 3 : doubts[i].log_odds < -2);
     }
     ck_assert_uint_eq(doubts[3].likelier, 1);

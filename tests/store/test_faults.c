@@ -38,13 +38,13 @@ static int faulty_unlink(const char *path) {
 }
 
 static int run_faulty(const char *line, long step) {
-    sqlite3_vfs *system = sqlite3_vfs_find(NULL);
+    sqlite3_vfs *system = sqlite3_vfs_find(nullptr);
     system->xSetSystemCall(system, "pwrite", (sqlite3_syscall_ptr)faulty_write);
     system->xSetSystemCall(system, "pwrite64", (sqlite3_syscall_ptr)faulty_write);
     system->xSetSystemCall(system, "unlink", (sqlite3_syscall_ptr)faulty_unlink);
     steps_left = step;
     const int status = test_job(line);
-    system->xSetSystemCall(system, NULL, NULL);
+    system->xSetSystemCall(system, nullptr, nullptr);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "support/shell.h"
 
 #include <linux/capability.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -37,9 +38,9 @@ END_TEST
 static void write_foreign_database(const char *path) {
     sqlite3 *connection;
     ck_assert(!sqlite3_open(path, &connection));
-    ck_assert(!sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL));
+    ck_assert(!sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
     ck_assert(!sqlite3_exec(connection, "PRAGMA journal_mode = WAL; CREATE TABLE singers (name)",
-                            NULL, NULL, NULL));
+                            nullptr, nullptr, nullptr));
     sqlite3_close(connection);
 }
 
@@ -57,7 +58,7 @@ START_TEST(a_file_that_is_not_usable_is_refused_and_untouched) {
                                     {"foreign", "not a whosings database"},
                                     {"text", "not a whosings database"},
                                     {"byte", "not a whosings database"}};
-    for (size_t i = 0; i < WS_COUNT(cases); i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         char line[128];
         snprintf(line, sizeof line, "enroll" JOB_GMM_A "db=bad/%s singer=B new", cases[i][0]);
         ASSERT_FAILS(test_job(line), cases[i][1]);
@@ -75,7 +76,7 @@ START_TEST(a_read_only_database_answers) {
     /* This leaves the cache empty, for `identify` to want to fill. */
     ASSERT_RUNS("mkdir kept; whosings enroll" GMM_A "--db kept/a.db singers; cp -r kept before");
     const char *const locked[] = {"kept/a.db", "kept"};
-    for (size_t i = 0; i < WS_COUNT(locked); i++) {
+    for (size_t i = 0; i < countof(locked); i++) {
         ASSERT_RUNS("chmod a-w %s; whosings identify --db kept/a.db --csv --top 1 new |\n"
                     "  cut -d, -f4 | xargs",
                     locked[i]);
@@ -87,12 +88,10 @@ START_TEST(a_read_only_database_answers) {
 }
 END_TEST
 
-enum {
-    TRACE_SIZE = 16
-};
+constexpr int TRACE_SIZE = 16;
 
 /* Keeps a few bytes from every 256 of a value. */
-static int keep_traces(void *traces, sqlite3_stmt *row, ws_error *error) {
+[[nodiscard]] static int keep_traces(void *traces, sqlite3_stmt *row, ws_error *error) {
     const char *bytes = sqlite3_column_blob(row, 0);
     const size_t size = (size_t)sqlite3_column_bytes(row, 0);
     for (size_t at = size % 256 / 2; at + TRACE_SIZE <= size; at += 256) {
@@ -102,11 +101,11 @@ static int keep_traces(void *traces, sqlite3_stmt *row, ws_error *error) {
 }
 
 static size_t count_in_file(const ws_bytes *traces, const char *path) {
-    ws_bytes file = {0};
+    ws_bytes file = {};
     ASSERT_OK(ws_input_read_bytes(&(ws_input){.name = path}, 64, &file, &test_error));
     size_t count = 0;
     for (size_t at = 0; at < traces->count; at += TRACE_SIZE) {
-        count += memmem(file.items, file.count, traces->items + at, TRACE_SIZE) != NULL;
+        count += memmem(file.items, file.count, traces->items + at, TRACE_SIZE) != nullptr;
     }
     ws_array_free(&file);
     return count;
@@ -119,8 +118,8 @@ START_TEST(a_removed_singer_leaves_no_bytes) {
                 "-filter_complex amix noisy.wav; mv noisy.wav $song; done\n"
                 "whosings enroll singers && grep -aiq bass whosings.db");
     ws_store *store;
-    ws_bytes traces = {0};
-    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
+    ws_bytes traces = {};
+    ASSERT_OK(ws_store_open(nullptr, nullptr, &store, &test_error));
     ASSERT_OK(
         ws_sql_each(store,
                     "WITH own AS (SELECT id, content_hash FROM recordings WHERE singer_id = 2)"
@@ -128,7 +127,7 @@ START_TEST(a_removed_singer_leaves_no_bytes) {
                     " UNION ALL SELECT embedding FROM embeddings JOIN own ON own.id = recording_id"
                     " UNION ALL SELECT embedding FROM singer_embeddings WHERE singer_id = 2"
                     " UNION ALL SELECT content_hash FROM own",
-                    NULL, keep_traces, &traces, &test_error));
+                    nullptr, keep_traces, &traces, &test_error));
     ck_assert_uint_gt(count_in_file(&traces, "whosings.db"), 500);
 
     ASSERT_EXITS(1, "whosings singers remove bass nobody");

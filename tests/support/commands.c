@@ -4,6 +4,7 @@
 #include "support/shell.h"
 #include "support/tunes.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
 #define OUT " force= output=out"
@@ -37,7 +38,7 @@ const test_command TEST_COMMANDS[] = {
     {.line = "report" OUT "/new.html new.wav"},
     {.line = "evaluate/singers csv=" JOB_GMM_A "list.csv"},
 };
-const size_t TEST_COMMAND_COUNT = WS_COUNT(TEST_COMMANDS);
+const size_t TEST_COMMAND_COUNT = countof(TEST_COMMANDS);
 
 static void write_song(const char *path, size_t voice, uint64_t seed) {
     ASSERT_OK(synth_write_song(path, &SYNTH_VOICES[voice], seed, 1.5, 16000, &test_error));
@@ -47,7 +48,7 @@ void test_prepare_commands(void) {
     const char *const paths[] = {"old/Alto/1.wav",  "old/Alto/2.wav",     "old/Bass/1.wav",
                                  "old/Bass/2.wav",  "more/Soprano/1.wav", "more/Soprano/2.wav",
                                  "more/Tenor/1.wav"};
-    for (size_t i = 0; i < WS_COUNT(paths); i++) {
+    for (size_t i = 0; i < countof(paths); i++) {
         write_song(paths[i], i / 2, i);
     }
     write_song("new.wav", 0, 9);
@@ -71,7 +72,7 @@ void test_reset(const test_command *command) {
 
 long test_fault_count(void) {
     const char *given = getenv("WHOSINGS_TEST_FAULTS");
-    return given ? strtol(given, NULL, 10) : 12;
+    return given ? strtol(given, nullptr, 10) : 12;
 }
 
 static ws_hash state_after(const test_command *command, const char *line) {
@@ -81,7 +82,7 @@ static ws_hash state_after(const test_command *command, const char *line) {
 }
 
 test_states test_states_of(const test_command *command) {
-    test_states states = {.before = state_after(command, NULL)};
+    test_states states = {.before = state_after(command, nullptr)};
     states.halfway = state_after(command, command->halfway);
     states.after = state_after(command, command->line);
     ck_assert_msg((strcmp(states.before.text, states.after.text) != 0) == command->writes_database,

@@ -4,11 +4,9 @@
 
 #include "support/job.h"
 
-#include <stdbool.h>
-
 typedef struct {
     const char *line;    /* for test_job; any files go under out/ */
-    const char *halfway; /* a line that does only its first transaction, or NULL */
+    const char *halfway; /* a line that does only its first transaction, or null */
     bool writes_database;
     bool starts_empty; /* with no database */
 } test_command;

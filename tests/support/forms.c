@@ -2,6 +2,8 @@
 
 #include "support/shell.h"
 
+#include <stdcountof.h>
+
 /* `save` converts; `poke AT BYTES` overwrites; `picture` is the body of a large tag. */
 static const char TOOLS[] =
     "save() { ff -i clip.wav \"$@\" -bitexact -map_metadata -1 \"$out\"; }\n"
@@ -48,7 +50,7 @@ const test_form TEST_FORMS[] = {
     {"save -f lavfi -i testsrc=s=64x64:d=2 -c:v mpeg4 -f mp4", .slack = 1100},
     {"save -f lavfi -i testsrc=s=64x64:d=2 -ar 48000 -f mpeg", .slack = 600},
 };
-const size_t TEST_FORM_COUNT = WS_COUNT(TEST_FORMS);
+const size_t TEST_FORM_COUNT = countof(TEST_FORMS);
 
 void test_save_form(const test_form *form, const char *path) {
     ASSERT_RUNS("%sout=%s; %s", TOOLS, path, form->recipe);

@@ -4,6 +4,7 @@
 #include "store/sql.h"
 #include "support/shell.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <whosings/jobs.h>
 
@@ -23,7 +24,7 @@ static int take_word(whosings_job *job, char *word) {
         return whosings_job_add_argument(job, word, &test_error);
     }
     *value++ = '\0';
-    return whosings_job_set(job, word, *value ? value : NULL, &test_error);
+    return whosings_job_set(job, word, *value ? value : nullptr, &test_error);
 }
 
 int test_job(const char *line) {
@@ -37,7 +38,7 @@ int test_job(const char *line) {
     }
     whosings_job *job;
     int status = whosings_job_new(word, &job, &test_error);
-    while (!status && (word = strtok_r(NULL, " ", &rest))) {
+    while (!status && (word = strtok_r(nullptr, " ", &rest))) {
         status = take_word(job, word);
     }
     size_t used = 0;
@@ -48,8 +49,7 @@ int test_job(const char *line) {
     return status;
 }
 
-static int hash_row(void *hasher, sqlite3_stmt *row, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int hash_row(void *hasher, sqlite3_stmt *row, ws_error *) {
     for (int i = 0; i < sqlite3_column_count(row); i++) {
         const void *bytes = sqlite3_column_blob(row, i);
         ws_hasher_add(hasher, bytes, (size_t)sqlite3_column_bytes(row, i));
@@ -61,19 +61,19 @@ ws_hash test_database_state(void) {
     ws_store *store;
     ws_hasher *hasher;
     int64_t fault_count;
-    ASSERT_OK(ws_store_open(NULL, NULL, &store, &test_error));
+    ASSERT_OK(ws_store_open(nullptr, nullptr, &store, &test_error));
     ASSERT_OK(ws_sql_integer(store,
                              "SELECT (SELECT count(*) FROM pragma_foreign_key_check) + count(*)"
                              " FROM pragma_integrity_check WHERE integrity_check != 'ok'",
-                             NULL, &fault_count, &test_error));
+                             nullptr, &fault_count, &test_error));
     ck_assert_int_eq(fault_count, 0);
     ASSERT_OK(ws_hasher_new(&hasher, &test_error));
     const char *const tables[] = {"singers", "recordings", "audio",       "note_errors",
                                   "tunes",   "tracks",     "track_voices"};
-    for (size_t i = 0; i < WS_COUNT(tables); i++) {
+    for (size_t i = 0; i < countof(tables); i++) {
         char sql[64];
         snprintf(sql, sizeof sql, "SELECT * FROM %s", tables[i]);
-        ASSERT_OK(ws_sql_each(store, sql, NULL, hash_row, hasher, &test_error));
+        ASSERT_OK(ws_sql_each(store, sql, nullptr, hash_row, hasher, &test_error));
     }
     const ws_hash hash = ws_hasher_finish(hasher);
     ws_hasher_free(hasher);
@@ -81,9 +81,8 @@ ws_hash test_database_state(void) {
     return hash;
 }
 
-static int take_integer(void *integer, int count, char **values, char **names) {
-    (void)names;
-    *(long long *)integer = count && values[0] ? strtoll(values[0], NULL, 10) : 0;
+static int take_integer(void *integer, int count, char **values, char **) {
+    *(long long *)integer = count && values[0] ? strtoll(values[0], nullptr, 10) : 0;
     return 0;
 }
 
@@ -91,16 +90,16 @@ long long test_sql(const char *sql) {
     sqlite3 *connection;
     long long integer = 0;
     ck_assert_int_eq(sqlite3_open("whosings.db", &connection), SQLITE_OK);
-    ck_assert_msg(sqlite3_exec(connection, sql, take_integer, &integer, NULL) == SQLITE_OK, "%s",
+    ck_assert_msg(sqlite3_exec(connection, sql, take_integer, &integer, nullptr) == SQLITE_OK, "%s",
                   sqlite3_errmsg(connection));
     sqlite3_close(connection);
     return integer;
 }
 
 void test_copy_file(const char *from, const char *to) {
-    ws_bytes bytes = {0};
+    ws_bytes bytes = {};
     remove(to);
-    if (!ws_input_read_bytes(&(ws_input){.name = from}, 64, &bytes, NULL)) {
+    if (!ws_input_read_bytes(&(ws_input){.name = from}, 64, &bytes, nullptr)) {
         test_write_file(to, bytes.items, bytes.count);
     }
     ws_array_free(&bytes);

@@ -7,9 +7,7 @@
 #include <unistd.h>
 
 /* Long enough for sanitizers on a busy machine. It only ends a test that hangs. */
-enum {
-    TIMEOUT_S = 600
-};
+constexpr int TIMEOUT_S = 600;
 
 ws_error test_error;
 
@@ -30,10 +28,7 @@ static void enter_empty_folder(void) {
     ck_assert_int_eq(chdir(name), 0);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)info;
-    (void)kind;
-    (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -49,7 +44,7 @@ int main(void) {
 
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, TIMEOUT_S);
-    tcase_add_checked_fixture(tests, enter_empty_folder, NULL);
+    tcase_add_checked_fixture(tests, enter_empty_folder, nullptr);
     test_add_all(tests);
     Suite *suite = suite_create(program_invocation_short_name);
     suite_add_tcase(suite, tests);

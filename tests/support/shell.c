@@ -3,12 +3,11 @@
 #include "demo/synthesiser.h"
 
 #include <stdarg.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <sys/wait.h>
 
-enum {
-    SONG_S = 6
-};
+constexpr int SONG_S = 6;
 
 char test_out[1 << 18];
 char test_err[1 << 16];
@@ -43,7 +42,7 @@ void test_write_singers(size_t count) {
     static const char *const patterns[][2] = {
         {"singers/", "/1.wav"}, {"singers/", "/2.wav"}, {"new/", ".wav"}};
     for (size_t i = 0; i < count; i++) {
-        for (size_t song = 0; song < WS_COUNT(patterns); song++) {
+        for (size_t song = 0; song < countof(patterns); song++) {
             char path[64];
             snprintf(path, sizeof path, "%s%s%s", patterns[song][0], SYNTH_VOICES[i].name,
                      patterns[song][1]);

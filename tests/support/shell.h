@@ -13,7 +13,8 @@ extern char test_err[1 << 16];
 
 /* Runs a line in bash, where `whosings` is the program that was built and `ff` is a quiet ffmpeg,
  * and returns its exit status. */
-int test_shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+int test_shell(const char *format, ...);
 
 #define ASSERT_EXITS(expected, ...)                                                                \
     do {                                                                                           \

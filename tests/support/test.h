@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 #include <check.h>
+#include <stdcountof.h>
 #include <string.h>
 
 /* Defined by each test file. */
@@ -15,7 +16,7 @@ void test_add_all(TCase *tests);
 #define TEST_SUITE(...)                                                                            \
     void test_add_all(TCase *tests) {                                                              \
         const TTest *const all[] = {__VA_ARGS__};                                                  \
-        for (size_t i = 0; i < WS_COUNT(all); i++) {                                               \
+        for (size_t i = 0; i < countof(all); i++) {                                                \
             tcase_add_test(tests, all[i]);                                                         \
         }                                                                                          \
     }

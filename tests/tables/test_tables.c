@@ -2,6 +2,8 @@
 #include "tables/annotations.h"
 #include "tables/manifest.h"
 
+#include <stdcountof.h>
+
 static ws_input text_input(const char *text) {
     return (ws_input){WS_INPUT_BYTES, "set/list.csv", .bytes = text, .size = strlen(text)};
 }
@@ -14,10 +16,10 @@ START_TEST(a_manifest_reads_alike_however_it_was_saved) {
         "Path,Singer,Start (s),Channel\na/b.wav,\"Ada, Jr\",1.5,2\n",
         "sep=,\rpath,singer,start_s,channel,\r\"a/b.wav\",\"Ada, Jr\",\"1,5\",2,,\r",
     };
-    for (size_t i = 0; i < WS_COUNT(forms); i++) {
+    for (size_t i = 0; i < countof(forms); i++) {
         const ws_input manifest = text_input(forms[i]);
-        ws_inputs inputs = {0};
-        ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){0}, &inputs, &test_error));
+        ws_inputs inputs = {};
+        ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){}, &inputs, &test_error));
         ck_assert_uint_eq(inputs.count, 1);
         ck_assert_str_eq(inputs.items[0].name, "set/a/b.wav");
         ck_assert_str_eq(inputs.items[0].singer, "Ada, Jr");
@@ -43,11 +45,10 @@ START_TEST(a_fault_is_named_with_its_line) {
         {"path,singer\na,Ren\xE9\n", "line 2: the singer is not UTF-8"},
         {"path\n", "has no rows"},
     };
-    for (size_t i = 0; i < WS_COUNT(cases); i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         const ws_input manifest = text_input(cases[i][0]);
-        ws_inputs inputs = {0};
-        ASSERT_FAILS(ws_manifest_read(&manifest, &(ws_input){0}, &inputs, &test_error),
-                     cases[i][1]);
+        ws_inputs inputs = {};
+        ASSERT_FAILS(ws_manifest_read(&manifest, &(ws_input){}, &inputs, &test_error), cases[i][1]);
         ws_inputs_free(&inputs);
     }
 }
@@ -55,18 +56,18 @@ END_TEST
 
 START_TEST(only_a_path_below_the_manifest_is_mirrored) {
     const ws_input manifest = text_input("path\na\\b.wav\n..\\c.wav\n/d.wav\n\\e.wav\n");
-    ws_inputs inputs = {0};
-    ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){0}, &inputs, &test_error));
+    ws_inputs inputs = {};
+    ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){}, &inputs, &test_error));
     ck_assert_uint_eq(inputs.count, 4);
     for (size_t i = 0; i < inputs.count; i++) {
-        ck_assert_pstr_eq(inputs.items[i].relative_path, i ? NULL : "a/b.wav");
+        ck_assert_pstr_eq(inputs.items[i].relative_path, i ? nullptr : "a/b.wav");
     }
     ws_inputs_free(&inputs);
 }
 END_TEST
 
 START_TEST(pitch_and_note_files_are_read) {
-    ws_pitch_rows pitch = {0};
+    ws_pitch_rows pitch = {};
     ws_input input = text_input("Time_s;Hz\n0,02;220,5\n0,04;\n0,06;NaN\n");
     ASSERT_OK(ws_pitch_file_read(&input, &pitch, &test_error));
     ck_assert(pitch.count == 3 && pitch.items[0].hz == 220.5 && pitch.items[2].time_s == 0.06);
@@ -78,7 +79,7 @@ START_TEST(pitch_and_note_files_are_read) {
     ASSERT_FAILS(ws_pitch_file_read(&input, &pitch, &test_error), "line 3");
     free(pitch.items);
 
-    ws_note_rows notes = {0};
+    ws_note_rows notes = {};
     input = text_input("midi,onset_s,offset_s\n62,1,2\n60.5,0,1\n");
     ASSERT_OK(ws_note_file_read(&input, &notes, &test_error));
     ck_assert(notes.count == 2 && notes.items[0].midi == 60.5 && notes.items[1].offset_s == 2);

@@ -6,26 +6,27 @@
 #include "voice/melody.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 static const synth_note NOTES[] = {{0.5, 1.7, 57, 0}, {1.7, 2.9, 61.3, 3}, {3.5, 4.7, 64, 1}};
 
 static ws_floats sung(double sar_db) {
     synth_voice voice = SYNTH_VOICES[0];
     voice.vibrato_cents = 15;
-    ws_floats samples = {0};
+    ws_floats samples = {};
     ASSERT_OK(
-        synth_sing_notes(&voice, NOTES, WS_COUNT(NOTES), 5.2, WS_SAMPLE_RATE, &samples, NULL));
+        synth_sing_notes(&voice, NOTES, countof(NOTES), 5.2, WS_SAMPLE_RATE, &samples, nullptr));
     if (isfinite(sar_db)) {
-        ASSERT_OK(synth_add_band(1, sar_db, WS_SAMPLE_RATE, &samples, NULL));
+        ASSERT_OK(synth_add_band(1, sar_db, WS_SAMPLE_RATE, &samples, nullptr));
     }
     return samples;
 }
 
 static ws_melody hear(const ws_floats *samples, size_t block) {
-    ws_network *network = NULL;
-    ws_ear *ear = NULL;
-    ws_melody melody = {0};
-    ASSERT_OK(ws_voice_network_load(NULL, &network, &test_error));
+    ws_network *network = nullptr;
+    ws_ear *ear = nullptr;
+    ws_melody melody = {};
+    ASSERT_OK(ws_voice_network_load(nullptr, &network, &test_error));
     ASSERT_OK(ws_ear_new(network, WS_NO_MASKS, ws_melody_sink(&melody), &ear, &test_error));
     for (size_t first = 0; first < samples->count; first += block) {
         const size_t count = WS_MIN(block, samples->count - first);
@@ -44,7 +45,7 @@ static ws_melody hear(const ws_floats *samples, size_t block) {
 static void assert_melody(ws_floats *samples, double least_share) {
     ws_melody melody = hear(samples, samples->count);
     ck_assert(ws_melody_settle(&melody));
-    for (size_t n = 0; n < WS_COUNT(NOTES); n++) {
+    for (size_t n = 0; n < countof(NOTES); n++) {
         const float *hz = melody.pitch_hz.items + lround(NOTES[n].onset_s / WS_VOICE_HOP_S) + 10;
         double right = 0;
         for (size_t i = 0; i < 40; i++) {
@@ -98,8 +99,8 @@ START_TEST(other_sounds_have_no_voice) {
     };
     ws_random random = {1};
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        ws_floats samples = {0};
-        ASSERT_OK(ws_array_append(&samples, NULL, 6 * WS_SAMPLE_RATE, NULL));
+        ws_floats samples = {};
+        ASSERT_OK(ws_array_append(&samples, nullptr, 6 * WS_SAMPLE_RATE, nullptr));
         for (size_t i = 0; i < samples.count; i++) {
             const double values[KIND_COUNT] = {[NOISE] = 0.1 * ws_random_normal(&random),
                                                [TONE] = 0.5 * sin(2 * M_PI * 440 * i / 16000.0),
@@ -107,7 +108,7 @@ START_TEST(other_sounds_have_no_voice) {
             samples.items[i] = (float)values[kind];
         }
         if (kind == BAND) {
-            ASSERT_OK(synth_add_band(2, 0, WS_SAMPLE_RATE, &samples, NULL));
+            ASSERT_OK(synth_add_band(2, 0, WS_SAMPLE_RATE, &samples, nullptr));
         }
         ws_melody melody = hear(&samples, samples.count);
         ck_assert_msg(!ws_melody_settle(&melody), "sound %d has a voice", kind);

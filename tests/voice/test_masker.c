@@ -3,14 +3,15 @@
 #include "voice/masker.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 typedef struct {
     int channel_count;
     ws_floats mixture, voice;
 } stems;
 
-static int keep(void *context, const float *mixture, const float *voice, size_t count,
-                ws_error *error) {
+[[nodiscard]] static int keep(void *context, const float *mixture, const float *voice, size_t count,
+                              ws_error *error) {
     stems *own = context;
     WS_TRY(ws_array_append(&own->mixture, mixture, count * own->channel_count, error));
     return ws_array_append(&own->voice, voice, count * own->channel_count, error);
@@ -24,7 +25,7 @@ static stems split(const float *frames, size_t count, int rate, int channel_coun
     for (size_t bin = 0; bin < WS_VOICE_BINS; bin++) {
         mask[bin] = bin >= first_bin && bin < end_bin;
     }
-    ws_masker *masker = NULL;
+    ws_masker *masker = nullptr;
     ASSERT_OK(ws_masker_new(rate, channel_count, (ws_stem_sink){keep, &own}, &masker, &test_error));
     size_t index = 0;
     for (size_t first = 0; first < count; first += 1000) {
@@ -50,9 +51,9 @@ START_TEST(an_open_mask_gives_the_input_at_any_rate_and_length) {
     static const int rates[] = {8000, 11025, 16000, 44100, 96000};
     static const size_t counts[] = {1, 500, 12345};
     static float frames[12345];
-    for (size_t trial = 0; trial < WS_COUNT(rates) * WS_COUNT(counts); trial++) {
-        const int rate = rates[trial / WS_COUNT(counts)];
-        const size_t count = counts[trial % WS_COUNT(counts)];
+    for (size_t trial = 0; trial < countof(rates) * countof(counts); trial++) {
+        const int rate = rates[trial / countof(counts)];
+        const size_t count = counts[trial % countof(counts)];
         for (size_t i = 0; i < count; i++) {
             frames[i] = tone(700, i + 3, rate);
         }
@@ -66,10 +67,8 @@ START_TEST(an_open_mask_gives_the_input_at_any_rate_and_length) {
 END_TEST
 
 START_TEST(the_top_of_the_mask_carries_on_past_8_khz_in_each_channel) {
-    enum {
-        RATE = 44100,
-        COUNT = 20000
-    };
+    constexpr int RATE = 44100;
+    constexpr int COUNT = 20000;
     static float frames[2 * COUNT];
     for (size_t i = 0; i < COUNT; i++) {
         frames[2 * i] = tone(300, i, RATE) + tone(12000, i, RATE);
@@ -87,11 +86,11 @@ END_TEST
 /* A square wave's fundamental is 4 / pi times as high as the wave. */
 START_TEST(neither_stem_passes_full_scale) {
     static float frames[8000];
-    for (size_t i = 0; i < WS_COUNT(frames); i++) {
+    for (size_t i = 0; i < countof(frames); i++) {
         frames[i] = i / 40 % 2 ? 1 : -1;
     }
-    stems found = split(frames, WS_COUNT(frames), 16000, 1, 0, 20);
-    for (size_t i = 0; i < WS_COUNT(frames); i++) {
+    stems found = split(frames, countof(frames), 16000, 1, 0, 20);
+    for (size_t i = 0; i < countof(frames); i++) {
         ck_assert(fabsf(found.voice.items[i]) <= 1 && fabsf(frames[i] - found.voice.items[i]) <= 1);
     }
     ck_assert_float_eq(found.voice.items[4060], 1);

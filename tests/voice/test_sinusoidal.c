@@ -5,8 +5,9 @@
 #include "voice/sinusoidal_transcriber.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
-static const double DURATION_S = 3.013;
+constexpr double DURATION_S = 3.013;
 
 /* A3 and then E4, with vibrato, each after a rest. */
 static double true_hz(double time_s) {
@@ -20,7 +21,7 @@ static bool is_clear_of_edges(double time_s) {
 
 /* The second channel has the voice upside down and at half the level. */
 static ws_floats sing(int rate, int channel_count, float gain, float noise) {
-    ws_floats samples = {0};
+    ws_floats samples = {};
     ws_random random = {3};
     double phase = 0;
     for (int i = 0; i < (int)(DURATION_S * rate); i++) {
@@ -43,8 +44,8 @@ typedef struct {
     ws_floats mixture, voice;
 } stems;
 
-static int keep(void *context, const float *mixture, const float *voice, size_t count,
-                ws_error *error) {
+[[nodiscard]] static int keep(void *context, const float *mixture, const float *voice, size_t count,
+                              ws_error *error) {
     stems *kept = context;
     WS_TRY(ws_array_append(&kept->mixture, mixture, count * kept->channel_count, error));
     return ws_array_append(&kept->voice, voice, count * kept->channel_count, error);
@@ -58,7 +59,7 @@ static ws_floats separate(const ws_floats *samples, int rate, int channel_count)
     ASSERT_OK(ws_reader_open(&input, WS_READ_NATIVE, &reader, &test_error));
     stems kept = {.channel_count = channel_count};
     const ws_split wanted = {.stems = {keep, &kept}};
-    ASSERT_OK(ws_sinusoidal_separation.split(NULL, reader, &wanted, &test_error));
+    ASSERT_OK(ws_sinusoidal_separation.split(nullptr, reader, &wanted, &test_error));
     ws_reader_close(reader);
     ck_assert_uint_eq(kept.mixture.count, samples->count);
     ck_assert(kept.mixture.items && samples->items);
@@ -69,7 +70,7 @@ static ws_floats separate(const ws_floats *samples, int rate, int channel_count)
 
 /* Also checks that no frame is more than 0.4 s late. */
 static ws_melody transcribe(ws_floats samples, size_t block_size) {
-    ws_melody melody = {0};
+    ws_melody melody = {};
     ws_tracker *tracker;
     ASSERT_OK(ws_tracker_new(ws_melody_sink(&melody), &tracker, &test_error));
     for (size_t first = 0; first < samples.count; first += block_size) {
@@ -115,7 +116,7 @@ END_TEST
 
 START_TEST(takes_the_voice_from_noise_at_any_rate_and_in_each_channel) {
     static const int rates[] = {8000, 11025, 16000, 44100};
-    for (size_t r = 0; r < WS_COUNT(rates); r++) {
+    for (size_t r = 0; r < countof(rates); r++) {
         ws_floats clean = sing(rates[r], 2, 1, 0);
         ws_floats noisy = sing(rates[r], 2, 1, 0.04F);
         ws_floats voice = separate(&noisy, rates[r], 2);

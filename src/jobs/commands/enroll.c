@@ -35,12 +35,13 @@ typedef struct {
     bool has_enrolled;
 } enroll_run;
 
-/* Sets `*name` to NULL if nothing names the singer. */
-static int name_singer(const ws_job *job, const ws_input *input, char **name, ws_error *error) {
+/* Sets `*name` to null if nothing names the singer. */
+[[nodiscard]] static int name_singer(const ws_job *job, const ws_input *input, char **name,
+                                     ws_error *error) {
     const char *given = job->options.singer ? job->options.singer : input->singer;
-    const char *below = input->is_from_manifest ? NULL : input->relative_path;
-    const char *slash = below ? strchr(below, '/') : NULL;
-    *name = NULL;
+    const char *below = input->is_from_manifest ? nullptr : input->relative_path;
+    const char *slash = below ? strchr(below, '/') : nullptr;
+    *name = nullptr;
     if (given || slash) {
         *name = given ? strdup(given) : strndup(below, (size_t)(slash - below));
         return *name ? ws_check_singer_name(*name, error) : ws_fail_memory(error);
@@ -62,15 +63,15 @@ static int compare_turns(const void *a, const void *b) {
                : (first->input > second->input) - (first->input < second->input);
 }
 
-static int plan(enroll_run *run, ws_error *error) {
+[[nodiscard]] static int plan(enroll_run *run, ws_error *error) {
     const ws_inputs *inputs = &run->job->inputs;
-    WS_TRY(ws_array_append(&run->turns, NULL, inputs->count, error));
-    WS_TRY(ws_array_append(&run->enrolments, NULL, inputs->count, error));
-    WS_TRY(ws_array_append(&run->records, NULL, inputs->count, error));
-    WS_TRY(ws_array_append(&run->is_complete, NULL, inputs->count, error));
+    WS_TRY(ws_array_append(&run->turns, nullptr, inputs->count, error));
+    WS_TRY(ws_array_append(&run->enrolments, nullptr, inputs->count, error));
+    WS_TRY(ws_array_append(&run->records, nullptr, inputs->count, error));
+    WS_TRY(ws_array_append(&run->is_complete, nullptr, inputs->count, error));
     for (size_t i = 0; i < inputs->count; i++) {
         run->turns.items[i] = (turn){i, NO_SINGER};
-        char *name = NULL;
+        char *name = nullptr;
         int status =
             run->by_tag.list.count ? 0 : name_singer(run->job, &inputs->items[i], &name, error);
         const char *chosen = run->by_tag.list.count ? run->by_tag.list.items[i].singer : name;
@@ -93,7 +94,7 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
     }
 }
 
-static int listen_to(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int listen_to(void *context, size_t index, ws_error *error) {
     enroll_run *run = context;
     const turn *next = &run->turns.items[index];
     const ws_input *input = &run->job->inputs.items[next->input];
@@ -147,7 +148,7 @@ static void complete_record(enroll_run *run, size_t index) {
     run->is_complete.items[done->input] = true;
 }
 
-static int commit_if_last(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int commit_if_last(void *context, size_t index, ws_error *error) {
     enroll_run *run = context;
     const size_t singer = run->turns.items[index].singer;
     ws_enrolment *group = run->enrolments.items + run->first_uncommitted;
@@ -170,12 +171,12 @@ static int commit_if_last(void *context, size_t index, ws_error *error) {
 }
 
 /* This also fills the cache, so that the first `identify` does not wait for it. */
-static int advise(enroll_run *run, ws_error *error) {
+[[nodiscard]] static int advise(enroll_run *run, ws_error *error) {
     const ws_method *method = ws_method_at(run->job->options.method.items[0]);
     if (method != &ws_method_embedding || !run->has_enrolled) {
         return 0;
     }
-    ws_gallery gallery = {0};
+    ws_gallery gallery = {};
     int status = ws_gallery_open(&gallery, run->store, method, &run->listener,
                                  run->job->options.jobs, &run->job->cancel, error);
     if (!status && !run->job->options.quiet) {
@@ -185,7 +186,7 @@ static int advise(enroll_run *run, ws_error *error) {
     return status;
 }
 
-static int enroll(enroll_run *run, ws_error *error) {
+[[nodiscard]] static int enroll(enroll_run *run, ws_error *error) {
     ws_job *job = run->job;
     if (job->options.singer && job->options.singer_tag) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
@@ -204,7 +205,7 @@ static int enroll(enroll_run *run, ws_error *error) {
     return advise(run, error);
 }
 
-static int run_command(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
     enroll_run run = {.job = job};
     const int status = enroll(&run, error);
     for (size_t i = 0; i < run.enrolments.count; i++) {

@@ -5,9 +5,7 @@
 #include <string.h>
 
 /* A tune that ranks lower counts as not found, which moves the mean by less than 0.002. */
-enum {
-    LOWEST_RANK = 500
-};
+constexpr int LOWEST_RANK = 500;
 
 static bool has_tune(const ws_tune_index *index, const char *name) {
     for (size_t i = 0; i < index->names.count; i++) {
@@ -18,14 +16,14 @@ static bool has_tune(const ws_tune_index *index, const char *name) {
     return false;
 }
 
-static int rank_tune(const ws_tune_finder *finder, const ws_input *input, const char *name,
-                     ws_measures *measures, ws_error *error) {
+[[nodiscard]] static int rank_tune(const ws_tune_finder *finder, const ws_input *input,
+                                   const char *name, ws_measures *measures, ws_error *error) {
     if (!has_tune(&finder->index, name)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
                        "the tune of %s, \"%s\", is not among the tunes", input->name, name);
     }
-    ws_transcription heard = {0};
-    ws_tune_matches matches = {0};
+    ws_transcription heard = {};
+    ws_tune_matches matches = {};
     const int status = ws_tune_finder_search(finder, input, LOWEST_RANK, &heard, &matches, error);
     for (size_t i = 0; i < matches.count; i++) {
         if (strcmp(finder->index.names.items[matches.items[i].tune], name) == 0) {
@@ -37,7 +35,8 @@ static int rank_tune(const ws_tune_finder *finder, const ws_input *input, const 
     return status;
 }
 
-static int measure(void *finder, const ws_input *input, ws_measures *measures, ws_error *error) {
+[[nodiscard]] static int measure(void *finder, const ws_input *input, ws_measures *measures,
+                                 ws_error *error) {
     if (!input->song && !input->score) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
                        "%s has neither a song nor a score in the manifest", input->name);
@@ -56,7 +55,7 @@ static void describe(void *context, ws_object result) {
 }
 
 /* Each of the manifest's scores once, under the song of its first row. */
-static int list_scores(const ws_job *job, ws_inputs *scores, ws_error *error) {
+[[nodiscard]] static int list_scores(const ws_job *job, ws_inputs *scores, ws_error *error) {
     for (const ws_input *row = job->inputs.items; row < job->inputs.items + job->inputs.count;
          row++) {
         bool is_listed = !row->score;
@@ -69,10 +68,10 @@ static int list_scores(const ws_job *job, ws_inputs *scores, ws_error *error) {
     return 0;
 }
 
-static int run(ws_job *job, ws_error *error) {
-    static const char *const keys[] = {"top_1", "top_10", "mean_reciprocal_rank", NULL};
-    ws_tune_finder finder = {0};
-    ws_inputs scores = {0};
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
+    static const char *const keys[] = {"top_1", "top_10", "mean_reciprocal_rank", nullptr};
+    ws_tune_finder finder = {};
+    ws_inputs scores = {};
     ws_means means = {.keys = keys, .measure = measure, .describe = describe, .context = &finder};
     int status = list_scores(job, &scores, error);
     status = status ? status : ws_tune_finder_open(&finder, job, &scores, error);
@@ -93,7 +92,7 @@ static const ws_column COLUMNS[] = {{.key = "matcher", .width = 7},
                                     {.key = "top_1", .decimals = 3},
                                     {.key = "top_10", .decimals = 3},
                                     {.key = "mean_reciprocal_rank", .decimals = 3},
-                                    {0}};
+                                    {}};
 
 const ws_command ws_command_evaluate_hum = {
     .info = {.name = "evaluate hum",

@@ -3,8 +3,9 @@
 #include "jobs/separator.h"
 #include "voice/melody.h"
 
-static int compare(const ws_separator *separator, const ws_input *input, ws_pitch_rows *reference,
-                   ws_melody *melody, ws_measures *measures, ws_error *error) {
+[[nodiscard]] static int compare(const ws_separator *separator, const ws_input *input,
+                                 ws_pitch_rows *reference, ws_melody *melody, ws_measures *measures,
+                                 ws_error *error) {
     if (!input->pitch) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no pitch file in the manifest",
                        input->name);
@@ -21,7 +22,7 @@ static int compare(const ws_separator *separator, const ws_input *input, ws_pitc
     if (first == end) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no rows to compare", input->pitch);
     }
-    ws_reader *reader = NULL;
+    ws_reader *reader = nullptr;
     WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
     const int status =
         separator->separation->track(separator->state, reader, ws_melody_sink(melody), error);
@@ -37,19 +38,20 @@ static int compare(const ws_separator *separator, const ws_input *input, ws_pitc
     return 0;
 }
 
-static int measure(void *separator, const ws_input *input, ws_measures *measures, ws_error *error) {
-    ws_pitch_rows reference = {0};
-    ws_melody melody = {0};
+[[nodiscard]] static int measure(void *separator, const ws_input *input, ws_measures *measures,
+                                 ws_error *error) {
+    ws_pitch_rows reference = {};
+    ws_melody melody = {};
     const int status = compare(separator, input, &reference, &melody, measures, error);
     ws_melody_free(&melody);
     ws_array_free(&reference);
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     static const char *const keys[] = {"raw_pitch_accuracy", "raw_chroma_accuracy",
                                        "voicing_recall",     "voicing_false_alarm",
-                                       "overall_accuracy",   NULL};
+                                       "overall_accuracy",   nullptr};
     return ws_job_separation_means(job, keys, measure, error);
 }
 
@@ -61,7 +63,7 @@ static const ws_column COLUMNS[] = {{.key = "separation", .width = 10},
                                     {"voicing_recall", "recall", .decimals = 3},
                                     {"voicing_false_alarm", "false_alarm", .decimals = 3},
                                     {"overall_accuracy", "overall", .decimals = 3},
-                                    {0}};
+                                    {}};
 
 const ws_command ws_command_evaluate_melody = {
     .info = {.name = "evaluate melody",

@@ -3,7 +3,10 @@
 #include "jobs/means.h"
 #include "jobs/option_table.h"
 
-static int read_reference(const ws_input *input, ws_note_rows *rows, ws_error *error) {
+#include <stdcountof.h>
+
+[[nodiscard]] static int read_reference(const ws_input *input, ws_note_rows *rows,
+                                        ws_error *error) {
     if (!input->notes) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no note file in the manifest",
                        input->name);
@@ -21,13 +24,14 @@ static int read_reference(const ws_input *input, ws_note_rows *rows, ws_error *e
     return 0;
 }
 
-static int measure(void *judge, const ws_input *input, ws_measures *measures, ws_error *error) {
-    ws_note_rows reference = {0};
-    ws_performance performance = {0};
-    ws_note_accuracy found[WS_MATCH_OFFSET + 1] = {0};
+[[nodiscard]] static int measure(void *judge, const ws_input *input, ws_measures *measures,
+                                 ws_error *error) {
+    ws_note_rows reference = {};
+    ws_performance performance = {};
+    ws_note_accuracy found[WS_MATCH_OFFSET + 1] = {};
     int status = read_reference(input, &reference, error);
     status = status ? status : ws_judge_input(judge, input, &performance, error);
-    for (ws_note_criterion i = 0; !status && i < WS_COUNT(found); i++) {
+    for (ws_note_criterion i = 0; !status && i < countof(found); i++) {
         status = ws_note_compare(&reference, &performance.notes, i, &found[i], error);
     }
     const ws_note_accuracy *usual = &found[WS_MATCH_PITCH];
@@ -46,9 +50,9 @@ static void describe(void *context, ws_object result) {
                 ws_option_table[WS_OPTION_CLUSTERING].choice_at(judge->clustering));
 }
 
-static int run(ws_job *job, ws_error *error) {
-    static const char *const keys[] = {"precision", "recall",       "f1", "f1_with_offsets",
-                                       "onset_f1",  "scored_share", NULL};
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
+    static const char *const keys[] = {"precision", "recall",       "f1",   "f1_with_offsets",
+                                       "onset_f1",  "scored_share", nullptr};
     ws_judge judge;
     ws_means means = {.keys = keys, .measure = measure, .describe = describe, .context = &judge};
     int status = ws_judge_open(&judge, job, error);
@@ -71,7 +75,7 @@ static const ws_column COLUMNS[] = {{.key = "clustering", .width = 14},
                                     {.key = "f1", .decimals = 3},
                                     {.key = "f1_with_offsets", .decimals = 3},
                                     {.key = "onset_f1", .decimals = 3},
-                                    {0}};
+                                    {}};
 
 const ws_command ws_command_evaluate_notes = {
     .info = {.name = "evaluate notes",

@@ -10,19 +10,18 @@ enum {
     SIGNAL_COUNT
 };
 
-static int keep_voice(void *estimate, const float *mixture, const float *voice, size_t count,
-                      ws_error *error) {
-    (void)mixture;
+[[nodiscard]] static int keep_voice(void *estimate, const float *, const float *voice, size_t count,
+                                    ws_error *error) {
     return ws_array_append((ws_floats *)estimate, voice, count, error);
 }
 
-static int compare(const ws_separator *separator, const ws_input *input, ws_floats *signals,
-                   ws_measures *measures, ws_error *error) {
+[[nodiscard]] static int compare(const ws_separator *separator, const ws_input *input,
+                                 ws_floats *signals, ws_measures *measures, ws_error *error) {
     WS_TRY(ws_mix_read(input, &signals[TRUTH], &signals[MIXTURE], error));
     const size_t count = signals[MIXTURE].count;
     ws_input mixture = ws_input_from_samples(input->name, signals[MIXTURE].items, count);
     mixture.cancel = input->cancel;
-    ws_reader *reader = NULL;
+    ws_reader *reader = nullptr;
     WS_TRY(ws_reader_open(&mixture, WS_READ_NATIVE, &reader, error));
     const ws_split wanted = {.stems = {keep_voice, &signals[ESTIMATE]}};
     const int status = separator->separation->split(separator->state, reader, &wanted, error);
@@ -34,8 +33,9 @@ static int compare(const ws_separator *separator, const ws_input *input, ws_floa
     return 0;
 }
 
-static int measure(void *separator, const ws_input *input, ws_measures *measures, ws_error *error) {
-    ws_floats signals[SIGNAL_COUNT] = {0};
+[[nodiscard]] static int measure(void *separator, const ws_input *input, ws_measures *measures,
+                                 ws_error *error) {
+    ws_floats signals[SIGNAL_COUNT] = {};
     const int status = compare(separator, input, signals, measures, error);
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         free(signals[i].items);
@@ -43,8 +43,8 @@ static int measure(void *separator, const ws_input *input, ws_measures *measures
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
-    static const char *const keys[] = {"si_sdr_db", "si_sdr_improvement_db", NULL};
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
+    static const char *const keys[] = {"si_sdr_db", "si_sdr_improvement_db", nullptr};
     if (!(job->options.given & WS_WITH(SAR))) {
         job->options.sar.items[0] = 0;
     }
@@ -56,7 +56,7 @@ static const ws_column COLUMNS[] = {{.key = "separation", .width = 10},
                                     {.key = "clip_count", .heading = "clips"},
                                     {.key = "si_sdr_db", .decimals = 2},
                                     {.key = "si_sdr_improvement_db", .decimals = 2},
-                                    {0}};
+                                    {}};
 
 const ws_command ws_command_evaluate_separation = {
     .info = {.name = "evaluate separation",

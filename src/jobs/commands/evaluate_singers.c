@@ -2,6 +2,8 @@
 #include "jobs/paper_figures.h"
 #include "jobs/trial_files.h"
 
+#include <stdcountof.h>
+
 typedef struct {
     ws_job *job;
     const char *manifest;
@@ -18,7 +20,7 @@ static void put_accuracy(ws_object result, const char *level, const ws_tally *ta
     char key[32];
     snprintf(key, sizeof key, "%s_count", level);
     ws_put_integer(result, key, (long long)tally->count);
-    for (size_t i = 0; i < WS_COUNT(values); i++) {
+    for (size_t i = 0; i < countof(values); i++) {
         snprintf(key, sizeof key, "%s_%s", level, suffixes[i]);
         ws_put_number(result, key, values[i], 4);
     }
@@ -29,7 +31,7 @@ static void put_open_measures(ws_object result, const char *level, const ws_open
                                     "calibration_error"};
     const double values[] = {found->strangers_named, found->enrolled_named, found->equal_error_rate,
                              found->calibration_error};
-    for (size_t i = 0; i < WS_COUNT(values); i++) {
+    for (size_t i = 0; i < countof(values); i++) {
         char key[32];
         snprintf(key, sizeof key, "%s_%s", level, suffixes[i]);
         ws_put_number(result, key, values[i], 4);
@@ -37,8 +39,8 @@ static void put_open_measures(ws_object result, const char *level, const ws_open
 }
 
 /* For a method that can say "unknown". */
-static int try_strangers(const ws_job *job, const ws_singer_trial *setup, ws_object result,
-                         ws_error *error) {
+[[nodiscard]] static int try_strangers(const ws_job *job, const ws_singer_trial *setup,
+                                       ws_object result, ws_error *error) {
     if (setup->method->default_threshold == 0) {
         return 0;
     }
@@ -52,8 +54,9 @@ static int try_strangers(const ws_job *job, const ws_singer_trial *setup, ws_obj
     return 0;
 }
 
-static int put_results(evaluation *run, const ws_condition *condition, const ws_singer_trial *setup,
-                       const ws_singer_trial *trial, ws_object result, ws_error *error) {
+[[nodiscard]] static int put_results(evaluation *run, const ws_condition *condition,
+                                     const ws_singer_trial *setup, const ws_singer_trial *trial,
+                                     ws_object result, ws_error *error) {
     ws_put_integer(result, "singer_count", (long long)run->folds.singers.names.count);
     put_accuracy(result, "clip", &trial->clips);
     put_accuracy(result, "song", &trial->songs);
@@ -64,8 +67,8 @@ static int put_results(evaluation *run, const ws_condition *condition, const ws_
 
 /* For these places in the options' lists. A method that cannot be fitted, to the enrolment or to a
  * clip, gets an error record, and the others go on. */
-static int try_method(evaluation *run, size_t separation, size_t sar, size_t method_index,
-                      ws_error *error) {
+[[nodiscard]] static int try_method(evaluation *run, size_t separation, size_t sar,
+                                    size_t method_index, ws_error *error) {
     ws_job *job = run->job;
     const ws_condition condition = ws_condition_at(&job->options, separation, sar);
     const ws_method *method = ws_method_at(job->options.method.items[method_index]);
@@ -98,7 +101,7 @@ static void warn_of_rows(const evaluation *run, size_t count, const char *reason
     }
 }
 
-static int evaluate(evaluation *run, ws_error *error) {
+[[nodiscard]] static int evaluate(evaluation *run, ws_error *error) {
     const ws_options *options = &run->job->options;
     WS_TRY(ws_folds_make(&run->job->inputs, run->manifest, &run->folds, error));
     warn_of_rows(run, run->folds.unlabelled_count, "for lack of a singer or a role");
@@ -117,7 +120,7 @@ static int evaluate(evaluation *run, ws_error *error) {
     return ws_sar_tables_save(&run->tables, run->job, error);
 }
 
-static int run_command(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
     evaluation run = {job, .manifest = job->arguments.items[0],
                       .hearing = {.job = job, .folds = &run.folds}};
     const int status = ws_trial_files_close(&run.files, evaluate(&run, error), error);

@@ -3,13 +3,13 @@
 #include "singer/gmm_methods.h"
 
 /* The rows go to a file under --output, or else into the record. */
-static int put_rows(ws_job *job, size_t index, const float *values, size_t row_count, size_t width,
-                    ws_object result, ws_error *error) {
+[[nodiscard]] static int put_rows(ws_job *job, size_t index, const float *values, size_t row_count,
+                                  size_t width, ws_object result, ws_error *error) {
     const bool is_mfcc = job->options.kind.items[0] == WS_KIND_MFCC;
     ws_put_integer(result, "rows", (long long)row_count);
     ws_put_integer(result, "columns", (long long)width);
     if (!job->options.output) {
-        ws_floats copy = {0};
+        ws_floats copy = {};
         WS_TRY(ws_array_append(&copy, values, row_count * width, error));
         ws_put_series(result, "values", &copy, 6);
         return 0;
@@ -22,8 +22,9 @@ static int put_rows(ws_job *job, size_t index, const float *values, size_t row_c
     return ws_file_close(&file, 0, error);
 }
 
-static int work(ws_job *job, void *listener, size_t index, ws_object result, ws_error *error) {
-    ws_features features = {0};
+[[nodiscard]] static int work(ws_job *job, void *listener, size_t index, ws_object result,
+                              ws_error *error) {
+    ws_features features = {};
     int status =
         ws_listen_for_result(listener, &job->inputs.items[index], &features, result, error);
     if (!status && features.row_count && job->options.kind.items[0] == WS_KIND_MFCC) {
@@ -38,7 +39,7 @@ static int work(ws_job *job, void *listener, size_t index, ws_object result, ws_
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     if (!job->options.output && !job->options.json) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "features needs -o DIR, or --json");
     }
@@ -47,7 +48,7 @@ static int run(ws_job *job, ws_error *error) {
     int status = ws_listener_open(&listener, is_mfcc ? &ws_method_gmm_a : &ws_method_embedding,
                                   ws_separation_at(job->options.separation.items[0]),
                                   job->options.models, error);
-    status = status ? status : ws_job_each_input(job, work, NULL, &listener, error);
+    status = status ? status : ws_job_each_input(job, work, nullptr, &listener, error);
     ws_listener_close(&listener);
     return status;
 }

@@ -2,9 +2,9 @@
 #include "output/playlist.h"
 #include "store/singers.h"
 
-static const double DEFAULT_THRESHOLD = 0.7;
+constexpr double DEFAULT_THRESHOLD = 0.7;
 /* A wrong doubt costs a listen, and a missed one leaves the tag wrong. */
-static const double DEFAULT_TAG_THRESHOLD = 0.15;
+constexpr double DEFAULT_TAG_THRESHOLD = 0.15;
 
 typedef struct {
     ws_collection collection;
@@ -18,12 +18,12 @@ typedef struct {
     ws_file playlist;
 } finding;
 
-static int take_voice_of_file(finding *own, ws_error *error) {
+[[nodiscard]] static int take_voice_of_file(finding *own, ws_error *error) {
     ws_job *job = own->collection.job;
     ws_input input = job->options.like;
     input.part = job->options.part;
     input.thread_count = ws_thread_count(job->options.jobs);
-    ws_features features = {0};
+    ws_features features = {};
     ws_error warning;
     int status = ws_listen(&own->collection.listener, &input, &features, &warning, error);
     if (!status && *warning.message) {
@@ -40,7 +40,7 @@ static int take_voice_of_file(finding *own, ws_error *error) {
     return status;
 }
 
-static int take_voice_of_singer(finding *own, const char *name, ws_error *error) {
+[[nodiscard]] static int take_voice_of_singer(finding *own, const char *name, ws_error *error) {
     const ws_collection *collection = &own->collection;
     int64_t id = 0;
     size_t singer = 0;
@@ -53,11 +53,11 @@ static int take_voice_of_singer(finding *own, const char *name, ws_error *error)
     return 0;
 }
 
-static int make_record(void *context, const ws_track_row *track, ws_error *error) {
+[[nodiscard]] static int make_record(void *context, const ws_track_row *track, ws_error *error) {
     finding *own = context;
     const ws_hit *hit = own->hit;
     const bool is_match = hit->probability >= own->threshold;
-    WS_TRY(ws_array_append(&own->records, NULL, 1, error));
+    WS_TRY(ws_array_append(&own->records, nullptr, 1, error));
     const ws_object result =
         ws_record_start(&own->records.items[own->records.count - 1], track->path);
     ws_put_text(result, "status", is_match ? "match" : "no_match");
@@ -68,7 +68,7 @@ static int make_record(void *context, const ws_track_row *track, ws_error *error
     if (own->collection.job->options.mistagged) {
         ws_put_text(result, "singer", hit->singer);
     }
-    ws_segments segments = {0};
+    ws_segments segments = {};
     int status = ws_track_decode_segments(track->segments, track->segments_size, hit->voices,
                                           &segments, error);
     ws_put_list(result, "segments");
@@ -86,7 +86,7 @@ static int make_record(void *context, const ws_track_row *track, ws_error *error
 }
 
 /* Records are held until the read ends, so that a slow reader of the output locks nobody out. */
-static int search(finding *own, ws_error *error) {
+[[nodiscard]] static int search(finding *own, ws_error *error) {
     const ws_collection *collection = &own->collection;
     const ws_options *options = &collection->job->options;
     int64_t count = 0;
@@ -112,9 +112,9 @@ static int search(finding *own, ws_error *error) {
     return 0;
 }
 
-static int find(ws_job *job, finding *own, ws_error *error) {
+[[nodiscard]] static int find(ws_job *job, finding *own, ws_error *error) {
     const ws_options *options = &job->options;
-    if ((job->arguments.count > 0) + (options->like.name != NULL) + options->mistagged != 1) {
+    if ((job->arguments.count > 0) + (options->like.name != nullptr) + options->mistagged != 1) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
                        "find takes one of a singer's name, --like FILE and --mistagged");
     }
@@ -142,13 +142,13 @@ static const ws_view MISTAGGED_TABLE = {
                                    {.key = "artist"},
                                    {.key = "singer", .heading = "sounds_like"},
                                    {.key = "file"},
-                                   {0}}};
+                                   {}}};
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     if (job->options.mistagged && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &MISTAGGED_TABLE;
     }
-    finding own = {0};
+    finding own = {};
     int status = ws_file_close(&own.playlist, find(job, &own, error), error);
     if (!status && !own.records.count) {
         ws_job_say(job, WHOSINGS_NOTE, "no track matches; --top N lists the nearest");

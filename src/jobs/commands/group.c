@@ -3,7 +3,7 @@
 #include "singer/grouping.h"
 
 /* High, since most pairs in a folder are of two singers, and a wrong join spoils two groups. */
-static const double DEFAULT_THRESHOLD = 0.97;
+constexpr double DEFAULT_THRESHOLD = 0.97;
 
 typedef struct {
     ws_job *job;
@@ -14,11 +14,11 @@ typedef struct {
     WS_ARRAY(size_t) groups; /* of those */
 } grouping;
 
-static int listen_to(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int listen_to(void *context, size_t index, ws_error *error) {
     grouping *own = context;
     const ws_input *input = &own->job->inputs.items[index];
     ws_record *record = &own->records.items[index];
-    ws_features features = {0};
+    ws_features features = {};
     const int status = ws_listen_for_result(&own->listener, input, &features,
                                             ws_record_start(record, input->name), error);
     if (!status) {
@@ -28,14 +28,14 @@ static int listen_to(void *context, size_t index, ws_error *error) {
     return ws_record_file_failure(record, status, error);
 }
 
-static int group(grouping *own, ws_error *error) {
+[[nodiscard]] static int group(grouping *own, ws_error *error) {
     ws_job *job = own->job;
     const size_t count = job->inputs.count;
     WS_TRY(ws_embedding_listener_open(&own->listener, job->options.models, error));
-    WS_TRY(ws_array_append(&own->records, NULL, count, error));
-    WS_TRY(ws_array_append(&own->embeddings, NULL, count, error));
-    WS_TRY(ws_array_append(&own->groups, NULL, count, error));
-    WS_TRY(ws_job_run_tasks(job, count, listen_to, NULL, own, error));
+    WS_TRY(ws_array_append(&own->records, nullptr, count, error));
+    WS_TRY(ws_array_append(&own->embeddings, nullptr, count, error));
+    WS_TRY(ws_array_append(&own->groups, nullptr, count, error));
+    WS_TRY(ws_job_run_tasks(job, count, listen_to, nullptr, own, error));
     for (size_t i = 0; i < count; i++) {
         if (own->embeddings.items[i].voice_s > 0) {
             WS_TRY(ws_array_push(&own->voiced, own->embeddings.items[i], error));
@@ -54,7 +54,7 @@ static int group(grouping *own, ws_error *error) {
     return 0;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     grouping own = {.job = job};
     const int status = group(&own, error);
     for (size_t i = 0; i < own.records.count; i++) {

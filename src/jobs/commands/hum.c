@@ -2,14 +2,13 @@
 
 #include <math.h>
 
-enum {
-    DEFAULT_TOP = 10
-};
+constexpr int DEFAULT_TOP = 10;
 
-static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int work(ws_job *job, void *context, size_t index, ws_object result,
+                              ws_error *error) {
     const ws_tune_finder *finder = context;
-    ws_transcription heard = {0};
-    ws_tune_matches matches = {0};
+    ws_transcription heard = {};
+    ws_tune_matches matches = {};
     const size_t top = job->options.top ? (size_t)job->options.top : DEFAULT_TOP;
     const int status =
         ws_tune_finder_search(finder, &job->inputs.items[index], top, &heard, &matches, error);
@@ -29,13 +28,13 @@ static int work(ws_job *job, void *context, size_t index, ws_object result, ws_e
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
-    ws_tune_finder finder = {0};
-    ws_inputs files = {0};
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
+    ws_tune_finder finder = {};
+    ws_inputs files = {};
     int status = ws_tune_finder_open(&finder, job, &files, error);
     status = status ? status
                     : ws_tune_index_prepare(&finder.index, job->options.matcher.items[0], error);
-    status = status ? status : ws_job_each_input(job, work, NULL, &finder, error);
+    status = status ? status : ws_job_each_input(job, work, nullptr, &finder, error);
     ws_inputs_free(&files);
     ws_tune_finder_close(&finder);
     return status;

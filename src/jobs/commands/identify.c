@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static int identify(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int identify(ws_job *job, void *gallery, size_t index, ws_object result,
+                                  ws_error *error) {
     whosings_identity *identity;
     ws_input input = job->inputs.items[index];
     input.score = job->options.score.name ? job->options.score.name : input.score;
@@ -15,9 +16,7 @@ static int identify(ws_job *job, void *gallery, size_t index, ws_object result, 
     return 0;
 }
 
-static int explain(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
-    (void)gallery;
-    (void)error;
+[[nodiscard]] static int explain(ws_job *job, void *, size_t index, ws_object result, ws_error *) {
     if (strcmp(ws_get_text(result, "status"), "no_voice") == 0) {
         ws_job_say(job, WHOSINGS_NOTE, "%s has no voice", job->inputs.items[index].name);
     }
@@ -32,9 +31,9 @@ static const ws_view CANDIDATES_TABLE = {
                                    {.key = "probability", .decimals = 2},
                                    {.key = "score", .decimals = 3, .width = 8},
                                    {.key = "singer"},
-                                   {0}}};
+                                   {}}};
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     const ws_input *score = &job->options.score;
     if (score->name && (score->kind != WS_INPUT_PATH ||
                         ws_method_at(job->options.method.items[0]) != &ws_method_svm_error)) {

@@ -31,13 +31,13 @@ static void free_entry(entry *own) {
     }
 }
 
-static int keep_text(entry *own, const char *text, const char **kept, ws_error *error) {
-    *kept = text ? ws_strings_keep(&own->texts, strdup(text)) : NULL;
+[[nodiscard]] static int keep_text(entry *own, const char *text, const char **kept,
+                                   ws_error *error) {
+    *kept = text ? ws_strings_keep(&own->texts, strdup(text)) : nullptr;
     return text && !*kept ? ws_fail_memory(error) : 0;
 }
 
-static int compare_held(void *context, const ws_track_row *held, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int compare_held(void *context, const ws_track_row *held, ws_error *) {
     entry *own = context;
     own->is_unchanged = held->size == own->row.size && held->modified_ns == own->row.modified_ns &&
                         strcmp(held->weights_id, own->row.weights_id) == 0;
@@ -46,7 +46,7 @@ static int compare_held(void *context, const ws_track_row *held, ws_error *error
     return 0;
 }
 
-static int copy_held(void *context, const ws_track_row *held, ws_error *error) {
+[[nodiscard]] static int copy_held(void *context, const ws_track_row *held, ws_error *error) {
     entry *own = context;
     if (ws_file_is_gone(held->path) && !ws_strings_keep(&own->left_paths, strdup(held->path))) {
         return ws_fail_memory(error);
@@ -63,9 +63,9 @@ static int copy_held(void *context, const ws_track_row *held, ws_error *error) {
     return ws_array_append(&own->segments, held->segments, held->segments_size, error);
 }
 
-static int take_fingerprint(const ws_input *input, entry *own, ws_error *error) {
-    ws_source *source = NULL;
-    ws_hasher *hasher = NULL;
+[[nodiscard]] static int take_fingerprint(const ws_input *input, entry *own, ws_error *error) {
+    ws_source *source = nullptr;
+    ws_hasher *hasher = nullptr;
     WS_TRY(ws_source_open(input, &source, error));
     int status = ws_hasher_new(&hasher, error);
     unsigned char block[1 << 16];
@@ -82,11 +82,11 @@ static int take_fingerprint(const ws_input *input, entry *own, ws_error *error) 
     return status;
 }
 
-static int listen_to(const ws_collection *collection, const ws_input *input, entry *own,
-                     ws_object result, ws_error *error) {
+[[nodiscard]] static int listen_to(const ws_collection *collection, const ws_input *input,
+                                   entry *own, ws_object result, ws_error *error) {
     const ws_listener *listener = &collection->listener;
-    ws_reader *reader = NULL;
-    ws_features features = {0};
+    ws_reader *reader = nullptr;
+    ws_features features = {};
     WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
     int status = keep_text(own, ws_reader_tag(reader, "artist"), &own->row.artist, error);
     status =
@@ -104,8 +104,8 @@ static int listen_to(const ws_collection *collection, const ws_input *input, ent
     return status;
 }
 
-static int describe_file(const ws_input *input, entry *own, ws_error *error) {
-    struct stat facts = {0};
+[[nodiscard]] static int describe_file(const ws_input *input, entry *own, ws_error *error) {
+    struct stat facts = {};
     if (input->kind != WS_INPUT_PATH ||
         (stat(input->name, &facts) == 0 && !S_ISREG(facts.st_mode))) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s is not a file, so it cannot be indexed",
@@ -120,7 +120,8 @@ static int describe_file(const ws_input *input, entry *own, ws_error *error) {
     return own->row.path ? 0 : ws_fail_memory(error);
 }
 
-static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int work(ws_job *job, void *context, size_t index, ws_object result,
+                              ws_error *error) {
     indexing *run = context;
     const ws_input *input = &job->inputs.items[index];
     ws_store *store = run->collection.store;
@@ -144,7 +145,8 @@ static int work(ws_job *job, void *context, size_t index, ws_object result, ws_e
                                    : listen_to(&run->collection, input, own, result, error);
 }
 
-static int put_entry(ws_store *store, const ws_input *input, entry *own, ws_error *error) {
+[[nodiscard]] static int put_entry(ws_store *store, const ws_input *input, entry *own,
+                                   ws_error *error) {
     /* A manifest's labels stand in for tags. */
     own->row.artist = input->singer ? input->singer : own->row.artist;
     own->row.title = input->song ? input->song : own->row.title;
@@ -158,7 +160,8 @@ static int put_entry(ws_store *store, const ws_input *input, entry *own, ws_erro
     return ws_store_put_track(store, &own->row, error);
 }
 
-static int finish(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int finish(ws_job *job, void *context, size_t index, ws_object result,
+                                ws_error *error) {
     indexing *run = context;
     ws_store *store = run->collection.store;
     entry *own = run->entries[index];
@@ -182,11 +185,11 @@ static int finish(ws_job *job, void *context, size_t index, ws_object result, ws
     ws_put_number(result, "voice_s", own->row.voice_s, 2);
     ws_put_number(result, "duration_s", own->row.duration_s, 3);
     free_entry(own);
-    run->entries[index] = NULL;
+    run->entries[index] = nullptr;
     return status;
 }
 
-static int index_all(ws_job *job, indexing *run, ws_error *error) {
+[[nodiscard]] static int index_all(ws_job *job, indexing *run, ws_error *error) {
     if (!job->inputs.count && !job->options.prune) {
         return job->arguments.count
                    ? ws_fail(error, WHOSINGS_ERROR_INPUT, "there is no audio to index in %s",
@@ -202,7 +205,7 @@ static int index_all(ws_job *job, indexing *run, ws_error *error) {
     return ws_collection_count(&run->collection, &count, error);
 }
 
-static int run_command(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
     indexing run = {.store_lock = PTHREAD_MUTEX_INITIALIZER,
                     .entries = calloc(job->inputs.count + 1, sizeof(entry *))};
     if (!run.entries) {

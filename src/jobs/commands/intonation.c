@@ -10,7 +10,8 @@ typedef struct {
     WS_ARRAY(ws_error_model) models;
 } intonation_run;
 
-static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int work(ws_job *job, void *context, size_t index, ws_object result,
+                              ws_error *error) {
     intonation_run *run = context;
     const ws_input *input = &job->inputs.items[index];
     ws_performance performance;
@@ -24,39 +25,39 @@ static int work(ws_job *job, void *context, size_t index, ws_object result, ws_e
     }
     if (!status && job->options.output && ws_performance_follows_score(&performance)) {
         run->kept.items[index] = performance.intonation;
-        performance.intonation = (ws_intonation){0};
+        performance.intonation = (ws_intonation){};
     }
     ws_performance_free(&performance);
     return status;
 }
 
-static int add_to_model(ws_job *job, void *context, size_t index, ws_object result,
-                        ws_error *error) {
-    (void)result;
+[[nodiscard]] static int add_to_model(ws_job *job, void *context, size_t index, ws_object,
+                                      ws_error *error) {
     intonation_run *run = context;
     ws_intonation *intonation = &run->kept.items[index];
     const char *singer = job->inputs.items[index].singer;
     if (intonation->sung_count) {
         size_t number;
         WS_TRY(ws_labels_add(&run->singers, singer ? singer : "The singer", &number, error));
-        WS_TRY(ws_array_append(&run->models, NULL, number == run->models.count, error));
+        WS_TRY(ws_array_append(&run->models, nullptr, number == run->models.count, error));
         ws_error_model_add(&run->models.items[number], intonation);
         ws_array_free(&intonation->notes);
     }
     return 0;
 }
 
-static int save_variances(const ws_job *job, const intonation_run *run, ws_error *error) {
-    ws_bytes svg = {0};
+[[nodiscard]] static int save_variances(const ws_job *job, const intonation_run *run,
+                                        ws_error *error) {
+    ws_bytes svg = {};
     const int status = ws_plot_variances(run->models.items, run->singers.names.items,
                                          run->models.count, &svg, error);
     return ws_job_save_named_output(job, "variances", ".svg", &svg, status, error);
 }
 
-static int run_command(ws_job *job, ws_error *error) {
-    intonation_run run = {0};
+[[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
+    intonation_run run = {};
     int status = ws_judge_open(&run.judge, job, error);
-    status = status ? status : ws_array_append(&run.kept, NULL, job->inputs.count, error);
+    status = status ? status : ws_array_append(&run.kept, nullptr, job->inputs.count, error);
     status = status ? status : ws_job_each_input(job, work, add_to_model, &run, error);
     if (!status && run.models.count) {
         status = save_variances(job, &run, error);

@@ -1,18 +1,16 @@
 #include "voice/melody.h"
 #include "jobs/separator.h"
 
-enum {
-    TIME_DECIMALS = 3,
-    HZ_DECIMALS = 2,
-    CONFIDENCE_DECIMALS = 3
-};
+constexpr int TIME_DECIMALS = 3;
+constexpr int HZ_DECIMALS = 2;
+constexpr int CONFIDENCE_DECIMALS = 3;
 
 typedef struct {
     ws_job *job;
     const ws_reader_info *info;
 } live_run;
 
-static int emit_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int emit_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     const live_run *run = context;
     ws_record record;
     const ws_object result = ws_record_start(&record, run->info->name);
@@ -24,8 +22,8 @@ static int emit_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     return ws_job_flush(run->job, error);
 }
 
-static int follow(ws_job *job, const ws_separator *separator, ws_reader *reader, ws_object result,
-                  ws_error *error) {
+[[nodiscard]] static int follow(ws_job *job, const ws_separator *separator, ws_reader *reader,
+                                ws_object result, ws_error *error) {
     live_run run = {job, ws_reader_about(reader)};
     WS_TRY(separator->separation->track(separator->state, reader, (ws_frame_sink){emit_frame, &run},
                                         error));
@@ -36,9 +34,9 @@ static int follow(ws_job *job, const ws_separator *separator, ws_reader *reader,
     return 0;
 }
 
-static int transcribe(const ws_separator *separator, ws_reader *reader, ws_object result,
-                      ws_error *error) {
-    ws_melody melody = {0};
+[[nodiscard]] static int transcribe(const ws_separator *separator, ws_reader *reader,
+                                    ws_object result, ws_error *error) {
+    ws_melody melody = {};
     const int status =
         separator->separation->track(separator->state, reader, ws_melody_sink(&melody), error);
     if (!status) {
@@ -53,8 +51,9 @@ static int transcribe(const ws_separator *separator, ws_reader *reader, ws_objec
     return status;
 }
 
-static int work(ws_job *job, void *separator, size_t index, ws_object result, ws_error *error) {
-    ws_reader *reader = NULL;
+[[nodiscard]] static int work(ws_job *job, void *separator, size_t index, ws_object result,
+                              ws_error *error) {
+    ws_reader *reader = nullptr;
     WS_TRY(ws_reader_open(&job->inputs.items[index], WS_READ_MONO_16K, &reader, error));
     const int status = job->options.live ? follow(job, separator, reader, result, error)
                                          : transcribe(separator, reader, result, error);
@@ -65,9 +64,9 @@ static int work(ws_job *job, void *separator, size_t index, ws_object result, ws
 static const ws_column COLUMNS[] = {{.key = "time_s", .decimals = 2, .width = 8},
                                     {.key = "hz", .decimals = 1, .width = 6},
                                     {.key = "confidence", .decimals = 2},
-                                    {0}};
+                                    {}};
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     static const ws_view live_table = {.columns = COLUMNS};
     if (job->options.live && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &live_table;

@@ -10,15 +10,15 @@ static bool is_one_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-static int take_in(const ws_collection *collection, const char *path, ws_merged *merged,
-                   ws_error *error) {
+[[nodiscard]] static int take_in(const ws_collection *collection, const char *path,
+                                 ws_merged *merged, ws_error *error) {
     if (ws_file_is_gone(path)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s does not exist", path);
     }
     if (is_one_file(path, ws_store_path(collection->store))) {
         return 0;
     }
-    ws_store *other = NULL;
+    ws_store *other = nullptr;
     WS_TRY(ws_store_open(path, &collection->job->cancel, &other, error));
     const int status =
         ws_store_merge(collection->store, other, collection->weights_id, merged, error);
@@ -26,8 +26,9 @@ static int take_in(const ws_collection *collection, const char *path, ws_merged 
     return status;
 }
 
-static int merge_one(const ws_collection *collection, const char *path, ws_error *error) {
-    ws_merged merged = {0};
+[[nodiscard]] static int merge_one(const ws_collection *collection, const char *path,
+                                   ws_error *error) {
+    ws_merged merged = {};
     const int status = take_in(collection, path, &merged, error);
     if (status && status != WHOSINGS_ERROR_INPUT && status != WHOSINGS_ERROR_DATABASE) {
         return status;
@@ -44,7 +45,7 @@ static int merge_one(const ws_collection *collection, const char *path, ws_error
     return ws_job_emit(collection->job, &record, error);
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_collection collection;
     int status = ws_collection_open(&collection, job, error);
     for (size_t i = 0; i < job->arguments.count && !status; i++) {

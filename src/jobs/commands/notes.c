@@ -2,15 +2,16 @@
 #include "notes/midi_write.h"
 #include "output/note_fields.h"
 
-static int save(const ws_job *job, size_t index, const ws_performance *performance,
-                ws_error *error) {
-    ws_bytes midi = {0};
+[[nodiscard]] static int save(const ws_job *job, size_t index, const ws_performance *performance,
+                              ws_error *error) {
+    ws_bytes midi = {};
     WS_TRY(ws_job_save_output(job, index, ".mid", &midi,
                               ws_midi_encode(&performance->notes, &midi, error), error));
     return performance->score.count ? ws_job_save_figures(job, index, performance, error) : 0;
 }
 
-static int work(ws_job *job, void *judge, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int work(ws_job *job, void *judge, size_t index, ws_object result,
+                              ws_error *error) {
     const ws_input *input = &job->inputs.items[index];
     ws_performance performance;
     int status = ws_judge_input(judge, input, &performance, error);
@@ -26,10 +27,10 @@ static int work(ws_job *job, void *judge, size_t index, ws_object result, ws_err
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_judge judge;
     int status = ws_judge_open(&judge, job, error);
-    status = status ? status : ws_job_each_input(job, work, NULL, &judge, error);
+    status = status ? status : ws_job_each_input(job, work, nullptr, &judge, error);
     ws_judge_close(&judge);
     return status;
 }

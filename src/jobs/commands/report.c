@@ -11,9 +11,7 @@
 #include <string.h>
 
 /* A page takes about 6 MB a minute, and a browser holds several copies of it. */
-enum {
-    MAX_MINUTES = 30
-};
+constexpr int MAX_MINUTES = 30;
 
 typedef struct {
     ws_job *job;
@@ -33,15 +31,15 @@ typedef struct {
     ws_record facts;
 } reporting;
 
-static int fail_too_long(const reporting *own, ws_error *error) {
+[[nodiscard]] static int fail_too_long(const reporting *own, ws_error *error) {
     return ws_fail(error, WHOSINGS_ERROR_INPUT,
                    "%s is longer than the %d minutes that a report holds; choose a part with "
                    "--start and --end",
                    own->input->name, MAX_MINUTES);
 }
 
-static int prepare(reporting *own, ws_error *error) {
-    ws_store *store = NULL;
+[[nodiscard]] static int prepare(reporting *own, ws_error *error) {
+    ws_store *store = nullptr;
     WS_TRY(ws_job_store(own->job, &store, error));
     int64_t singer_count = 0;
     WS_TRY(ws_store_count_singers(store, &singer_count, error));
@@ -62,7 +60,7 @@ static int prepare(reporting *own, ws_error *error) {
     return ws_voice_analysis_open(&own->voice, ws_listener_scorer(&own->listener), error);
 }
 
-static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+[[nodiscard]] static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
     reporting *own = context;
     if ((double)frame->index * WS_VOICE_HOP_S > MAX_MINUTES * 60) {
         return fail_too_long(own, error);
@@ -73,7 +71,7 @@ static int take_frame(void *context, const ws_voice_frame *frame, ws_error *erro
     return own->has_singers ? ws_voice_analysis_take(&own->voice, frame, error) : 0;
 }
 
-static int listen(reporting *own, ws_error *error) {
+[[nodiscard]] static int listen(reporting *own, ws_error *error) {
     const ws_judge *judge = &own->judge;
     const ws_reader_info *info = ws_reader_about(own->reader);
     const ws_split wanted = {
@@ -87,9 +85,9 @@ static int listen(reporting *own, ws_error *error) {
     return own->has_singers ? ws_voice_analysis_finish(&own->voice, &own->features, error) : 0;
 }
 
-static int put_singers(const reporting *own, ws_object top, ws_error *error) {
-    whosings_identity *identity = NULL;
-    WS_TRY(ws_gallery_decide(&own->gallery, &own->features, NULL, own->job->options.threshold,
+[[nodiscard]] static int put_singers(const reporting *own, ws_object top, ws_error *error) {
+    whosings_identity *identity = nullptr;
+    WS_TRY(ws_gallery_decide(&own->gallery, &own->features, nullptr, own->job->options.threshold,
                              WS_USUAL_CANDIDATE_COUNT, &identity, error));
     ws_put_identity(ws_put_object(top, "identify"), identity);
     whosings_identity_free(identity);
@@ -98,14 +96,14 @@ static int put_singers(const reporting *own, ws_object top, ws_error *error) {
 }
 
 /* A page gets passed on, so it names files without their folders. */
-static int put_facts(reporting *own, ws_error *error) {
+[[nodiscard]] static int put_facts(reporting *own, ws_error *error) {
     const char *name = ws_path_name(own->input->name);
     const char *score = own->job->options.score.name;
     const char *warning = ws_reader_warning(own->reader);
     const size_t folder_length = (size_t)(name - own->input->name);
     const ws_object top = ws_record_start(&own->facts, name);
-    ws_put_text(top, "score", score ? ws_path_name(score) : NULL);
-    ws_add_warning(top, warning ? warning + strnlen(warning, folder_length) : NULL);
+    ws_put_text(top, "score", score ? ws_path_name(score) : nullptr);
+    ws_add_warning(top, warning ? warning + strnlen(warning, folder_length) : nullptr);
     ws_put_number(top, "start_s", ws_reader_about(own->reader)->start_s, 3);
     ws_put_number(top, "duration_s", ws_reader_about(own->reader)->duration_s, 3);
     ws_report_picture_describe(ws_put_object(top, "picture"));
@@ -119,7 +117,8 @@ static int put_facts(reporting *own, ws_error *error) {
     return own->has_singers ? put_singers(own, top, error) : 0;
 }
 
-static int write_page(reporting *own, ws_sink *sink, ws_object result, ws_error *error) {
+[[nodiscard]] static int write_page(reporting *own, ws_sink *sink, ws_object result,
+                                    ws_error *error) {
     WS_TRY(prepare(own, error));
     WS_TRY(listen(own, error));
     WS_TRY(put_facts(own, error));
@@ -129,7 +128,7 @@ static int write_page(reporting *own, ws_sink *sink, ws_object result, ws_error 
     return ws_write_report(sink, &own->facts, &own->picture, &own->sound, error);
 }
 
-static int deliver(reporting *own, ws_object result, ws_error *error) {
+[[nodiscard]] static int deliver(reporting *own, ws_object result, ws_error *error) {
     ws_job *job = own->job;
     if (strcmp(job->options.output, "-") == 0) {
         WS_TRY(write_page(own, &job->renderer.sink, result, error));
@@ -142,8 +141,8 @@ static int deliver(reporting *own, ws_object result, ws_error *error) {
     return ws_file_close(&file, write_page(own, &sink, result, error), error);
 }
 
-static int work(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
-    (void)context;
+[[nodiscard]] static int work(ws_job *job, void *, size_t index, ws_object result,
+                              ws_error *error) {
     reporting own = {.job = job, .input = &job->inputs.items[index]};
     const int status = deliver(&own, result, error);
     ws_record_free(&own.facts);
@@ -161,7 +160,7 @@ static int work(ws_job *job, void *context, size_t index, ws_object result, ws_e
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     if (job->inputs.count != 1) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "report takes one recording, not %zu",
                        job->inputs.count);
@@ -169,7 +168,7 @@ static int run(ws_job *job, ws_error *error) {
     if (job->options.csv && strcmp(job->options.output, "-") == 0) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "choose one of --csv and -o -");
     }
-    return ws_job_each_input(job, work, NULL, NULL, error);
+    return ws_job_each_input(job, work, nullptr, nullptr, error);
 }
 
 const ws_command ws_command_report = {

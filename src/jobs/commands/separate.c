@@ -15,8 +15,8 @@ typedef struct {
     ws_floats accompaniment;
 } stem_files;
 
-static int write_stems(void *context, const float *mixture, const float *voice, size_t frame_count,
-                       ws_error *error) {
+[[nodiscard]] static int write_stems(void *context, const float *mixture, const float *voice,
+                                     size_t frame_count, ws_error *error) {
     stem_files *stems = context;
     const size_t count = frame_count * stems->channel_count;
     WS_TRY(ws_array_reserve(&stems->accompaniment, count, error));
@@ -28,8 +28,9 @@ static int write_stems(void *context, const float *mixture, const float *voice, 
     return ws_writer_write(stems->writers[ACCOMPANIMENT], accompaniment, frame_count, error);
 }
 
-static int separate(ws_job *job, const ws_separator *separator, size_t index, ws_reader *reader,
-                    stem_files *stems, ws_object result, ws_error *error) {
+[[nodiscard]] static int separate(ws_job *job, const ws_separator *separator, size_t index,
+                                  ws_reader *reader, stem_files *stems, ws_object result,
+                                  ws_error *error) {
     static const char *const suffixes[] = {".voice.wav", ".accompaniment.wav"};
     static const char *const keys[] = {"voice", "accompaniment"};
     const ws_reader_info *info = ws_reader_about(reader);
@@ -42,7 +43,7 @@ static int separate(ws_job *job, const ws_separator *separator, size_t index, ws
         ws_put_text(result, keys[i], stems->files[i].path);
     }
     stems->channel_count = (size_t)info->channel_count;
-    ws_presence presence = {0};
+    ws_presence presence = {};
     const ws_split wanted = {.stems = {write_stems, stems}, .frames = ws_presence_sink(&presence)};
     WS_TRY(separator->separation->split(separator->state, reader, &wanted, error));
     ws_put_text(result, "status", ws_presence_voice_s(&presence) > 0 ? "ok" : "no_voice");
@@ -53,10 +54,11 @@ static int separate(ws_job *job, const ws_separator *separator, size_t index, ws
     return ws_writer_finish(stems->writers[ACCOMPANIMENT], error);
 }
 
-static int work(ws_job *job, void *separator, size_t index, ws_object result, ws_error *error) {
-    ws_reader *reader = NULL;
+[[nodiscard]] static int work(ws_job *job, void *separator, size_t index, ws_object result,
+                              ws_error *error) {
+    ws_reader *reader = nullptr;
     WS_TRY(ws_reader_open(&job->inputs.items[index], WS_READ_NATIVE, &reader, error));
-    stem_files stems = {0};
+    stem_files stems = {};
     int status = separate(job, separator, index, reader, &stems, result, error);
     for (size_t i = 0; i < STEM_COUNT; i++) {
         ws_writer_free(stems.writers[i]);
@@ -67,7 +69,7 @@ static int work(ws_job *job, void *separator, size_t index, ws_object result, ws
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     return ws_job_separate_each(job, work, error);
 }
 

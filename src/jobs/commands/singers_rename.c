@@ -1,7 +1,7 @@
 #include "jobs/job.h"
 #include "store/singers.h"
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     const char *old_name = job->arguments.items[0];
     const char *new_name = job->arguments.items[1];
     ws_store *store;

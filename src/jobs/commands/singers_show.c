@@ -3,8 +3,8 @@
 #include "store/note_errors.h"
 #include "store/singers.h"
 
-static int add_recording(void *context, const ws_recording_row *recording, ws_error *error) {
-    (void)error;
+[[nodiscard]] static int add_recording(void *context, const ws_recording_row *recording,
+                                       ws_error *) {
     const ws_object item = ws_add_object(*(ws_object *)context, "recordings");
     ws_put_text(item, "source", recording->source);
     ws_put_text(item, "song", recording->song);
@@ -20,12 +20,12 @@ typedef struct {
     ws_gallery gallery;
 } showing;
 
-static int put_nearest(const ws_gallery *gallery, const char *name, ws_object result,
-                       ws_error *error) {
+[[nodiscard]] static int put_nearest(const ws_gallery *gallery, const char *name, ws_object result,
+                                     ws_error *error) {
     size_t singer = 0;
     const int status = ws_gallery_find(gallery, name, &singer, error);
     if (status || gallery->singer_count < 2) {
-        ws_put_text(result, "nearest", NULL);
+        ws_put_text(result, "nearest", nullptr);
         return status == WHOSINGS_ERROR_MEMORY ? status : 0;
     }
     const ws_guess nearest = ws_nearest_singer(gallery->model, singer);
@@ -37,13 +37,14 @@ static int put_nearest(const ws_gallery *gallery, const char *name, ws_object re
 }
 
 /* A view has one list, so people get the error model as a second table. */
-static int print_error_model(ws_job *job, const ws_error_model *model, ws_error *error) {
+[[nodiscard]] static int print_error_model(ws_job *job, const ws_error_model *model,
+                                           ws_error *error) {
     static const ws_column columns[] = {{.key = "note"},
                                         {.key = "midi"},
                                         {.key = "count"},
                                         {.key = "variance", .decimals = 2},
                                         {.key = "variance_in_key", .decimals = 2},
-                                        {0}};
+                                        {}};
     static const ws_view view = {.rows = "error_model", .columns = columns};
     WS_TRY(ws_job_flush(job, error));
     ws_renderer renderer = {.format = WS_FORMAT_TABLE, .view = &view, .sink = job->renderer.sink};
@@ -57,7 +58,7 @@ static int print_error_model(ws_job *job, const ws_error_model *model, ws_error 
     return status;
 }
 
-static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
+[[nodiscard]] static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
     const showing *own = context;
     ws_job *job = own->job;
     ws_error_model model;
@@ -81,7 +82,7 @@ static int show_singer(void *context, const ws_singer_row *singer, ws_error *err
     return status;
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
     WS_TRY(ws_job_store(job, &store, error));
     for (size_t i = 0; i < job->arguments.count; i++) {

@@ -2,8 +2,8 @@
 #include "singer/follower.h"
 #include "voice/hearing.h"
 
-static int emit_turn(void *context, double start_s, double end_s, const ws_guess *guess,
-                     ws_error *error) {
+[[nodiscard]] static int emit_turn(void *context, double start_s, double end_s,
+                                   const ws_guess *guess, ws_error *error) {
     const ws_timeline *own = context;
     ws_record record;
     ws_put_turn(own, ws_record_start(&record, own->input->name), start_s, end_s, guess);
@@ -11,10 +11,10 @@ static int emit_turn(void *context, double start_s, double end_s, const ws_guess
     return ws_job_flush(own->job, error);
 }
 
-static int follow(ws_timeline *own, ws_error *error) {
+[[nodiscard]] static int follow(ws_timeline *own, ws_error *error) {
     const ws_network *network = own->gallery->listener->separator.state;
-    ws_follower *follower = NULL;
-    ws_reader *reader = NULL;
+    ws_follower *follower = nullptr;
+    ws_reader *reader = nullptr;
     WS_TRY(ws_follower_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower, error));
     int status = ws_reader_open(own->input, WS_READ_MONO_16K, &reader, error);
     status = status ? status
@@ -28,14 +28,15 @@ static int follow(ws_timeline *own, ws_error *error) {
     return status;
 }
 
-static int work(ws_job *job, void *gallery, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int work(ws_job *job, void *gallery, size_t index, ws_object result,
+                              ws_error *error) {
     ws_timeline own = {job, gallery, &job->inputs.items[index]};
     if (job->options.live) {
         WS_TRY(follow(&own, error));
         ws_record_free(result.record);
         return 0;
     }
-    ws_features features = {0};
+    ws_features features = {};
     int status = ws_listen_for_result(own.gallery->listener, own.input, &features, result, error);
     status = status ? status : ws_put_segments(&own, &features, result, error);
     ws_features_free(&features);
@@ -46,14 +47,14 @@ static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7
                                     {.key = "end_s", .decimals = 1, .width = 7},
                                     {.key = "probability", .decimals = 2},
                                     {.key = "singer"},
-                                    {0}};
+                                    {}};
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     static const ws_view live_table = {.columns = COLUMNS};
     if (job->options.live && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &live_table;
     }
-    return ws_job_with_gallery(job, work, NULL, error);
+    return ws_job_with_gallery(job, work, nullptr, error);
 }
 
 const ws_command ws_command_timeline = {

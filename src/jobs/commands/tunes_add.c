@@ -5,10 +5,8 @@
 
 #include <string.h>
 
-enum {
-    BATCH_SIZE = 256,
-    MAX_NAME_SIZE = 500
-};
+constexpr int BATCH_SIZE = 256;
+constexpr int MAX_NAME_SIZE = 500;
 
 typedef struct {
     ws_tune_file tune;
@@ -23,7 +21,7 @@ typedef struct {
     size_t first_uncommitted;
 } adding;
 
-static int check_name(const char *name, whosings_code code, ws_error *error) {
+[[nodiscard]] static int check_name(const char *name, whosings_code code, ws_error *error) {
     char *folded = ws_text_fold(name);
     const int status = folded ? 0 : ws_fail_memory(error);
     const bool is_bad = folded && (!*folded || strlen(name) > MAX_NAME_SIZE);
@@ -33,7 +31,7 @@ static int check_name(const char *name, whosings_code code, ws_error *error) {
                   : status;
 }
 
-static int read_entry(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int read_entry(void *context, size_t index, ws_error *error) {
     adding *run = context;
     const ws_input *input = &run->job->inputs.items[index];
     entry *own = &run->entries.items[index];
@@ -53,7 +51,8 @@ static int read_entry(void *context, size_t index, ws_error *error) {
     return status;
 }
 
-static int store_entries(ws_store *store, entry *first, const entry *end, ws_error *error) {
+[[nodiscard]] static int store_entries(ws_store *store, entry *first, const entry *end,
+                                       ws_error *error) {
     for (entry *own = first; own < end; own++) {
         const ws_tune_row row = {own->tune.name, own->tune.kind, own->tune.content.notes};
         bool is_new;
@@ -65,7 +64,7 @@ static int store_entries(ws_store *store, entry *first, const entry *end, ws_err
     return 0;
 }
 
-static int commit_if_due(void *context, size_t index, ws_error *error) {
+[[nodiscard]] static int commit_if_due(void *context, size_t index, ws_error *error) {
     adding *run = context;
     entry *first = run->entries.items + run->first_uncommitted;
     entry *end = run->entries.items + index + 1;
@@ -88,7 +87,7 @@ static int commit_if_due(void *context, size_t index, ws_error *error) {
     return ws_job_flush(run->job, error);
 }
 
-static int add(adding *run, ws_error *error) {
+[[nodiscard]] static int add(adding *run, ws_error *error) {
     ws_job *job = run->job;
     WS_TRY(job->options.name ? check_name(job->options.name, WHOSINGS_ERROR_USAGE, error) : 0);
     for (size_t i = 0; !job->options.name && i < job->inputs.count; i++) {
@@ -99,11 +98,11 @@ static int add(adding *run, ws_error *error) {
     }
     WS_TRY(ws_job_store(job, &run->store, error));
     WS_TRY(ws_transcriber_open(&run->transcriber, job->options.models, error));
-    WS_TRY(ws_array_append(&run->entries, NULL, job->inputs.count, error));
+    WS_TRY(ws_array_append(&run->entries, nullptr, job->inputs.count, error));
     return ws_job_run_tasks(job, job->inputs.count, read_entry, commit_if_due, run, error);
 }
 
-static int run_command(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
     adding run = {.job = job};
     const int status = add(&run, error);
     for (size_t i = 0; i < run.entries.count; i++) {

@@ -1,7 +1,7 @@
 #include "jobs/job.h"
 #include "store/tunes.h"
 
-static int list_tune(void *context, const ws_tune_row *tune, ws_error *error) {
+[[nodiscard]] static int list_tune(void *context, const ws_tune_row *tune, ws_error *error) {
     ws_job *job = context;
     ws_record record;
     const ws_object result = ws_record_start(&record, ws_store_path(job->store));
@@ -12,7 +12,7 @@ static int list_tune(void *context, const ws_tune_row *tune, ws_error *error) {
     return ws_job_emit(job, &record, error);
 }
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
     WS_TRY(ws_job_store(job, &store, error));
     return ws_store_each_tune(store, list_tune, job, error);
@@ -22,7 +22,7 @@ static const ws_column COLUMNS[] = {{.key = "tune"},
                                     {.key = "kind"},
                                     {.key = "note_count"},
                                     {.key = "duration_s", .decimals = 1},
-                                    {0}};
+                                    {}};
 
 const ws_command ws_command_tunes_list = {
     .info = {.name = "tunes list",

@@ -1,7 +1,7 @@
 #include "jobs/job.h"
 #include "store/tunes.h"
 
-static int run(ws_job *job, ws_error *error) {
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
     WS_TRY(ws_job_store(job, &store, error));
     WS_TRY(ws_store_remove_tunes(store, job->arguments.items, job->arguments.count, error));

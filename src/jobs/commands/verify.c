@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A claim starts at even odds, so it needs more than a name among many does. */
-static const double DEFAULT_THRESHOLD = 0.9;
+constexpr double DEFAULT_THRESHOLD = 0.9;
 
 typedef struct {
     ws_listener listener;
@@ -12,9 +12,10 @@ typedef struct {
     ws_roster *alone; /* a roster of the claimed singer */
 } claim;
 
-static int verify(ws_job *job, void *context, size_t index, ws_object result, ws_error *error) {
+[[nodiscard]] static int verify(ws_job *job, void *context, size_t index, ws_object result,
+                                ws_error *error) {
     const claim *own = context;
-    ws_features features = {0};
+    ws_features features = {};
     ws_score score = {NAN, NAN, 0};
     ws_put_text(result, "singer", own->name);
     int status =
@@ -31,7 +32,7 @@ static int verify(ws_job *job, void *context, size_t index, ws_object result, ws
     return status;
 }
 
-static int verify_all(ws_job *job, claim *own, ws_error *error) {
+[[nodiscard]] static int verify_all(ws_job *job, claim *own, ws_error *error) {
     size_t singer = 0;
     WS_TRY(ws_job_open_gallery(job, &own->listener, &own->gallery, error));
     WS_TRY(ws_gallery_find(&own->gallery, job->options.singer, &singer, error));
@@ -39,11 +40,11 @@ static int verify_all(ws_job *job, claim *own, ws_error *error) {
     own->name = own->gallery.singer_names[singer];
     WS_TRY(ws_roster_new(all->scorer, 1, &own->alone, error));
     own->alone->singers[0] = all->singers[singer];
-    return ws_job_each_input(job, verify, NULL, own, error);
+    return ws_job_each_input(job, verify, nullptr, own, error);
 }
 
-static int run(ws_job *job, ws_error *error) {
-    claim own = {0};
+[[nodiscard]] static int run(ws_job *job, ws_error *error) {
+    claim own = {};
     const int status = verify_all(job, &own, error);
     free(own.alone);
     ws_gallery_close(&own.gallery);

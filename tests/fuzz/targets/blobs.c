@@ -12,36 +12,35 @@
 
 #include <libavutil/intreadwrite.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    PIECE_SIZE = 64,
-    HUM_FRAMES = 50
-};
+constexpr int PIECE_SIZE = 64;
+constexpr int HUM_FRAMES = 50;
 
 /* Made once. The database has one tune, and one recording with one row in each of its tables. */
 static ws_store *store;
 static ws_listener listener;
 
 static void run(const char *sql, const ws_sql_value *values) {
-    REQUIRE(!ws_sql_run(store, sql, values, NULL));
+    REQUIRE(!ws_sql_run(store, sql, values, nullptr));
 }
 
 static const ws_scorer *prepare(void) {
     if (!store) {
         char path[] = "fuzz-XXXXXX";
-        REQUIRE(!close(mkstemp(path)) && !ws_store_open(path, NULL, &store, NULL));
-        REQUIRE(!ws_store_end(store, ws_store_begin_write(store, NULL), NULL));
-        REQUIRE(!ws_embedding_listener_open(&listener, NULL, NULL));
-        run("PRAGMA journal_mode = MEMORY", NULL);
-        run("PRAGMA synchronous = OFF", NULL);
-        run("INSERT INTO tunes VALUES (1, 't', 't', 'h', 'midi', x'')", NULL);
-        run("INSERT INTO singers VALUES (1, 's', 's')", NULL);
-        run("INSERT INTO recordings VALUES (1, 1, 'h', NULL, 'x.wav', 1, 1)", NULL);
-        run("INSERT INTO audio VALUES (1, 1, 0, 0, 0, 1, x'')", NULL);
-        run("INSERT INTO embeddings VALUES (1, '', x'')", NULL);
-        run("INSERT INTO singer_embeddings VALUES (1, '', x'')", NULL);
+        REQUIRE(!close(mkstemp(path)) && !ws_store_open(path, nullptr, &store, nullptr));
+        REQUIRE(!ws_store_end(store, ws_store_begin_write(store, nullptr), nullptr));
+        REQUIRE(!ws_embedding_listener_open(&listener, nullptr, nullptr));
+        run("PRAGMA journal_mode = MEMORY", nullptr);
+        run("PRAGMA synchronous = OFF", nullptr);
+        run("INSERT INTO tunes VALUES (1, 't', 't', 'h', 'midi', x'')", nullptr);
+        run("INSERT INTO singers VALUES (1, 's', 's')", nullptr);
+        run("INSERT INTO recordings VALUES (1, 1, 'h', NULL, 'x.wav', 1, 1)", nullptr);
+        run("INSERT INTO audio VALUES (1, 1, 0, 0, 0, 1, x'')", nullptr);
+        run("INSERT INTO embeddings VALUES (1, '', x'')", nullptr);
+        run("INSERT INTO singer_embeddings VALUES (1, '', x'')", nullptr);
         REQUIRE(!unlink(path));
     }
     return ws_listener_scorer(&listener);
@@ -66,16 +65,16 @@ static void put_tune(ws_random *random, ws_bytes *bytes) {
     }
 }
 
-static int search_tune(void *matcher, const ws_tune_row *tune, ws_error *error) {
+[[nodiscard]] static int search_tune(void *matcher, const ws_tune_row *tune, ws_error *error) {
     float midi[HUM_FRAMES];
     for (size_t i = 0; i < HUM_FRAMES; i++) {
         midi[i] = i < HUM_FRAMES / 2 ? 60 : 64;
     }
     ws_note sung[] = {{0, 0.5, .midi = 60}, {0.5, 1, .midi = 64}};
     const ws_hum hum = {&(ws_pitch_frames){midi, .frame_count = HUM_FRAMES},
-                        .notes = &(ws_notes){sung, .count = WS_COUNT(sung)}};
-    ws_tune_index index = {0};
-    ws_tune_matches matches = {0};
+                        .notes = &(ws_notes){sung, .count = countof(sung)}};
+    ws_tune_index index = {};
+    ws_tune_matches matches = {};
     REQUIRE(!ws_tune_index_add(&index, tune->name, &tune->notes, error));
     REQUIRE(!ws_tune_index_prepare(&index, *(ws_matcher *)matcher, error));
     REQUIRE(!ws_tune_index_search(&index, &hum, 1, &matches, error) && matches.count == 1);
@@ -88,17 +87,17 @@ static int search_tune(void *matcher, const ws_tune_row *tune, ws_error *error) 
 static bool check_tune(const uint8_t *blob, size_t size) {
     run("UPDATE tunes SET notes = ?", WS_SQL_VALUES(WS_SQL_BLOB(blob, size)));
     ws_matcher matcher = (ws_matcher)(size ? blob[0] % 3 : 0);
-    return !ws_store_each_tune(store, search_tune, &matcher, NULL);
+    return !ws_store_each_tune(store, search_tune, &matcher, nullptr);
 }
 
 static void put_track(ws_random *random, ws_bytes *voices, ws_bytes *segments) {
     const ws_voice_cell cells[] = {random_cell(random, 0), random_cell(random, 25),
                                    random_cell(random, 500)};
-    REQUIRE(!ws_track_encode(prepare(), cells, WS_COUNT(cells), voices, segments, NULL));
+    REQUIRE(!ws_track_encode(prepare(), cells, countof(cells), voices, segments, nullptr));
 }
 
 static void put_voices(ws_random *random, ws_bytes *bytes) {
-    ws_bytes segments = {0};
+    ws_bytes segments = {};
     put_track(random, bytes, &segments);
     put_track(random, bytes, &segments);
     ws_array_free(&segments);
@@ -116,14 +115,14 @@ static bool check_voices(const uint8_t *blob, size_t size) {
 }
 
 static void put_segments(ws_random *random, ws_bytes *bytes) {
-    ws_bytes voices = {0};
+    ws_bytes voices = {};
     put_track(random, &voices, bytes);
     ws_array_free(&voices);
 }
 
 static bool check_segments(const uint8_t *blob, size_t size) {
-    ws_segments segments = {0};
-    REQUIRE(!ws_track_decode_segments(blob, size, UINT64_MAX, &segments, NULL));
+    ws_segments segments = {};
+    REQUIRE(!ws_track_decode_segments(blob, size, UINT64_MAX, &segments, nullptr));
     for (size_t i = 0; i < segments.count; i++) {
         REQUIRE(segments.items[i].label < WS_TRACK_MAX_VOICES);
     }
@@ -148,11 +147,11 @@ static void put_pooled(ws_random *random, ws_bytes *bytes) {
 /* With no audio to compute it from again, a cache that is turned away gives a failure. */
 static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled) {
     const ws_sql_value id = WS_SQL_TEXT(listener.describer->cache_id(&listener));
-    run("UPDATE audio SET flac = x''", NULL);
+    run("UPDATE audio SET flac = x''", nullptr);
     run("UPDATE embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, embedding));
     run("UPDATE singer_embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, pooled));
-    ws_named_roster named = {0};
-    const bool is_used = !ws_roster_load(&named, store, &listener, 1, NULL, NULL);
+    ws_named_roster named = {};
+    const bool is_used = !ws_roster_load(&named, store, &listener, 1, nullptr, nullptr);
     if (is_used && named.roster->count) {
         const ws_voice_cell cell = random_cell(&(ws_random){1}, 0);
         const ws_embedding stranger = ws_embedding_unit(&cell.embedding);
@@ -164,11 +163,11 @@ static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled
 }
 
 static bool check_embedding(const uint8_t *blob, size_t size) {
-    return check_caches(WS_SQL_BLOB(blob, size), WS_SQL_BLOB(NULL, 0));
+    return check_caches(WS_SQL_BLOB(blob, size), WS_SQL_BLOB(nullptr, 0));
 }
 
 static bool check_pooled(const uint8_t *blob, size_t size) {
-    return check_caches(WS_SQL_BLOB(NULL, 0), WS_SQL_BLOB(blob, size));
+    return check_caches(WS_SQL_BLOB(nullptr, 0), WS_SQL_BLOB(blob, size));
 }
 
 /* The numbers of a piece's row, which come before its FLAC. */
@@ -186,7 +185,7 @@ static void put_piece(ws_random *random, ws_bytes *bytes) {
     size_t size;
     FILE *stream = open_memstream(&flac, &size);
     const ws_writer_settings settings = {"piece", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE, 1, false};
-    REQUIRE(stream && !ws_write_audio(stream, &settings, samples, PIECE_SIZE, NULL));
+    REQUIRE(stream && !ws_write_audio(stream, &settings, samples, PIECE_SIZE, nullptr));
     REQUIRE(!fclose(stream));
     fuzz_put(bytes, &(piece_numbers){PIECE_SIZE, 0.5}, sizeof(piece_numbers));
     fuzz_put(bytes, flac, size);
@@ -202,10 +201,10 @@ static bool check_piece(const uint8_t *blob, size_t size) {
     run("UPDATE audio SET sample_count = ?, peak = coalesce(?, 0), flac = ?",
         WS_SQL_VALUES(WS_SQL_INTEGER(numbers.sample_count), WS_SQL_REAL(numbers.peak),
                       WS_SQL_BLOB(blob + sizeof numbers, size - sizeof numbers)));
-    ws_pieces pieces = {0};
-    ws_floats samples = {0};
-    const bool is_refused = ws_store_read_pieces(store, 1, &(ws_hash){"h"}, &pieces, NULL) ||
-                            ws_pieces_decode(&pieces, &samples, NULL);
+    ws_pieces pieces = {};
+    ws_floats samples = {};
+    const bool is_refused = ws_store_read_pieces(store, 1, &(ws_hash){"h"}, &pieces, nullptr) ||
+                            ws_pieces_decode(&pieces, &samples, nullptr);
     for (size_t i = 0; !is_refused && i < samples.count; i++) {
         REQUIRE(isfinite(samples.items[i]));
     }
@@ -222,12 +221,12 @@ static const struct {
                {put_pooled, check_pooled},     {put_piece, check_piece}};
 
 void fuzz_example(ws_random *random, ws_bytes *bytes) {
-    const uint8_t column = (uint8_t)ws_random_below(random, WS_COUNT(COLUMNS));
+    const uint8_t column = (uint8_t)ws_random_below(random, countof(COLUMNS));
     fuzz_put(bytes, &column, 1);
     COLUMNS[column].put(random, bytes);
 }
 
 bool fuzz_check(const uint8_t *bytes, size_t size) {
     prepare();
-    return size && COLUMNS[bytes[0] % WS_COUNT(COLUMNS)].check(bytes + 1, size - 1);
+    return size && COLUMNS[bytes[0] % countof(COLUMNS)].check(bytes + 1, size - 1);
 }

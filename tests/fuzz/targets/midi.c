@@ -52,13 +52,13 @@ static void check_score(const ws_notes *score) {
         REQUIRE(note->midi >= 0 && note->midi <= 127 && note->bar >= 1 && note->beat >= 1);
     }
     ws_line line;
-    REQUIRE(!ws_line_from_notes(score, &line, NULL) && isfinite(ws_line_length_s(&line)));
+    REQUIRE(!ws_line_from_notes(score, &line, nullptr) && isfinite(ws_line_length_s(&line)));
     ws_line_free(&line);
 
-    ws_bytes file = {0};
+    ws_bytes file = {};
     ws_midi again;
-    REQUIRE(!ws_midi_encode(score, &file, NULL));
-    REQUIRE(!ws_midi_parse(file.items, file.count, "again.mid", &again, NULL));
+    REQUIRE(!ws_midi_encode(score, &file, nullptr));
+    REQUIRE(!ws_midi_parse(file.items, file.count, "again.mid", &again, nullptr));
     REQUIRE(again.part_count == 1 && again.parts[0].notes.count == score->count);
     ws_midi_free(&again);
     ws_array_free(&file);
@@ -67,9 +67,9 @@ static void check_score(const ws_notes *score) {
 bool fuzz_check(const uint8_t *bytes, size_t size) {
     ws_error error;
     ws_midi midi;
-    ws_notes score = {0};
+    ws_notes score = {};
     const bool is_refused = ws_midi_parse(bytes, size, "x.mid", &midi, &error) ||
-                            ws_score_from_midi(&midi, "x.mid", NULL, &score, &error);
+                            ws_score_from_midi(&midi, "x.mid", nullptr, &score, &error);
     if (is_refused) {
         REQUIRE(error.code == WHOSINGS_ERROR_INPUT && strstr(error.message, "x.mid"));
     } else {

@@ -47,8 +47,8 @@ static bool is_accepted(int status, const ws_error *error) {
 
 static bool check_manifest(const ws_input *file) {
     ws_error error;
-    ws_inputs inputs = {0};
-    const int status = ws_manifest_read(file, &(ws_input){0}, &inputs, &error);
+    ws_inputs inputs = {};
+    const int status = ws_manifest_read(file, &(ws_input){}, &inputs, &error);
     for (size_t i = 0; i < inputs.count; i++) {
         const ws_input *input = &inputs.items[i];
         const ws_part part = input->part;
@@ -64,7 +64,7 @@ static bool check_manifest(const ws_input *file) {
 
 static bool check_pitch(const ws_input *file) {
     ws_error error;
-    ws_pitch_rows rows = {0};
+    ws_pitch_rows rows = {};
     const int status = ws_pitch_file_read(file, &rows, &error);
     for (size_t i = 0; i < rows.count; i++) {
         const ws_pitch_row *row = &rows.items[i];
@@ -77,7 +77,7 @@ static bool check_pitch(const ws_input *file) {
 
 static bool check_notes(const ws_input *file) {
     ws_error error;
-    ws_note_rows rows = {0};
+    ws_note_rows rows = {};
     const int status = ws_note_file_read(file, &rows, &error);
     for (size_t i = 0; !status && i < rows.count; i++) {
         const ws_note_row *row = &rows.items[i];

@@ -7,14 +7,13 @@
 #include <libavutil/intfloat.h>
 #include <libavutil/intreadwrite.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
-enum {
-    CHECKSUM_AT = 16,
-    BODY_AT = 20,
-    CHANNELS = 16,
-    FRAME_COUNT = 3
-};
+constexpr int CHECKSUM_AT = 16;
+constexpr int BODY_AT = 20;
+constexpr int CHANNELS = 16;
+constexpr int FRAME_COUNT = 3;
 
 static void put_number(ws_bytes *bytes, size_t number) {
     uint8_t packed[4];
@@ -38,7 +37,7 @@ static void put_layer(ws_random *random, ws_bytes *bytes, size_t index, ws_layer
                              index > 0,
                              index - 1};
     fuzz_put(bytes, layer.name, WS_NETWORK_NAME_SIZE);
-    for (size_t i = 0; i < WS_COUNT(fields) - (index == 0); i++) {
+    for (size_t i = 0; i < countof(fields) - (index == 0); i++) {
         put_number(bytes, fields[i]);
     }
     for (size_t i = 0; is_convolution && i < 2 * layer.channels; i++) {
@@ -57,7 +56,7 @@ void fuzz_example(ws_random *random, ws_bytes *bytes) {
                                {"maximum", WS_LAYER_MAXIMUM, positions, .channels = CHANNELS},
                                {"out", WS_LAYER_OUTPUT, 1, .channels = CHANNELS},
                                {"softmax", WS_LAYER_SOFTMAX, 1, .channels = CHANNELS}};
-    const size_t layer_count = 1 + ws_random_below(random, WS_COUNT(layers));
+    const size_t layer_count = 1 + ws_random_below(random, countof(layers));
     fuzz_put(bytes, "whosings weights....", BODY_AT);
     put_number(bytes, 1);
     put_number(bytes, layer_count);
@@ -80,7 +79,7 @@ static void check_ready(ws_pass *pass, const ws_layer *layer, size_t index, ws_p
 static void run_last_layer(const ws_network *network) {
     const size_t last = network->layer_count - 1;
     ws_pass *pass;
-    REQUIRE(!ws_pass_new(network, &last, 1, &pass, NULL));
+    REQUIRE(!ws_pass_new(network, &last, 1, &pass, nullptr));
     for (size_t i = 0; i < FRAME_COUNT * network->layer_count; i++) {
         const ws_layer *layer = &network->layers[i / FRAME_COUNT];
         if (layer->kind == WS_LAYER_INPUT) {
@@ -104,7 +103,7 @@ bool fuzz_check(const uint8_t *bytes, size_t size) {
                                               bytes + BODY_AT, size - BODY_AT));
     }
     ws_error error;
-    ws_network *network = NULL;
+    ws_network *network = nullptr;
     const int status = ws_network_parse(sealed, size, "x.weights", &network, &error);
     free(sealed);
     if (status) {
