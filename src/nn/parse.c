@@ -204,8 +204,7 @@ static bool within_limit(const int8_t *weights, size_t count) {
     }
     size_t checksum = take_number(at, 0, UINT32_MAX);
     const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
-    const bool is_whole =
-        is_built_in || checksum == (uint32_t)~av_crc(table, UINT32_MAX, at->next, at->left);
+    const bool is_whole = is_built_in || checksum == ~av_crc(table, UINT32_MAX, at->next, at->left);
     size_t version = take_number(at, 0, UINT32_MAX);
     if (!at->sound || !is_whole) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is damaged or cut short", label);

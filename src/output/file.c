@@ -14,6 +14,7 @@
 constexpr int BUFFER_SIZE = 1 << 17;
 
 [[nodiscard]] static int fail_writing(const char *path, ws_error *error) {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Errno): a good fclose leaves an earlier write's errno
     if (errno == EEXIST) {
         return ws_fail(error, WHOSINGS_ERROR_OUTPUT, "%s already exists; --force replaces it",
                        path);

@@ -47,7 +47,7 @@ static void read_file(const char *path) {
 static void read_pipe(const char *path, bool is_live) {
     char command[64];
     snprintf(command, sizeof command, "cat %s", path);
-    FILE *pipe = popen(command, "r");
+    FILE *pipe = popen(command, "r"); // NOLINT(bugprone-command-processor): our own command
     ck_assert_ptr_nonnull(pipe);
     read_input((ws_input){WS_INPUT_DESCRIPTOR, "-", fileno(pipe), .is_live = is_live}, &heard);
     pclose(pipe);
@@ -186,6 +186,7 @@ START_TEST(a_playlist_opens_no_other_file_or_address) {
     const int watch = inotify_init1(IN_NONBLOCK);
     ck_assert_int_ge(inotify_add_watch(watch, "clip.mp3", IN_OPEN), 0);
     const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    ck_assert_int_ge(listener, 0);
     struct sockaddr_in own = {AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     ck_assert(!bind(listener, (struct sockaddr *)&own, sizeof own) && !listen(listener, 8));
     ck_assert(!getsockname(listener, (struct sockaddr *)&own, &(socklen_t){sizeof own}));

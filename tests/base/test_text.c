@@ -22,14 +22,18 @@ START_TEST(controls_and_stray_bytes_are_spelled_out) {
 }
 END_TEST
 
+static void assert_number(ws_number_text found, const char *expected) {
+    ck_assert_str_eq(found.text, expected);
+}
+
 START_TEST(numbers_are_written_and_read) {
-    ck_assert_str_eq(ws_format_number(-0.004, 2).text, "0.00");
-    ck_assert_str_eq(ws_format_number(-1.05, 3).text, "-1.050");
-    ck_assert_str_eq(ws_format_number(0.007, 3).text, "0.007");
-    ck_assert_str_eq(ws_format_number(-99999999999.96, 1).text, "-100000000000.0");
-    ck_assert_str_eq(ws_format_number(NAN, 3).text, "");
-    ck_assert_str_eq(ws_format_short_number(100, 3).text, "100");
-    ck_assert_str_eq(ws_format_short_number(10799.98, 3).text, "10799.98");
+    assert_number(ws_format_number(-0.004, 2), "0.00");
+    assert_number(ws_format_number(-1.05, 3), "-1.050");
+    assert_number(ws_format_number(0.007, 3), "0.007");
+    assert_number(ws_format_number(-99999999999.96, 1), "-100000000000.0");
+    assert_number(ws_format_number(NAN, 3), "");
+    assert_number(ws_format_short_number(100, 3), "100");
+    assert_number(ws_format_short_number(10799.98, 3), "10799.98");
     double number;
     ck_assert(ws_parse_number("-2.5e1", &number) && number == -25);
     const char *const others[] = {"", "nan", "1e999", "0x10", "1.2.3", "3 s"};

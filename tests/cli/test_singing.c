@@ -59,6 +59,7 @@ START_TEST(notes_are_found_alone_and_over_a_band) {
     write_solo("solo.wav", 5);
     ws_notes sung = write_singing("band.wav", 5, 8);
     FILE *file = fopen("notes.csv", "w");
+    ck_assert_ptr_nonnull(file);
     fputs("onset_s,offset_s,midi\n", file);
     for (size_t i = 0; i < COUNT; i++) {
         fprintf(file, "%f,%f,%f\n", sung.items[i].onset_s, sung.items[i].offset_s,

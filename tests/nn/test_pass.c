@@ -18,12 +18,13 @@ typedef struct {
 } vectors;
 
 static vectors load(const char *name) {
-    vectors own = {};
     char path[512];
     (void)snprintf(path, sizeof path, TEST_SOURCE_DIR "/models/%s.vectors", name);
     FILE *file = fopen(path, "rb");
     ck_assert_msg(file, "%s is missing", path);
-    ASSERT_OK(ws_network_load(nullptr, name, &own.network, &test_error));
+    ws_network *network = nullptr;
+    ASSERT_OK(ws_network_load(nullptr, name, &network, &test_error));
+    vectors own = {.network = network};
     for (size_t i = 0; i < own.network->layer_count; i++) {
         const ws_layer *layer = &own.network->layers[i];
         if (layer->kind == WS_LAYER_OUTPUT) {

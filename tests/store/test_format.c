@@ -15,7 +15,8 @@ static void assert_is_whole(void) {
     ASSERT_RUNS("whosings hum --json new/Alto.wav");
     ASSERT_CONTAINS(test_out, "\"tune\":\"Tune\"");
     /* Renewing the caches has changed no other row. */
-    ck_assert_str_eq(test_database_state().text, "8d1c56cf8b7a0b3a49f985163e02d818");
+    const ws_hash state = test_database_state();
+    ck_assert_str_eq(state.text, "8d1c56cf8b7a0b3a49f985163e02d818");
 }
 
 START_TEST(the_fixture_opens_whole) {

@@ -30,6 +30,7 @@ int test_shell(const char *format, ...) {
     vfprintf(script, format, arguments);
     va_end(arguments);
     ck_assert_int_eq(fclose(script), 0);
+    // NOLINTNEXTLINE(bugprone-command-processor): running a shell is the purpose
     const int status = system("bash .script </dev/null >.out 2>.err");
     read_text(".out", test_out, sizeof test_out);
     read_text(".err", test_err, sizeof test_err);

@@ -141,6 +141,7 @@ END_TEST
 
 START_TEST(stems_are_as_long_as_any_input) {
     ws_floats samples = sing(44100, 1, 1, 0);
+    ck_assert_ptr_nonnull(samples.items);
     for (size_t count = 1; count < 40000; count = 3 * count + 1) {
         const ws_floats part = {samples.items + 30000, count, count};
         free(separate(&part, 44100, 1).items);
