@@ -1,10 +1,10 @@
 /* The whosings program: turns a command line into a job, and the job's callbacks into output. */
 #include "cli/help.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 
 #include <getopt.h>
 #include <signal.h>
-#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,34 +33,6 @@ typedef struct {
     bool wants_help;
     bool wants_version;
 } command_line;
-
-static whosings_job *volatile running_job;
-static volatile sig_atomic_t caught_signal;
-
-static void stop_job(int number) {
-    caught_signal = number;
-    if (running_job) {
-        whosings_job_cancel(running_job); // NOLINT(bugprone-signal-handler): it only sets a flag
-    }
-}
-
-/* The first signal stops the job cleanly, and a second ends the program at once. A closed pipe and
- * a limit on file size become failed writes, so that temporary files are removed. */
-static void catch_signals(void) {
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < countof(numbers); i++) {
-        struct sigaction before;
-        sigaction(numbers[i], nullptr, &before);
-        if (before.sa_handler != SIG_IGN) {
-            sigaction(numbers[i],
-                      &(struct sigaction){.sa_handler = stop_job,
-                                          .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
-                      nullptr);
-        }
-    }
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
 
 static void describe_syntax(option_syntax *syntax) {
     *syntax = (option_syntax){.options = {{"help", no_argument, nullptr, HELP},
@@ -126,13 +98,11 @@ static const char *take_argument(command_line *line) {
 
 [[nodiscard]] static int exit_status(int status, const whosings_command *command,
                                      const whosings_error *error, const terminal *screen) {
-    const int signal_number = status == WHOSINGS_ERROR_CANCELLED ? caught_signal
+    const int signal_number = status == WHOSINGS_ERROR_CANCELLED ? signals_caught()
                               : screen->is_pipe_closed           ? SIGPIPE
                                                                  : 0;
     if (signal_number) {
-        /* Ending by the signal itself tells a shell to stop its loop too. */
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
+        signals_end_by(signal_number);
     }
     if (status == WHOSINGS_ERROR_USAGE) {
         terminal_complain("%s; see `whosings %s --help`", error->message, command->name);
@@ -158,10 +128,9 @@ static int run(const whosings_command *command, const command_line *line) {
     terminal screen;
     const whosings_callbacks callbacks = terminal_open(&screen);
     if (!status) {
-        running_job = job;
-        catch_signals();
+        signals_watch(job);
         status = whosings_job_run(job, &callbacks, &error);
-        running_job = nullptr;
+        signals_watch(nullptr);
     }
     terminal_clear_progress(&screen);
     whosings_job_free(job);
