@@ -35,6 +35,7 @@ static size_t frames_before(const ws_cutter *cutter, double time_s, size_t count
     if (part->channel > 0) {
         block->channels[0] = block->channels[(part->channel - 1) % block->channel_count];
         block->channel_count = 1;
+        block->speakers = 0;
     }
     for (int c = 0; c < block->channel_count; c++) {
         block->channels[c] += first;
@@ -47,6 +48,7 @@ static size_t frames_before(const ws_cutter *cutter, double time_s, size_t count
                                    ws_error *error) {
     if (!cutter->channel_count) {
         cutter->channel_count = cutter->is_mono ? 1 : block->channel_count;
+        cutter->speakers = cutter->is_mono ? 0 : block->speakers;
     }
     const size_t channel_count = (size_t)cutter->channel_count;
     WS_TRY(ws_array_reserve(&batch->frames, block->frame_count * channel_count, error));

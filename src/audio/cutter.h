@@ -23,6 +23,7 @@ typedef struct {
     const ws_dsp_kernels *kernels;
     bool is_mono;
     int channel_count; /* 0 until the part's first block, which sets it */
+    uint64_t speakers; /* likewise */
     ws_downmix downmix;
     /* The decoder stands `run_frames` at `run_rate` after `run_start_s`. */
     double run_start_s;

@@ -174,6 +174,7 @@ void ws_decoder_close(ws_decoder *decoder) {
     WS_TRY(ws_check_cancel(input->cancel, error));
     block->sample_rate = input->sample_rate;
     block->channel_count = input->channel_count;
+    block->speakers = 0;
     block->frame_count = WS_MIN(input->frame_count - decoder->next_frame, SAMPLES_BLOCK_FRAMES);
     if (!block->frame_count) {
         return 0;
@@ -215,6 +216,8 @@ int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error) {
         if (result >= 0 && frame->nb_samples > 0) {
             block->sample_rate = frame->sample_rate;
             block->channel_count = frame->ch_layout.nb_channels;
+            block->speakers =
+                frame->ch_layout.order == AV_CHANNEL_ORDER_NATIVE ? frame->ch_layout.u.mask : 0;
             block->frame_count = (size_t)frame->nb_samples;
             return fill_block(decoder, frame->format, (const uint8_t *const *)frame->extended_data,
                               block, error);

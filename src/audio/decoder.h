@@ -8,6 +8,7 @@
 typedef struct {
     int sample_rate;
     int channel_count;
+    uint64_t speakers; /* a bit for each channel, as in WAV; 0 if the input does not say */
     size_t frame_count;
     float *channels[WS_MAX_CHANNELS];
 } ws_block;

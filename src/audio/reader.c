@@ -102,6 +102,7 @@ static const ws_decoder *idle_decoder(ws_reader *reader) {
         info->sample_rate =
             reader->cutter.is_mono ? WS_SAMPLE_RATE : reader->batch->blocks.items[0].sample_rate;
         info->channel_count = reader->cutter.channel_count;
+        info->speakers = reader->cutter.speakers;
         reader->resampler =
             (ws_resampler){info->sample_rate, info->channel_count, .is_live = input->is_live};
         return refill(reader, error);

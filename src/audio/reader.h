@@ -15,6 +15,7 @@ typedef struct {
     const char *score; /* the input's */
     int sample_rate;   /* of what is read */
     int channel_count;
+    uint64_t speakers; /* as in ws_block */
     bool is_live;
     int thread_count;  /* the input's */
     double start_s;    /* where in the file the first sample lies: add it to times in results */

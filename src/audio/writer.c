@@ -75,6 +75,18 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
                                  writer->settings.name, av_err2str(result));
 }
 
+/* One channel is mono and two are stereo, but more are not guessed at. */
+static AVChannelLayout layout_of(const ws_writer_settings *settings) {
+    AVChannelLayout layout = {.order = AV_CHANNEL_ORDER_UNSPEC,
+                              .nb_channels = settings->channel_count};
+    if (settings->speakers) {
+        av_channel_layout_from_mask(&layout, settings->speakers);
+    } else if (settings->channel_count <= 2) {
+        av_channel_layout_default(&layout, settings->channel_count);
+    }
+    return layout;
+}
+
 [[nodiscard]] static int open_codec(ws_writer *writer, ws_error *error) {
     const ws_writer_settings *settings = &writer->settings;
     const AVCodec *encoder = avcodec_find_encoder(FORMATS[settings->format].codec);
@@ -89,8 +101,7 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
     frame->sample_rate = codec->sample_rate = settings->sample_rate;
     codec->time_base = (AVRational){1, settings->sample_rate};
     codec->flags |= AV_CODEC_FLAG_BITEXACT;
-    av_channel_layout_default(&codec->ch_layout, settings->channel_count);
-    av_channel_layout_default(&frame->ch_layout, settings->channel_count);
+    frame->ch_layout = codec->ch_layout = layout_of(settings);
     if (settings->format == WS_AUDIO_FLAC_16) {
         /* Fixed predictors: several times faster than the default, and a little larger. */
         codec->compression_level = 0;

@@ -19,6 +19,7 @@ typedef struct {
     int sample_rate;
     int channel_count;
     bool has_own_thread; /* which may use the stream until the writer is finished or freed */
+    uint64_t speakers;   /* as in ws_block */
 } ws_writer_settings;
 
 typedef struct ws_writer ws_writer;

@@ -15,7 +15,7 @@ static int mp3_rate(int source_rate) {
 int ws_report_sound_open(ws_report_sound *sound, const ws_reader_info *source, ws_error *error) {
     const ws_writer_settings settings = {
         "the report's sound", WS_AUDIO_MP3, mp3_rate(source->sample_rate),
-        source->channel_count == 2 ? 2 : 1, source->thread_count > 1};
+        source->channel_count == 2 ? 2 : 1, .has_own_thread = source->thread_count > 1};
     sound->source_rate = source->sample_rate;
     sound->source_channel_count = (size_t)source->channel_count;
     sound->channel_count = (size_t)settings.channel_count;

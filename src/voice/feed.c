@@ -49,7 +49,7 @@ void ws_feeder_free(ws_feeder *feeder) {
     const size_t channel_count = (size_t)info->channel_count;
     float *planes = own->frames + own->capacity * channel_count;
     float *mixed = planes + own->capacity * channel_count;
-    ws_block block = {info->sample_rate, info->channel_count, count, {}};
+    ws_block block = {info->sample_rate, info->channel_count, .frame_count = count};
     for (size_t c = 0; c < channel_count; c++) {
         block.channels[c] = planes + c * count;
         own->dsp->gather(own->frames + c, channel_count, count, block.channels[c]);

@@ -9,7 +9,7 @@ START_TEST(an_offset_turns_over_with_its_channel) {
     float left[COUNT];
     float right[COUNT];
     float mono[COUNT];
-    const ws_block block = {WS_SAMPLE_RATE, 2, COUNT, {left, right}};
+    const ws_block block = {WS_SAMPLE_RATE, 2, .frame_count = COUNT, .channels = {left, right}};
     ws_downmix downmix = {};
     for (int number = 0; number < 3; number++) {
         for (size_t i = 0; i < COUNT; i++) {

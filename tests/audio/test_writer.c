@@ -17,7 +17,8 @@ static void assert_round_trip(ws_audio_format format, float tolerance) {
     char *bytes = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    ASSERT_OK(ws_write_audio(stream, &(ws_writer_settings){"memory", format, 44100, 2, false},
+    ASSERT_OK(ws_write_audio(stream,
+                             &(ws_writer_settings){"memory", format, 44100, .channel_count = 2},
                              written, FRAME_COUNT, &test_error));
     fclose(stream);
 
@@ -45,7 +46,8 @@ END_TEST
 
 static int write_long(FILE *stream, bool has_own_thread) {
     static float frames[SAMPLE_COUNT];
-    const ws_writer_settings settings = {"out", WS_AUDIO_WAV_FLOAT, 44100, 2, has_own_thread};
+    const ws_writer_settings settings = {"out", WS_AUDIO_WAV_FLOAT, 44100, 2,
+                                         .has_own_thread = has_own_thread};
     ws_writer *writer;
     int status = ws_writer_open(stream, &settings, &writer, &test_error);
     for (size_t i = 0; i < 50 && !status; i++) {

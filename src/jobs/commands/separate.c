@@ -36,9 +36,9 @@ typedef struct {
     const ws_reader_info *info = ws_reader_about(reader);
     for (size_t i = 0; i < STEM_COUNT; i++) {
         WS_TRY(ws_job_create_output(job, index, suffixes[i], &stems->files[i], error));
-        const ws_writer_settings settings = {stems->files[i].path, WS_AUDIO_WAV_FLOAT,
-                                             info->sample_rate, info->channel_count,
-                                             info->thread_count > 1};
+        const ws_writer_settings settings = {stems->files[i].path,   WS_AUDIO_WAV_FLOAT,
+                                             info->sample_rate,      info->channel_count,
+                                             info->thread_count > 1, info->speakers};
         WS_TRY(ws_writer_open(stems->files[i].stream, &settings, &stems->writers[i], error));
         ws_put_text(result, keys[i], stems->files[i].path);
     }
@@ -79,11 +79,12 @@ const ws_command ws_command_separate = {
              .summary = "split recordings into voice and accompaniment",
              .details =
                  "Writes DIR/<name>.voice.wav and DIR/<name>.accompaniment.wav. They have the "
-                 "input's\nrate, channels and length, and add up to it.",
+                 "input's\nrate, speaker layout and length, and add up to it.",
              .arguments = WHOSINGS_TAKES_AUDIO},
     .order = 100,
     .options = WS_WITH(OUTPUT) | WS_WITH(SEPARATION),
     .required_options = WS_WITH(OUTPUT),
+    .output_extensions = ".wav",
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 8},
                                     {.key = "voice_s", .decimals = 1}, {.key = "voice"})},
     .csv = {.columns = WS_COLUMNS({.key = "voice"}, {.key = "accompaniment"}, {.key = "voice_s"},

@@ -184,7 +184,8 @@ static void put_piece(ws_random *random, ws_bytes *bytes) {
     char *flac;
     size_t size;
     FILE *stream = open_memstream(&flac, &size);
-    const ws_writer_settings settings = {"piece", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE, 1, false};
+    const ws_writer_settings settings = {"piece", WS_AUDIO_FLAC_16, WS_SAMPLE_RATE,
+                                         .channel_count = 1};
     REQUIRE(stream && !ws_write_audio(stream, &settings, samples, PIECE_SIZE, nullptr));
     REQUIRE(!fclose(stream));
     fuzz_put(bytes, &(piece_numbers){PIECE_SIZE, 0.5}, sizeof(piece_numbers));
