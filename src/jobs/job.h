@@ -7,11 +7,10 @@
 
 #include "base/parallel.h"
 #include "jobs/options.h"
+#include "jobs/protection.h"
 #include "output/file.h"
 #include "output/renderer.h"
 #include "store/store.h"
-
-#include <sys/types.h>
 
 typedef struct whosings_job ws_job;
 
@@ -28,15 +27,14 @@ typedef struct {
     size_t max_argument_count;
     const char *extra_extensions; /* that count in a folder beside audio, such as ".mid .midi" */
     bool accepts_no_inputs;       /* a command that takes audio otherwise needs some */
+    /* For one that takes -o DIR: the extensions of what it writes. An --output that has one is
+     * meant as a file. That is refused, unless the command has one such file for its one input. */
+    const char *output_extensions;
+    bool has_one_output_each;
     ws_view table;
     ws_view csv;
     int (*run)(ws_job *job, ws_error *error);
 } ws_command;
-
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} ws_file_identity;
 
 struct whosings_job {
     const ws_command *command;
@@ -51,7 +49,8 @@ struct whosings_job {
     /* The rest is for the files of src/jobs, and not for commands. */
     ws_inputs given_inputs;
     ws_strings output_stems; /* for each input, if there is an --output */
-    WS_ARRAY(ws_file_identity) protected_files;
+    bool output_is_file;
+    ws_protection protection;
     whosings_callbacks callbacks;
     ws_store *store;
     size_t failure_count;
@@ -93,15 +92,16 @@ bool ws_is_file_failure(int status);
 [[nodiscard]] int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish,
                                    void *context, ws_error *error);
 
-/* Output files; see output/file.h. These obey --force, never replace an input or the database, and
- * may be called from any thread. */
+/* Output files; see output/file.h. These obey --force and jobs/protection.h, and may be called from
+ * any thread. */
 [[nodiscard]] int ws_job_create_file(const ws_job *job, const char *path, ws_file *file,
                                      ws_error *error);
 /* <--output>/<stem><suffix> */
 [[nodiscard]] int ws_job_create_named_output(const ws_job *job, const char *stem,
                                              const char *suffix, ws_file *file, ws_error *error);
 /* <--output>/<the input's place in its folder, less its extension><suffix>. No two inputs get the
- * same path. */
+ * same path. An --output that is a file stands for the path of its kind, and others go beside it.
+ */
 [[nodiscard]] int ws_job_create_output(const ws_job *job, size_t index, const char *suffix,
                                        ws_file *file, ws_error *error);
 /* These two write `bytes` to such a file, unless `status` is a failure. They free the bytes, and

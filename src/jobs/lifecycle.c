@@ -35,7 +35,7 @@ void whosings_job_free(whosings_job *job) {
     ws_inputs_free(&job->inputs);
     ws_inputs_free(&job->given_inputs);
     ws_strings_free(&job->output_stems);
-    free(job->protected_files.items);
+    ws_protection_free(&job->protection);
     free(job->arguments.items);
     free(job);
 }

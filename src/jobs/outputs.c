@@ -1,61 +1,34 @@
 #include "jobs/outputs.h"
 
+#include "audio/folder.h"
+
 #include <jansson.h>
-#include <stdcountof.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static int compare_identities(const void *a, const void *b) {
-    const ws_file_identity *first = a;
-    const ws_file_identity *second = b;
-    return first->device != second->device
-               ? (first->device > second->device ? 1 : -1)
-               : (first->inode > second->inode) - (first->inode < second->inode);
-}
-
-[[nodiscard]] static int protect_found(ws_job *job, const struct stat *info, ws_error *error) {
-    return ws_array_push(&job->protected_files, ((ws_file_identity){info->st_dev, info->st_ino}),
-                         error);
-}
-
-[[nodiscard]] static int protect_path(ws_job *job, const char *path, ws_error *error) {
-    struct stat info;
-    return path && stat(path, &info) == 0 ? protect_found(job, &info, error) : 0;
-}
-
-[[nodiscard]] static int protect_input(ws_job *job, const ws_input *input, ws_error *error) {
-    struct stat info;
-    if (input->kind == WS_INPUT_DESCRIPTOR && fstat(input->descriptor, &info) == 0) {
-        return protect_found(job, &info, error);
-    }
-    const char *const paths[] = {input->kind == WS_INPUT_PATH ? input->name : nullptr,
-                                 input->mix.accompaniment, input->pitch, input->notes,
-                                 input->score};
-    for (size_t i = 0; i < countof(paths); i++) {
-        WS_TRY(protect_path(job, paths[i], error));
-    }
-    return 0;
-}
-
-[[nodiscard]] static int protect_inputs(ws_job *job, ws_error *error) {
+[[nodiscard]] static int protect_files(ws_job *job, ws_error *error) {
+    ws_protection *protection = &job->protection;
+    const ws_options *options = &job->options;
     for (size_t i = 0; i < job->inputs.count; i++) {
-        WS_TRY(protect_input(job, &job->inputs.items[i], error));
+        WS_TRY(ws_protect_input(protection, &job->inputs.items[i], error));
     }
     for (size_t i = 0; i < job->arguments.count; i++) {
-        WS_TRY(protect_path(job, job->arguments.items[i], error));
+        WS_TRY(ws_protect_path(protection, job->arguments.items[i], error));
     }
-    WS_TRY(protect_input(job, &job->options.like, error));
-    WS_TRY(protect_input(job, &job->options.score, error));
-    WS_TRY(protect_path(job, job->options.manifest, error));
-    WS_TRY(protect_path(job, job->options.tunes, error));
+    WS_TRY(ws_protect_input(protection, &options->like, error));
+    WS_TRY(ws_protect_input(protection, &options->score, error));
+    WS_TRY(ws_protect_path(protection, options->manifest, error));
+    WS_TRY(ws_protect_path(protection, options->tunes, error));
     char *database = nullptr;
-    (void)ws_store_choose_path(job->options.db, &database, nullptr);
-    const int status = protect_path(job, database, error);
-    free(database);
-    if (job->protected_files.count) {
-        qsort(job->protected_files.items, job->protected_files.count, sizeof(ws_file_identity),
-              compare_identities);
+    if (ws_store_choose_path(options->db, &database, nullptr) == WHOSINGS_ERROR_MEMORY) {
+        return ws_fail_memory(error);
     }
+    int status = ws_protect_path(protection, database, error);
+    if (!status && database && options->force) {
+        status = ws_protect_collection(protection, database, &job->cancel, error);
+    }
+    free(database);
+    ws_protection_seal(protection);
     return status;
 }
 
@@ -106,30 +79,56 @@ static char *natural_stem(const ws_input *input) {
     return status;
 }
 
-int ws_job_plan_outputs(ws_job *job, ws_error *error) {
-    if (job->options.output || job->options.m3u) {
-        WS_TRY(protect_inputs(job, error));
+static bool is_meant_as_file(const ws_job *job) {
+    struct stat info;
+    return ws_has_extension(job->options.output, job->command->output_extensions) &&
+           (stat(job->options.output, &info) || !S_ISDIR(info.st_mode));
+}
+
+[[nodiscard]] static int name_single_output(ws_job *job, ws_error *error) {
+    const char *path = job->options.output;
+    if (!job->command->has_one_output_each || job->inputs.count > 1) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE,
+                       "%s is a file's name, but there are several to write: give -o a folder, "
+                       "such as %s/",
+                       path, path);
     }
-    return job->options.output ? name_outputs(job, error) : 0;
+    job->output_is_file = true;
+    char *stem = strndup(path, (size_t)(ws_path_extension(path) - path));
+    return ws_strings_keep(&job->output_stems, stem) ? 0 : ws_fail_memory(error);
+}
+
+int ws_job_plan_outputs(ws_job *job, ws_error *error) {
+    if (job->options.output) {
+        WS_TRY(is_meant_as_file(job) ? name_single_output(job, error) : name_outputs(job, error));
+    }
+    return job->options.output || job->options.m3u ? protect_files(job, error) : 0;
 }
 
 int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error) {
     *file = (ws_file){};
-    struct stat info;
-    if (job->protected_files.count && stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-        bsearch(&(ws_file_identity){info.st_dev, info.st_ino}, job->protected_files.items,
-                job->protected_files.count, sizeof(ws_file_identity), compare_identities)) {
-        return ws_fail(error, WHOSINGS_ERROR_OUTPUT,
-                       "%s is an input or the database, so no output may replace it", path);
-    }
+    WS_TRY(ws_protection_check(&job->protection, path, error));
     return ws_file_create(path, job->options.force, file, error);
+}
+
+static char *output_path(const ws_job *job, const char *stem, const char *suffix) {
+    const char *output = job->options.output;
+    if (!job->output_is_file) {
+        return ws_text_format("%s%s%s%s", output, *ws_path_name(output) ? "/" : "", stem, suffix);
+    }
+    /* Its own extension stays as it was typed. */
+    char *path = ws_text_format("%s%s", stem, suffix);
+    if (path && ws_has_extension(path, job->command->output_extensions)) {
+        free(path);
+        return strdup(output);
+    }
+    return path;
 }
 
 int ws_job_create_named_output(const ws_job *job, const char *stem, const char *suffix,
                                ws_file *file, ws_error *error) {
     *file = (ws_file){};
-    const char *folder = job->options.output;
-    char *path = ws_text_format("%s%s%s%s", folder, *ws_path_name(folder) ? "/" : "", stem, suffix);
+    char *path = output_path(job, stem, suffix);
     const int status = path ? ws_job_create_file(job, path, file, error) : ws_fail_memory(error);
     free(path);
     return status;

@@ -79,8 +79,36 @@ static void fold_name(sqlite3_context *call, int, sqlite3_value **arguments) {
                    store->path, strerror(errno));
 }
 
-/* Comes before any SQL, with which SQLite would play a foreign file's journal or log into it. It
- * reads through SQLite, because closing a descriptor of its own would drop this process's locks. */
+/* With `path` null, opens an empty database in memory. Gives a result of SQLite's. */
+static int open_connection(const char *path, int flags, sqlite3 **connection) {
+    /* "./" keeps SQLite from reading a name as ":memory:" or as a URI. */
+    char *name = path ? ws_text_format("%s%s", *path == '/' ? "" : "./", path) : strdup(":memory:");
+    *connection = nullptr;
+    const int result = name ? sqlite3_open_v2(name, connection, flags, nullptr) : SQLITE_NOMEM;
+    free(name);
+    return result;
+}
+
+/* Reads through SQLite, because closing a descriptor of our own would drop this process's locks. */
+static int read_header(sqlite3 *connection, unsigned char header[static HEADER_SIZE]) {
+    sqlite3_file *file;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    const int result = file->pMethods->xRead(file, header, HEADER_SIZE, 0);
+    return result == SQLITE_OK && AV_RB32(header + APPLICATION_ID_AT) != APPLICATION_ID
+               ? SQLITE_NOTADB
+               : result;
+}
+
+int ws_store_recognise(const char *path, bool *is_database, ws_error *error) {
+    sqlite3 *connection;
+    unsigned char header[HEADER_SIZE];
+    const int result = open_connection(path, SQLITE_OPEN_READONLY, &connection);
+    *is_database = result == SQLITE_OK && read_header(connection, header) == SQLITE_OK;
+    sqlite3_close(connection);
+    return result == SQLITE_NOMEM ? ws_fail_memory(error) : 0;
+}
+
+/* Comes before any SQL, with which SQLite would play a foreign file's journal or log into it. */
 [[nodiscard]] static int check_header(ws_store *store, ws_error *error) {
     struct stat info;
     if (stat(store->path, &info)) {
@@ -89,13 +117,8 @@ static void fold_name(sqlite3_context *call, int, sqlite3_value **arguments) {
     if (info.st_size < HEADER_SIZE) {
         return info.st_size ? ws_sql_check(store, SQLITE_NOTADB, error) : 0;
     }
-    sqlite3_file *file;
     unsigned char header[HEADER_SIZE];
-    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    WS_TRY(ws_sql_check(store, file->pMethods->xRead(file, header, HEADER_SIZE, 0), error));
-    if (AV_RB32(header + APPLICATION_ID_AT) != APPLICATION_ID) {
-        return ws_sql_check(store, SQLITE_NOTADB, error);
-    }
+    WS_TRY(ws_sql_check(store, read_header(store->connection, header), error));
     if (AV_RB32(header + VERSION_AT) > FORMAT_VERSION) {
         return ws_fail(error, WHOSINGS_ERROR_DATABASE,
                        "the database %s has format %u, from a newer whosings; this one reads %d",
@@ -105,16 +128,10 @@ static void fold_name(sqlite3_context *call, int, sqlite3_value **arguments) {
 }
 
 [[nodiscard]] static int connect_to(ws_store *store, bool is_file, ws_error *error) {
-    /* "./" keeps SQLite from reading a name as ":memory:" or as a URI. */
-    char *name = is_file ? ws_text_format("%s%s", *store->path == '/' ? "" : "./", store->path)
-                         : strdup(":memory:");
     sqlite3_close(store->connection);
-    store->connection = nullptr;
     store->exists = false;
     const int result =
-        name ? sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE, nullptr)
-             : SQLITE_NOMEM;
-    free(name);
+        open_connection(is_file ? store->path : nullptr, SQLITE_OPEN_READWRITE, &store->connection);
     WS_TRY(ws_sql_check(store, result, error));
     WS_TRY(is_file ? check_header(store, error) : 0);
     sqlite3_busy_handler(store->connection, wait_for_lock, store);

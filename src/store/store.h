@@ -16,6 +16,8 @@ void ws_store_close(ws_store *store);
 
 /* The path that opening would use, for the caller to free. */
 [[nodiscard]] int ws_store_choose_path(const char *given, char **path, ws_error *error);
+/* Whether a file's header marks it as a whosings database, of any format. */
+[[nodiscard]] int ws_store_recognise(const char *path, bool *is_database, ws_error *error);
 const char *ws_store_path(const ws_store *store);
 bool ws_store_exists(const ws_store *store);
 /* False if the file exists and this process may not change it. */

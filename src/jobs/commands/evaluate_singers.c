@@ -147,6 +147,7 @@ const ws_command ws_command_evaluate_singers = {
                WS_WITH(CHANNEL_CHANGE) | WS_WITH(SAME_ACCOMPANIMENT) | WS_WITH(OUTPUT) |
                WS_WITH(BANDS) | WS_WITH(THRESHOLD),
     .takes_lists = true,
+    .output_extensions = ".csv .svg",
     .table = {.columns = WS_COLUMNS({.key = "method", .width = 12}, {.key = "separation"},
                                     {.key = "sar_db", .decimals = 1},
                                     {.key = "clip_count", .heading = "clips"},

@@ -54,15 +54,19 @@
 }
 
 const ws_command ws_command_features = {
-    .info = {.name = "features",
-             .usage = "AUDIO... [--kind embedding|mfcc] -o DIR",
-             .summary = "write embeddings or MFCCs as NumPy arrays",
-             .details = "DIR/<name>.embedding.npy is one row, at unit length. "
-                        "DIR/<name>.mfcc.npy\nhas a row of 12 for each voiced frame. With --json "
-                        "and no -o, the rows are printed.",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+    .info =
+        {.name = "features",
+         .usage = "AUDIO... [--kind embedding|mfcc] -o DIR",
+         .summary = "write embeddings or MFCCs as NumPy arrays",
+         .details =
+             "DIR/<name>.embedding.npy is one row, at unit length. "
+             "DIR/<name>.mfcc.npy\nhas a row of 12 for each voiced frame. With --json "
+             "and no -o, the rows are printed.\nFor one recording, -o FILE.npy writes that file.",
+         .arguments = WHOSINGS_TAKES_AUDIO},
     .order = 150,
     .options = WS_WITH(KIND) | WS_WITH(OUTPUT) | WS_WITH(SEPARATION),
+    .output_extensions = ".npy",
+    .has_one_output_each = true,
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 8},
                                     {.key = "rows", .width = 6}, {.key = "output"})},
     .csv = {.columns = WS_COLUMNS({.key = "output"}, {.key = "rows"}, {.key = "columns"},

@@ -82,6 +82,7 @@ const ws_command ws_command_intonation = {
     .order = 130,
     .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(OUTPUT) |
                WS_WITH(CLUSTERING),
+    .output_extensions = ".svg",
     .table = {.rows = "notes",
               .summary = WS_COLUMNS({.key = "file"}, {.key = "status"},
                                     {.key = "key_shift_semitones"}, {.key = "tuning_cents"},

@@ -40,11 +40,14 @@ const ws_command ws_command_notes = {
              .usage = "AUDIO...",
              .summary = "give the sung notes",
              .details =
-                 "With -o DIR, also writes DIR/<name>.mid. With a score, the singing is "
-                 "divided as the score\nis, and -o adds figures of the clusters and the chroma.",
+                 "With -o DIR, also writes DIR/<name>.mid; for one recording, -o FILE.mid writes "
+                 "that file. With\na score, the singing is divided as the score is, and -o adds "
+                 "figures of the clusters and the\nchroma.",
              .arguments = WHOSINGS_TAKES_AUDIO},
     .order = 120,
     .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OUTPUT) | WS_WITH(CLUSTERING),
+    .output_extensions = ".mid .midi",
+    .has_one_output_each = true,
     .table = {.rows = "notes",
               .summary = WS_COLUMNS({.key = "file"}, {.key = "status"}),
               .columns =
