@@ -2,13 +2,6 @@
 
 #include "store/singers.h"
 
-#include <math.h>
-
-constexpr double ADVISED_VOICE_S = 15;
-constexpr double ODD_RECORDING_EVIDENCE = -1;
-/* Beyond the log of the number of other singers. */
-constexpr double TWIN_EVIDENCE = 3;
-
 typedef struct {
     ws_job *job;
     const ws_scorer *scorer;
@@ -16,18 +9,6 @@ typedef struct {
     ws_enrolled enrolled; /* the singer's recordings */
     ws_embedding sum;
 } review;
-
-ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
-    ws_guess nearest = {.score = {.score = -INFINITY}};
-    for (size_t i = 0; i < roster->count; i++) {
-        const double evidence =
-            ws_evidence(roster->scorer, &roster->singers[singer], &roster->singers[i]);
-        if (i != singer && evidence > nearest.score.score) {
-            nearest = (ws_guess){i, {evidence, ws_logistic(evidence), 0}};
-        }
-    }
-    return nearest;
-}
 
 [[nodiscard]] static int check_recording(void *context, const ws_recording_row *row, ws_error *) {
     const review *own = context;
@@ -37,12 +18,8 @@ ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
             ws_singer_add_features(&recording, &own->enrolled.recordings.items[i].features);
         }
     }
-    ws_embedding others = own->sum;
-    ws_embedding_add_scaled(&others, &recording, -1);
-    recording = ws_embedding_unit(&recording);
-    others = ws_embedding_unit(&others);
     if (recording.voice_s > 0 && own->enrolled.set.example_count > 1 &&
-        ws_evidence(own->scorer, &recording, &others) < ODD_RECORDING_EVIDENCE) {
+        ws_is_odd_recording(own->scorer, &recording, &own->sum)) {
         ws_job_say(own->job, WHOSINGS_WARNING,
                    "%s does not sound like the other recordings of \"%s\"", row->source, own->name);
     }
@@ -70,13 +47,13 @@ ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
                                     bool *is_done, ws_error *error) {
     const ws_roster *roster = gallery->model;
     const char *const *names = gallery->singer_names;
-    if (roster->singers[singer].voice_s < ADVISED_VOICE_S) {
+    if (ws_has_too_little_voice(&roster->singers[singer])) {
         ws_job_say(job, WHOSINGS_WARNING,
                    "\"%s\" has only %s s of voice; enrol a minute or more, from several songs",
-                   names[singer], ws_format_number(roster->singers[singer].voice_s, 0).text);
+                   names[singer], ws_format_number(roster->singers[singer].unit.voice_s, 0).text);
     }
     const ws_guess twin = ws_nearest_singer(roster, singer);
-    if (twin.score.score > TWIN_EVIDENCE + log((double)roster->count) && !is_done[twin.singer]) {
+    if (ws_is_twin(roster, &twin) && !is_done[twin.singer]) {
         is_done[singer] = true;
         ws_job_say(job, WHOSINGS_WARNING, "\"%s\" and \"%s\" sound like one person", names[singer],
                    names[twin.singer]);

@@ -4,7 +4,6 @@
 #include "store/recordings.h"
 #include "store/singers.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -17,14 +16,13 @@ typedef struct {
     WS_ARRAY(size_t) uncached_places;
 } loader;
 
-/* A cached blob is a unit ws_embedding, in the machine's byte order. */
-static bool read_cached(const ws_scorer *scorer, const ws_cached_singer *row, ws_embedding *voice) {
+/* A cached blob is a ws_profile, in the machine's byte order. */
+static bool read_cached(const ws_scorer *scorer, const ws_cached_singer *row, ws_profile *voice) {
     if (row->embedding_size != sizeof *voice) {
         return false;
     }
     memcpy(voice, row->embedding, sizeof *voice);
-    return ws_cosine(scorer, voice, voice) < 1.01F && isfinite(voice->voice_s) &&
-           voice->voice_s >= 0;
+    return ws_profile_is_sound(scorer, voice);
 }
 
 [[nodiscard]] static int take_singer(void *context, const ws_cached_singer *row, ws_error *error) {
@@ -65,7 +63,7 @@ static void pool_recordings(const loader *load, const ws_enrolled *enrolled) {
                 ws_singer_add_features(&sum, &recordings[next].features);
             }
         }
-        load->named->roster->singers[place] = ws_embedding_unit(&sum);
+        load->named->roster->singers[place] = ws_profile_of(load->named->roster->scorer, &sum);
     }
 }
 
@@ -78,7 +76,7 @@ static void refresh_cache(const loader *load) {
     int status = ws_store_data_version(load->store, &version, nullptr);
     const bool is_current = version == load->data_version;
     for (size_t i = 0; i < load->uncached_ids.count && is_current && !status; i++) {
-        const ws_embedding *voice = &load->named->roster->singers[load->uncached_places.items[i]];
+        const ws_profile *voice = &load->named->roster->singers[load->uncached_places.items[i]];
         status = ws_store_cache_singer(load->store, load->uncached_ids.items[i], load->cache_id,
                                        voice, sizeof *voice, nullptr);
     }
@@ -88,7 +86,7 @@ static void refresh_cache(const loader *load) {
 static void drop_silent(ws_named_roster *named) {
     ws_roster *roster = named->roster;
     for (size_t i = 0; i < roster->count; i++) {
-        if (roster->singers[i].voice_s == 0) {
+        if (roster->singers[i].unit.voice_s == 0) {
             free(named->names.items[i]);
             named->silent_count++;
         } else if (named->silent_count) {

@@ -4,14 +4,7 @@
 
 #include "base/labels.h"
 #include "jobs/collection.h"
-
-typedef struct {
-    int64_t id;
-    double score;
-    double probability;
-    uint64_t voices;    /* a bit for each of the track's that counted */
-    const char *singer; /* for a wrong tag: who is likelier, or null */
-} ws_hit;
+#include "singer/track_search.h"
 
 /* Starts zeroed. */
 typedef struct {
@@ -21,11 +14,8 @@ typedef struct {
 
 void ws_hits_free(ws_hits *hits);
 
-/* Best first. */
-void ws_hits_sort(ws_hit *hits, size_t count);
-
-/* `voice` is at unit length. The probability allows for `track_count`. */
-[[nodiscard]] int ws_search_voice(const ws_collection *collection, const ws_embedding *voice,
+/* The probability allows for `track_count`. */
+[[nodiscard]] int ws_search_voice(const ws_collection *collection, const ws_profile *voice,
                                   int64_t track_count, ws_hits *hits, ws_error *error);
 
 /* The probability is that the artist tag is wrong. Enrolled singers count as tracks of the artist

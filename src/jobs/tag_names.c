@@ -9,15 +9,13 @@
 
 #include <string.h>
 
-/* Tracks of one act are taken for one voice unless the evidence is against it. */
-constexpr double SAME_ACT_EVIDENCE = -0.3;
 /* Less voice than this may be a sample, or an instrument that was taken for one. */
 constexpr double LEAST_VOICE_SHARE = 0.08;
 
 typedef struct {
     char *text; /* the tag, or an error */
     size_t act;
-    ws_embedding lead;
+    ws_profile lead;
 } heard_track;
 
 typedef struct {
@@ -124,14 +122,14 @@ static size_t rank_of(const naming *run, size_t group) {
     for (size_t i = 0; i < run->tracks.count; i++) {
         if (run->tracks.items[i].act == act) {
             WS_TRY(ws_array_push(&run->members, i, error));
-            WS_TRY(ws_array_push(&run->leads, run->tracks.items[i].lead, error));
+            WS_TRY(ws_array_push(&run->leads, run->tracks.items[i].lead.unit, error));
         }
     }
     const size_t count = run->members.count;
     WS_TRY(ws_array_append(&run->groups, nullptr, count, error));
     WS_TRY(ws_array_append(&run->sizes, nullptr, count, error));
     WS_TRY(ws_group_recordings(ws_listener_scorer(&run->listener), run->leads.items, count,
-                               SAME_ACT_EVIDENCE, run->groups.items, error));
+                               ws_log_odds(WS_SAME_ACT_THRESHOLD), run->groups.items, error));
     for (size_t i = 0; i < count; i++) {
         run->sizes.items[run->groups.items[i]]++;
     }

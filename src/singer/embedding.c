@@ -156,11 +156,11 @@ void ws_singer_add_features(ws_embedding *singer, const ws_features *recording) 
     WS_TRY(ws_roster_new(ws_listener_scorer(set->listener), set->singer_count, &roster, error));
     *model = roster;
     for (size_t i = 0; i < set->example_count; i++) {
-        ws_singer_add_features(&roster->singers[set->examples[i].singer],
+        ws_singer_add_features(&roster->singers[set->examples[i].singer].unit,
                                set->examples[i].features);
     }
     for (size_t i = 0; i < roster->count; i++) {
-        roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
+        roster->singers[i] = ws_profile_of(roster->scorer, &roster->singers[i].unit);
     }
     return 0;
 }
@@ -194,7 +194,7 @@ static const ws_describer DESCRIBER = {.load = load,
 const ws_method ws_method_embedding = {
     .name = "embedding",
     .describer = &DESCRIBER,
-    .default_threshold = WS_SURE_PROBABILITY,
+    .default_threshold = WS_NAME_THRESHOLD,
     .fit = fit,
     .score = score,
     .free = free,

@@ -43,8 +43,8 @@ void ws_follower_free(ws_follower *follower) {
 
 static void remember(ws_follower *follower, const ws_embedding *segment) {
     ws_embedding *earlier = &follower->earlier;
-    const ws_embedding before = ws_embedding_unit(earlier);
-    const ws_embedding now = ws_embedding_unit(segment);
+    const ws_profile before = ws_profile_of(follower->roster->scorer, earlier);
+    const ws_profile now = ws_profile_of(follower->roster->scorer, segment);
     const float kept = ws_evidence(follower->roster->scorer, &before, &now) > 0 ? MEMORY : 0;
     ws_embedding sum = *segment;
     ws_embedding_add_scaled(&sum, earlier, kept);

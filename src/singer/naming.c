@@ -18,7 +18,7 @@ constexpr double PART_HANDICAP = 0.2;
 constexpr double STRANGER_ODDS_IN_COMPANY = 0.3;
 
 int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
-    *roster = calloc(1, sizeof **roster + count * sizeof(ws_embedding));
+    *roster = calloc(1, sizeof **roster + count * sizeof(ws_profile));
     if (!*roster) {
         return ws_fail_memory(error);
     }
@@ -30,16 +30,16 @@ int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_
  * voice gives them, if that is higher. */
 static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, double share,
                          double stranger_odds, ws_score *scores) {
-    const ws_embedding unit = ws_embedding_unit(voice);
+    const ws_profile own = ws_profile_of(roster->scorer, voice);
     const double handicap = PART_HANDICAP * log(share);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
     double total = 0;
     double cosines = 0;
     float nearest = 0;
     for (size_t i = 0; i < roster->count; i++) {
-        const float cosine = ws_cosine(roster->scorer, &unit, &roster->singers[i]);
+        const float cosine = ws_cosine(roster->scorer, &own.unit, &roster->singers[i].unit);
         const double score =
-            ws_evidence_at(roster->scorer, cosine, &unit, &roster->singers[i]) + handicap;
+            ws_evidence_at(roster->scorer, cosine, &own, &roster->singers[i]) + handicap;
         total += exp(score);
         cosines += cosine;
         if (score > guess.score.score) {
@@ -55,7 +55,7 @@ static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, dou
              exp(crowd * CROWD_SHARE * others / (others + CROWD_DOUBT));
     guess.score.probability = exp(guess.score.score) / total;
     for (size_t i = 0; scores && i < roster->count; i++) {
-        const double score = ws_evidence(roster->scorer, &unit, &roster->singers[i]) + handicap;
+        const double score = ws_evidence(roster->scorer, &own, &roster->singers[i]) + handicap;
         const bool is_guessed = i == guess.singer;
         /* A singer's own voice speaks for them, even if another's is closer. */
         if (is_guessed == (scores[i].voice_s > 0) ? score > scores[i].score : is_guessed) {
@@ -115,7 +115,7 @@ int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t c
         shares[v] = fmin(1, voices->sums[v].voice_s / whole.voice_s);
         is_sure[v] = voices->count > 1 &&
                      guess_at(roster, &voices->sums[v], shares[v], 1, nullptr).score.probability >
-                         WS_SURE_PROBABILITY;
+                         WS_NAME_THRESHOLD;
         sure_count += is_sure[v];
     }
     for (size_t v = 0; v < voices->count; v++) {

@@ -3,16 +3,14 @@
 #define WS_SINGER_NAMING_H
 
 #include "singer/method.h"
+#include "singer/thresholds.h"
 #include "singer/voices.h"
 
-/* The probability that a name needs, unless the user asks for another. */
-constexpr double WS_SURE_PROBABILITY = 0.87;
-
-/* The enrolled singers, as unit embeddings. */
+/* The enrolled singers. */
 typedef struct {
     const ws_scorer *scorer;
     size_t count;
-    ws_embedding singers[];
+    ws_profile singers[];
 } ws_roster;
 
 /* With `count` singers, all zero. Release it with free. */

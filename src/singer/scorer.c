@@ -45,21 +45,30 @@ static double offset(const ws_scorer *scorer, double mean_shortness, double a_cl
            terms[OFFSET_PER_CLARITY_GAP] * fmax(0, fabs(a_clarity - b_clarity) - USUAL_CLARITY_GAP);
 }
 
+ws_profile ws_profile_of(const ws_scorer *, const ws_embedding *sum) {
+    return (ws_profile){ws_embedding_unit(sum)};
+}
+
+bool ws_profile_is_sound(const ws_scorer *scorer, const ws_profile *profile) {
+    const ws_embedding *unit = &profile->unit;
+    return ws_cosine(scorer, unit, unit) < 1.01F && isfinite(unit->voice_s) && unit->voice_s >= 0;
+}
+
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
     return scorer->dsp->dot(a->values, b->values, WS_EMBEDDING_SIZE);
 }
 
-double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_embedding *a,
-                      const ws_embedding *b) {
+double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_profile *a,
+                      const ws_profile *b) {
     cosine = fminf(fmaxf(cosine, -COSINE_LIMIT), COSINE_LIMIT);
     const float likeness = logf((1 + cosine) / (1 - cosine)) / 2;
     return scorer->calibration[SLOPE] * likeness +
-           offset(scorer, (shortness(a->voice_s) + shortness(b->voice_s)) / 2,
-                  ws_embedding_clarity(a), ws_embedding_clarity(b));
+           offset(scorer, (shortness(a->unit.voice_s) + shortness(b->unit.voice_s)) / 2,
+                  ws_embedding_clarity(&a->unit), ws_embedding_clarity(&b->unit));
 }
 
-double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b) {
-    return ws_evidence_at(scorer, ws_cosine(scorer, a, b), a, b);
+double ws_evidence(const ws_scorer *scorer, const ws_profile *a, const ws_profile *b) {
+    return ws_evidence_at(scorer, ws_cosine(scorer, &a->unit, &b->unit), a, b);
 }
 
 double ws_evidence_above_usual(const ws_scorer *scorer, double cosine) {

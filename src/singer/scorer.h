@@ -16,14 +16,23 @@ typedef struct {
 [[nodiscard]] int ws_scorer_open(ws_scorer *scorer, const char *models, ws_error *error);
 void ws_scorer_close(ws_scorer *scorer);
 
-/* These take embeddings from ws_embedding_unit. */
+/* A voice that is ready to be compared with others. */
+typedef struct {
+    ws_embedding unit;
+} ws_profile;
+
+ws_profile ws_profile_of(const ws_scorer *scorer, const ws_embedding *sum);
+/* Tells a profile from damaged bytes. */
+bool ws_profile_is_sound(const ws_scorer *scorer, const ws_profile *profile);
+
+/* Of embeddings at unit length. */
 float ws_cosine(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
 /* The natural log of how much likelier the two are if one person sang both. */
-double ws_evidence(const ws_scorer *scorer, const ws_embedding *a, const ws_embedding *b);
+double ws_evidence(const ws_scorer *scorer, const ws_profile *a, const ws_profile *b);
 
 /* The same, where their cosine is known. */
-double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_embedding *a,
-                      const ws_embedding *b);
+double ws_evidence_at(const ws_scorer *scorer, float cosine, const ws_profile *a,
+                      const ws_profile *b);
 /* How much more evidence a small cosine gives than the usual one between two people. */
 double ws_evidence_above_usual(const ws_scorer *scorer, double cosine);
 

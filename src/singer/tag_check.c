@@ -17,46 +17,47 @@ constexpr int ROUND_COUNT = 2;
 constexpr int MAX_PEERS = 200;
 
 typedef struct {
-    ws_embedding sum, unit;
+    ws_embedding sum;
+    ws_profile voice;
     size_t last; /* of its voices that count, or SIZE_MAX */
-} profile;
+} act;
 
 typedef struct {
     const ws_scorer *scorer;
     const ws_tagged_voice *voices;
     size_t artist_count;
-    profile *artists;
+    act *artists;
     size_t *earlier; /* for each voice that counts, the one before it of its artist */
     bool *is_doubted;
 } check;
 
 static void gather(check *own, size_t count) {
     for (size_t a = 0; a < own->artist_count; a++) {
-        own->artists[a] = (profile){.last = SIZE_MAX};
+        own->artists[a] = (act){.last = SIZE_MAX};
     }
     for (size_t i = 0; i < count; i++) {
-        profile *artist = &own->artists[own->voices[i].artist];
+        act *artist = &own->artists[own->voices[i].artist];
         if (!own->is_doubted[i]) {
-            ws_singer_add(&artist->sum, &own->voices[i].voice);
+            ws_singer_add(&artist->sum, &own->voices[i].voice.unit);
             own->earlier[i] = artist->last;
             artist->last = i;
         }
     }
     for (size_t a = 0; a < own->artist_count; a++) {
-        own->artists[a].unit = ws_embedding_unit(&own->artists[a].sum);
+        own->artists[a].voice = ws_profile_of(own->scorer, &own->artists[a].sum);
     }
 }
 
 /* The likelihood of a voice if its tag is right, over that if a stranger sings. */
 static double support(const check *own, size_t index) {
-    const ws_embedding *voice = &own->voices[index].voice;
+    const ws_profile *voice = &own->voices[index].voice;
     ws_embedding others = {};
     double one_by_one = 0;
     size_t peer_count = 0;
     for (size_t i = own->artists[own->voices[index].artist].last;
          i != SIZE_MAX && peer_count < MAX_PEERS; i = own->earlier[i]) {
         if (i != index) {
-            ws_singer_add(&others, &own->voices[i].voice);
+            ws_singer_add(&others, &own->voices[i].voice.unit);
             one_by_one += exp(ws_evidence(own->scorer, voice, &own->voices[i].voice));
             peer_count++;
         }
@@ -64,8 +65,8 @@ static double support(const check *own, size_t index) {
     if (!peer_count) {
         return 1;
     }
-    others = ws_embedding_unit(&others);
-    return (1 - SECOND_SINGER_SHARE) * exp(ws_evidence(own->scorer, voice, &others)) +
+    const ws_profile together = ws_profile_of(own->scorer, &others);
+    return (1 - SECOND_SINGER_SHARE) * exp(ws_evidence(own->scorer, voice, &together)) +
            SECOND_SINGER_SHARE * one_by_one / (double)peer_count;
 }
 
@@ -76,10 +77,10 @@ static ws_tag_doubt doubt(const check *own, size_t index) {
     double best = 1;
     double wrong = 1;
     for (size_t a = 0; a < own->artist_count && !is_sure; a++) {
-        const profile *artist = &own->artists[a];
+        const act *artist = &own->artists[a];
         if (a != own->voices[index].artist && artist->last != SIZE_MAX) {
             const double ratio =
-                exp(ws_evidence(own->scorer, &own->voices[index].voice, &artist->unit)) /
+                exp(ws_evidence(own->scorer, &own->voices[index].voice, &artist->voice)) /
                 (double)(own->artist_count - 1);
             wrong += ratio;
             found.likelier = ratio > best ? a : found.likelier;
@@ -95,7 +96,7 @@ int ws_check_tags(const ws_scorer *scorer, const ws_tagged_voice *voices, size_t
     check own = {scorer,
                  voices,
                  artist_count,
-                 calloc(artist_count + 1, sizeof(profile)),
+                 calloc(artist_count + 1, sizeof(act)),
                  calloc(count + 1, sizeof(size_t)),
                  calloc(count + 1, sizeof(bool))};
     const int status = own.artists && own.earlier && own.is_doubted ? 0 : ws_fail_memory(error);

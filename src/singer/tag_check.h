@@ -4,9 +4,9 @@
 
 #include "singer/scorer.h"
 
-/* A track's voices together, or an enrolled singer's, at unit length. */
+/* A track's voices together, or an enrolled singer's. */
 typedef struct {
-    ws_embedding voice;
+    ws_profile voice;
     size_t artist;
 } ws_tagged_voice;
 

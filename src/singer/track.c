@@ -55,7 +55,7 @@ bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t s
     }
     for (size_t v = 0; v < voices->count; v++) {
         const int8_t *packed = (const int8_t *)bytes + v * VOICE_SIZE;
-        ws_embedding *voice = &voices->items[v];
+        ws_embedding *voice = &voices->items[v].unit;
         voice->voice_s = (float)(WS_MAX(AV_RL32(packed), 1) * WS_VOICE_HOP_S);
         voice->clear_s = voice->voice_s * (float)(uint8_t)packed[CLARITY_AT] / UINT8_MAX;
         for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
@@ -91,7 +91,7 @@ int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws
 ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
     ws_embedding pool = {};
     for (size_t v = 0; v < voices->count; v++) {
-        const ws_embedding *voice = &voices->items[v];
+        const ws_embedding *voice = &voices->items[v].unit;
         if (bits >> v & 1) {
             scorer->dsp->add_scaled(voice->values, voice->voice_s, WS_EMBEDDING_SIZE, pool.values);
             pool.voice_s += voice->voice_s;
@@ -101,8 +101,17 @@ ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voice
     return ws_embedding_unit(&pool);
 }
 
+static ws_profile pooled(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
+    const ws_embedding pool = ws_track_pool(scorer, voices, bits);
+    return ws_profile_of(scorer, &pool);
+}
+
+ws_profile ws_track_act(const ws_scorer *scorer, const ws_track_voices *voices) {
+    return pooled(scorer, voices, UINT64_MAX);
+}
+
 double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
-                         const ws_embedding *singer, uint64_t *matching) {
+                         const ws_profile *singer, uint64_t *matching) {
     double best = -INFINITY;
     uint64_t possible = 0;
 
@@ -113,7 +122,7 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
         best = fmax(best, score);
     }
     if (possible & (possible - 1)) {
-        const ws_embedding pool = ws_track_pool(scorer, voices, possible);
+        const ws_profile pool = pooled(scorer, voices, possible);
         const double score = ws_evidence(scorer, singer, &pool);
         *matching = score > best ? possible : *matching;
         best = fmax(best, score);
@@ -121,16 +130,16 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
     return best;
 }
 
-ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices) {
+ws_profile ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices) {
     uint64_t same = 1;
     for (size_t v = 1; v < voices->count; v++) {
         same |= (uint64_t)(ws_evidence(scorer, &voices->items[0], &voices->items[v]) > 0) << v;
     }
-    return ws_track_pool(scorer, voices, same);
+    return pooled(scorer, voices, same);
 }
 
 int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
-                  ws_embedding *lead, ws_error *error) {
+                  ws_profile *lead, ws_error *error) {
     ws_voices found = {};
     const int status =
         ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
@@ -138,7 +147,7 @@ int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t ce
     WS_TRY(status);
     ws_track_voices voices = {.count = found.count};
     for (size_t v = 0; v < found.count; v++) {
-        voices.items[v] = ws_embedding_unit(&found.sums[v]);
+        voices.items[v] = ws_profile_of(scorer, &found.sums[v]);
     }
     *lead = ws_track_lead(scorer, &voices);
     return 0;

@@ -18,7 +18,7 @@ constexpr int WS_TRACK_MAX_VOICES = 8;
 
 typedef struct {
     size_t count;
-    ws_embedding items[WS_TRACK_MAX_VOICES]; /* at unit length */
+    ws_profile items[WS_TRACK_MAX_VOICES];
 } ws_track_voices;
 
 /* False if the bytes are not a track's voices. */
@@ -31,15 +31,17 @@ typedef struct {
 /* The voices whose bits are set, weighted by their time, at unit length. */
 ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits);
 
-/* The best evidence that `singer`, at unit length, is one of the voices or several of them taken
+/* The best evidence that `singer` is one of the voices or several of them taken
  * together. `matching` takes a bit for each voice that counted. */
 double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
-                         const ws_embedding *singer, uint64_t *matching);
+                         const ws_profile *singer, uint64_t *matching);
 
-/* Whoever sings most, at unit length: the largest voice, with those that may be the same. */
-ws_embedding ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices);
-/* The same for a recording that is not indexed. It has at least one cell. */
+/* Whoever sings most: the largest voice, with those that may be the same. */
+ws_profile ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices);
+/* Every voice together: what an artist tag speaks of. */
+ws_profile ws_track_act(const ws_scorer *scorer, const ws_track_voices *voices);
+/* The lead of a recording that is not indexed. It has at least one cell. */
 [[nodiscard]] int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells,
-                                size_t cell_count, ws_embedding *lead, ws_error *error);
+                                size_t cell_count, ws_profile *lead, ws_error *error);
 
 #endif

@@ -115,9 +115,9 @@ static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
     double most = JOIN_EVIDENCE;
     size_t pair[2] = {};
     for (size_t a = 0; a < voices->count; a++) {
-        const ws_embedding first = ws_embedding_unit(&voices->sums[a]);
+        const ws_profile first = ws_profile_of(scorer, &voices->sums[a]);
         for (size_t b = a + 1; b < voices->count; b++) {
-            const ws_embedding second = ws_embedding_unit(&voices->sums[b]);
+            const ws_profile second = ws_profile_of(scorer, &voices->sums[b]);
             const double evidence = ws_evidence(scorer, &first, &second);
             if (evidence > most) {
                 most = evidence;

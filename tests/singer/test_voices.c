@@ -28,6 +28,12 @@ static ws_embedding voice(uint64_t person, double noise, ws_random *random, floa
     return ws_embedding_unit(&found);
 }
 
+static ws_profile profile(uint64_t person, double noise, ws_random *random, float voice_s) {
+    const ws_scorer own = scorer();
+    const ws_embedding found = voice(person, noise, random, voice_s);
+    return ws_profile_of(&own, &found);
+}
+
 /* Six turns of ten seconds, by these people. */
 static void take_turns(const uint64_t *people, ws_voice_cell *cells) {
     ws_random random = {1};
@@ -38,11 +44,11 @@ static void take_turns(const uint64_t *people, ws_voice_cell *cells) {
 }
 
 static ws_roster *roster_of(const ws_scorer *own, size_t count) {
-    ws_roster *roster = calloc(1, sizeof *roster + count * sizeof(ws_embedding));
+    ws_roster *roster = calloc(1, sizeof *roster + count * sizeof(ws_profile));
     *roster = (ws_roster){own, count};
     ws_random random = {2};
     for (size_t i = 0; i < count; i++) {
-        roster->singers[i] = voice(i, 0.3, &random, 60);
+        roster->singers[i] = profile(i, 0.3, &random, 60);
     }
     return roster;
 }
@@ -108,8 +114,8 @@ START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
     const ws_embedding doubtful = voice(0, 0.8, &random, 10);
     const ws_guess apart = ws_roster_guess(roster, &doubtful);
     for (size_t i = 1; i < roster->count; i++) {
-        ws_embedding_add_scaled(&roster->singers[i], &doubtful, 0.3F);
-        roster->singers[i] = ws_embedding_unit(&roster->singers[i]);
+        ws_embedding_add_scaled(&roster->singers[i].unit, &doubtful, 0.3F);
+        roster->singers[i] = ws_profile_of(&own, &roster->singers[i].unit);
     }
     const ws_guess crowded = ws_roster_guess(roster, &doubtful);
     ck_assert_double_eq(crowded.score.score, apart.score.score);
@@ -124,10 +130,12 @@ START_TEST(a_voice_over_a_band_needs_less_likeness) {
     const ws_scorer own = {nullptr, calibration, scorer().dsp};
     ws_random random = {8};
     ws_voice_cell cell = {voice(0, 1, &random, 10), 0, 500};
-    const ws_embedding singer = voice(0, 0, &random, 10);
-    const double drowned = ws_evidence(&own, &cell.embedding, &singer);
+    const ws_profile singer = profile(0, 0, &random, 10);
+    const ws_profile over_band = ws_profile_of(&own, &cell.embedding);
+    const double drowned = ws_evidence(&own, &over_band, &singer);
     cell.embedding.clear_s = cell.embedding.voice_s;
-    ck_assert_double_eq_tol(ws_evidence(&own, &cell.embedding, &singer), drowned - 1.5, 1e-4);
+    const ws_profile solo = ws_profile_of(&own, &cell.embedding);
+    ck_assert_double_eq_tol(ws_evidence(&own, &solo, &singer), drowned - 1.5, 1e-4);
     ws_bytes packed = {};
     ws_bytes times = {};
     ws_track_voices stored;
@@ -152,17 +160,17 @@ START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
     ASSERT_OK(ws_track_encode(&own, cells, CELL_COUNT, &packed, &times, &test_error));
     ck_assert(!ws_track_decode_voices(&own, packed.items, packed.count - 1, &voices));
     ck_assert(ws_track_decode_voices(&own, packed.items, packed.count, &voices));
-    const ws_embedding absent = voice(7, 0, &random, 60);
-    const ws_embedding guest = voice(6, 0, &random, 60);
+    const ws_profile absent = profile(7, 0, &random, 60);
+    const ws_profile guest = profile(6, 0, &random, 60);
     ck_assert_double_lt(ws_track_evidence(&own, &voices, &absent, &matching), -5);
     ck_assert_double_gt(ws_track_evidence(&own, &voices, &guest, &matching), 5);
     ASSERT_OK(ws_track_decode_segments(times.items, times.count, matching, &segments, nullptr));
     ck_assert_uint_eq(segments.count, 1);
     ck_assert_double_eq_tol(segments.items[0].start_s, 30, 0.05);
     ck_assert_double_eq_tol(segments.items[0].end_s, 40, 0.05);
-    const ws_embedding lead = ws_track_lead(&own, &voices);
-    const ws_embedding host = voice(5, 0, &random, 60);
-    ck_assert_float_gt(ws_cosine(&own, &lead, &host), 0.98);
+    const ws_profile lead = ws_track_lead(&own, &voices);
+    const ws_profile host = profile(5, 0, &random, 60);
+    ck_assert_float_gt(ws_cosine(&own, &lead.unit, &host.unit), 0.98);
     free(packed.items);
     free(times.items);
     free(segments.items);
@@ -178,7 +186,7 @@ START_TEST(only_the_wrong_tag_is_doubted) {
     ws_tagged_voice voices[countof(people)];
     ws_tag_doubt doubts[countof(people)];
     for (size_t i = 0; i < countof(people); i++) {
-        voices[i] = (ws_tagged_voice){voice(people[i], 0.5, &random, 60), artists[i]};
+        voices[i] = (ws_tagged_voice){profile(people[i], 0.5, &random, 60), artists[i]};
     }
     ASSERT_OK(ws_check_tags(&own, voices, countof(people), 4, doubts, &test_error));
     for (size_t i = 0; i < countof(people); i++) {

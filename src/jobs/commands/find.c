@@ -2,15 +2,11 @@
 #include "output/playlist.h"
 #include "store/singers.h"
 
-constexpr double DEFAULT_THRESHOLD = 0.7;
-/* A wrong doubt costs a listen, and a missed one leaves the tag wrong. */
-constexpr double DEFAULT_TAG_THRESHOLD = 0.15;
-
 typedef struct {
     ws_collection collection;
     ws_gallery gallery;   /* to find a name */
     ws_enrolled enrolled; /* to check tags */
-    ws_embedding voice;
+    ws_profile voice;
     double threshold;
     ws_hits hits;
     const ws_hit *hit; /* being rendered */
@@ -118,7 +114,7 @@ typedef struct {
         return ws_fail(error, WHOSINGS_ERROR_USAGE,
                        "find takes one of a singer's name, --like FILE and --mistagged");
     }
-    const double usual = options->mistagged ? DEFAULT_TAG_THRESHOLD : DEFAULT_THRESHOLD;
+    const double usual = options->mistagged ? WS_TAG_THRESHOLD : WS_FIND_THRESHOLD;
     own->threshold = ws_threshold_or(options->threshold, usual);
     WS_TRY(ws_collection_open(&own->collection, job, error));
     ws_store *store = own->collection.store;

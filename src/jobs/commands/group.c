@@ -2,9 +2,6 @@
 #include "jobs/listening.h"
 #include "singer/grouping.h"
 
-/* High, since most pairs in a folder are of two singers, and a wrong join spoils two groups. */
-constexpr double DEFAULT_THRESHOLD = 0.97;
-
 typedef struct {
     ws_job *job;
     ws_listener listener;
@@ -41,7 +38,7 @@ typedef struct {
             WS_TRY(ws_array_push(&own->voiced, own->embeddings.items[i], error));
         }
     }
-    const double needed = ws_threshold_or(job->options.threshold, DEFAULT_THRESHOLD);
+    const double needed = ws_threshold_or(job->options.threshold, WS_GROUP_THRESHOLD);
     WS_TRY(ws_group_recordings(ws_listener_scorer(&own->listener), own->voiced.items,
                                own->voiced.count, ws_log_odds(needed), own->groups.items, error));
     for (size_t i = 0, next = 0; i < count; i++) {

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* A claim starts at even odds, so it needs more than a name among many does. */
-constexpr double DEFAULT_THRESHOLD = 0.9;
-
 typedef struct {
     ws_listener listener;
     ws_gallery gallery;
@@ -23,7 +20,7 @@ typedef struct {
     if (!status && features.row_count) {
         const ws_features *recording = &features;
         status = ws_method_embedding.score(own->alone, &recording, 1, &score, error);
-        const double needed = ws_threshold_or(job->options.threshold, DEFAULT_THRESHOLD);
+        const double needed = ws_threshold_or(job->options.threshold, WS_VERIFY_THRESHOLD);
         ws_put_text(result, "status", score.probability >= needed ? "match" : "no_match");
     }
     ws_put_number(result, "score", score.score, 4);

@@ -108,7 +108,7 @@ static bool check_voices(const uint8_t *blob, size_t size) {
     if (!ws_track_decode_voices(prepare(), blob, size, &voices)) {
         return false;
     }
-    const ws_embedding lead = ws_track_lead(prepare(), &voices);
+    const ws_profile lead = ws_track_lead(prepare(), &voices);
     uint64_t matching = 0;
     REQUIRE(isfinite(ws_track_evidence(prepare(), &voices, &lead, &matching)) && matching);
     return true;
@@ -140,8 +140,8 @@ static void put_embedding(ws_random *random, ws_bytes *bytes) {
 
 static void put_pooled(ws_random *random, ws_bytes *bytes) {
     const ws_voice_cell cell = random_cell(random, 0);
-    const ws_embedding unit = ws_embedding_unit(&cell.embedding);
-    fuzz_put(bytes, &unit, sizeof unit);
+    const ws_profile singer = ws_profile_of(prepare(), &cell.embedding);
+    fuzz_put(bytes, &singer, sizeof singer);
 }
 
 /* With no audio to compute it from again, a cache that is turned away gives a failure. */
@@ -154,8 +154,8 @@ static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled
     const bool is_used = !ws_roster_load(&named, store, &listener, 1, nullptr, nullptr);
     if (is_used && named.roster->count) {
         const ws_voice_cell cell = random_cell(&(ws_random){1}, 0);
-        const ws_embedding stranger = ws_embedding_unit(&cell.embedding);
-        REQUIRE(isfinite(ws_cosine(prepare(), named.roster->singers, &stranger)));
+        const ws_profile stranger = ws_profile_of(prepare(), &cell.embedding);
+        REQUIRE(isfinite(ws_cosine(prepare(), &named.roster->singers->unit, &stranger.unit)));
         REQUIRE(isfinite(ws_evidence(prepare(), named.roster->singers, &stranger)));
     }
     ws_named_roster_free(&named);

@@ -1,0 +1,32 @@
+/* Ranks indexed tracks by how likely they are to have a voice. */
+#ifndef WS_SINGER_TRACK_SEARCH_H
+#define WS_SINGER_TRACK_SEARCH_H
+
+#include "singer/track.h"
+
+typedef struct {
+    int64_t id;
+    double score;
+    double probability;
+    uint64_t voices;    /* a bit for each of the track's that counted */
+    const char *singer; /* for a wrong tag: who is likelier, or null */
+} ws_hit;
+
+/* Best first. */
+void ws_hits_sort(ws_hit *hits, size_t count);
+
+typedef struct {
+    const ws_scorer *scorer;
+    const ws_profile *voice;
+    int64_t track_count; /* in the collection */
+    int (*load_track)(void *context, int64_t id, ws_track_voices *voices, ws_error *error);
+    void *context;
+} ws_track_query;
+
+/* Call this for every track, and then ws_hits_refine for all of them. */
+ws_hit ws_track_hit(const ws_track_query *query, int64_t id, const ws_track_voices *voices);
+/* Reorders the hits. */
+[[nodiscard]] int ws_hits_refine(const ws_track_query *query, ws_hit *hits, size_t count,
+                                 ws_error *error);
+
+#endif
