@@ -117,16 +117,15 @@ START_TEST(stems_keep_the_speaker_layout) {
 }
 END_TEST
 
-/* `timeout` and a closing terminal both send their signal twice. The job waits for its input, so
- * the burst finds it with its files open. */
+/* `timeout` and a closing terminal both send their signal twice. */
 START_TEST(signals_leave_no_partial_file) {
-    ASSERT_RUNS("mkfifo sound");
+    ASSERT_RUNS("ff -f lavfi -i anullsrc=r=8000:cl=mono:n=65535 -t 7200 long.flac");
     const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
     for (size_t i = 0; i < countof(numbers); i++) {
         ASSERT_EXITS(128 + numbers[i],
-                     "env --default-signal whosings report sound -o out/a.html & exec 3>sound\n"
-                     "test -n \"$(ls -A out)\" || exit; job=$!\n"
-                     "for n in {1..200}; do kill -%d $job; done; wait $job",
+                     "env --default-signal whosings separate long.flac -o out & job=$!\n"
+                     "while kill -0 $job && [ -z \"$(find out -size +9 -type f)\" ]; do :; done\n"
+                     "for n in 1 2 3; do kill -%d $job; sleep 0.001; done; wait $job",
                      numbers[i]);
         ASSERT_RUNS("rmdir out");
     }
