@@ -24,7 +24,8 @@ static bool refuse_form(ws_upload *upload) {
            ws_refuse(upload->refusal, MHD_HTTP_BAD_REQUEST, "the form is damaged or cut short");
 }
 
-static bool add_part(ws_upload *upload, const char *field, const char *file_name) {
+static bool add_part(void *context, const char *field, const char *file_name) {
+    ws_upload *upload = context;
     if (upload->parts.count == MAX_PARTS) {
         return refuse_size(upload);
     }
@@ -48,7 +49,8 @@ static bool spool_bytes(ws_upload *upload, ws_upload_part *part, const char *byt
     return true;
 }
 
-static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
+static bool add_bytes(void *context, const char *bytes, size_t size) {
+    ws_upload *upload = context;
     ws_upload_part *part = &upload->parts.items[upload->parts.count - 1];
     part->size += size;
     if (part->file_name && part->size && upload->size > MOST_IN_MEMORY) {
@@ -62,27 +64,6 @@ static bool add_bytes(ws_upload *upload, const char *bytes, size_t size) {
     return true;
 }
 
-/* libmicrohttpd may announce a part with no bytes, and then give its first bytes. */
-static bool was_announced(const ws_upload *upload, const char *field, const char *file_name) {
-    const ws_upload_part *last =
-        upload->parts.count ? &upload->parts.items[upload->parts.count - 1] : nullptr;
-    return last && !last->size && strcmp(last->field, field) == 0 &&
-           strcmp(last->file_name ? last->file_name : "", file_name ? file_name : "") == 0;
-}
-
-static enum MHD_Result take_field(void *context, enum MHD_ValueKind, const char *field,
-                                  const char *file_name, const char *, const char *,
-                                  const char *bytes, uint64_t offset, size_t size) {
-    ws_upload *upload = context;
-    if (!field) {
-        return MHD_NO;
-    }
-    const bool is_new = offset == 0 && !was_announced(upload, field, file_name);
-    return (!is_new || add_part(upload, field, file_name)) && add_bytes(upload, bytes, size)
-               ? MHD_YES
-               : MHD_NO;
-}
-
 bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection, ws_refusal *refusal) {
     const char *length = ws_request_header(connection, "Content-Length");
     const char *type = ws_request_header(connection, "Content-Type");
@@ -93,8 +74,7 @@ bool ws_upload_begin(ws_upload *upload, struct MHD_Connection *connection, ws_re
         return refuse_size(upload);
     }
     if (type && av_stristart(type, MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA, nullptr)) {
-        upload->form =
-            MHD_create_post_processor(connection, WS_UPLOAD_BUFFER_SIZE, take_field, upload);
+        upload->form = ws_form_new(type, (ws_form_sink){upload, add_part, add_bytes});
         return upload->form || refuse_form(upload);
     }
     return true;
@@ -106,22 +86,18 @@ bool ws_upload_take(ws_upload *upload, const char *bytes, size_t size) {
         return refuse_size(upload);
     }
     if (upload->form) {
-        return MHD_post_process(upload->form, bytes, size) == MHD_YES || refuse_form(upload);
+        return ws_form_take(upload->form, bytes, size) || refuse_form(upload);
     }
     return (upload->parts.count || add_part(upload, "audio", upload->file_name)) &&
            add_bytes(upload, bytes, size);
 }
 
 bool ws_upload_finish(ws_upload *upload) {
-    const bool is_whole = !upload->form || MHD_destroy_post_processor(upload->form) == MHD_YES;
-    upload->form = nullptr;
-    return is_whole || refuse_form(upload);
+    return !upload->form || ws_form_is_whole(upload->form) || refuse_form(upload);
 }
 
 void ws_upload_free(ws_upload *upload) {
-    if (upload->form) {
-        MHD_destroy_post_processor(upload->form);
-    }
+    ws_form_free(upload->form);
     for (size_t i = 0; i < upload->parts.count; i++) {
         free(upload->parts.items[i].field);
         free(upload->parts.items[i].file_name);

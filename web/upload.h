@@ -4,6 +4,7 @@
 #define WS_WEB_UPLOAD_H
 
 #include "base/spool.h"
+#include "web/form.h"
 #include "web/reply.h"
 
 constexpr int WS_MAX_UPLOAD_MIB = 256;
@@ -11,7 +12,7 @@ constexpr int WS_UPLOAD_BUFFER_SIZE = 1 << 18;
 
 typedef struct {
     char *field;
-    char *file_name; /* Null for a field of text */
+    char *file_name; /* or null, as for a field of text */
     size_t size;
     ws_bytes bytes; /* followed by a zero; null once the part is in the spool */
     int64_t offset; /* in the spool */
@@ -20,7 +21,7 @@ typedef struct {
 /* Starts zeroed, and stays where it is. */
 typedef struct {
     WS_ARRAY(ws_upload_part) parts;
-    struct MHD_PostProcessor *form;
+    ws_form *form;
     const char *file_name; /* of a body that is not a form */
     size_t size;
     ws_spool spool;
