@@ -35,7 +35,8 @@ class Program:
 
 
 class Server:
-    def __init__(self, url):
+    def __init__(self, url, process_id):
+        self.process_id = process_id
         self.url = url
         self.port = urlsplit(url).port
 
@@ -91,7 +92,7 @@ def serve():
     def start(*options):
         command = [SERVER_BUILD / "whosings", "serve", "--port", "0", "--json", "--quiet", *options]
         running.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
-        return Server(json.loads(running[-1].stdout.readline())["url"])
+        return Server(json.loads(running[-1].stdout.readline())["url"], running[-1].pid)
 
     yield start
     for process in running:

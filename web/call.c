@@ -85,12 +85,19 @@ static enum MHD_Result take_query(void *call, enum MHD_ValueKind, const char *na
     return !is_option || take_text(call, name, value ? value : "", size) ? MHD_YES : MHD_NO;
 }
 
+/* Some clients give a file no name unless they are told one. Text has no zero byte. */
+static bool is_file(const ws_upload_part *part) {
+    return part->file_name || (av_match_name(part->field, "audio,file,score,like") &&
+                               memchr(part->bytes.items, 0, part->size));
+}
+
 static bool take_part(ws_call *call, const ws_upload_part *part) {
-    if (!part->file_name) {
+    if (!is_file(part)) {
         return take_text(call, part->field, (const char *)part->bytes.items, part->size);
     }
     /* The path is only what to call the file. */
-    const whosings_audio file = {.path = *part->file_name ? part->file_name : "upload",
+    const bool has_name = part->file_name && *part->file_name;
+    const whosings_audio file = {.path = has_name ? part->file_name : "upload",
                                  .bytes = part->bytes.items,
                                  .size = part->size,
                                  .has_descriptor = true,
@@ -174,12 +181,21 @@ static const char *output_type(const ws_call *call, int status) {
     return call->wants_csv ? "text/csv; charset=utf-8" : "application/x-ndjson";
 }
 
+[[nodiscard]] static int run_in_turn(ws_call *call, ws_client *client) {
+    const whosings_callbacks callbacks = {call, keep_output, keep_message, nullptr};
+    ws_error *cause = &call->refusal.cause;
+    const int status = ws_client_await_turn(client, call->job)
+                           ? whosings_job_run(call->job, &callbacks, cause)
+                           : ws_fail(cause, WHOSINGS_ERROR_CANCELLED, "the request was cancelled");
+    ws_client_end_turn(client);
+    return status;
+}
+
 enum MHD_Result ws_call_answer(ws_call *call, struct MHD_Connection *connection) {
     if (!complete_job(call)) {
         return ws_reply_refusal(connection, &call->refusal);
     }
-    const whosings_callbacks callbacks = {call, keep_output, keep_message, nullptr};
-    const int status = whosings_job_run(call->job, &callbacks, &call->refusal.cause);
+    const int status = run_in_turn(call, ws_request_client(connection));
     if (!succeeds(call, status) && status != WHOSINGS_ERROR_SOME_FILES) {
         return ws_reply_refusal(connection, &call->refusal);
     }

@@ -24,7 +24,7 @@ typedef struct {
 void ws_call_begin(ws_call *call, const ws_server_settings *settings,
                    struct MHD_Connection *connection, const char *route, const char *method);
 void ws_call_take(ws_call *call, const char *bytes, size_t size);
-/* Runs the job, unless the call is refused, and replies. */
+/* Runs the job in its turn, unless the call is refused, and replies. */
 enum MHD_Result ws_call_answer(ws_call *call, struct MHD_Connection *connection);
 void ws_call_free(ws_call *call);
 

@@ -1,8 +1,11 @@
 #include "web/guard.h"
 
+#include "web/peer.h"
+
 #include <libavutil/avstring.h>
 #include <stdcountof.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A page that has pointed a name of its own at this machine still sends that name. Any port will
  * do, so that a tunnel works. */
@@ -38,12 +41,21 @@ static bool carries_token(const char *authorization, const char *token) {
     return !difference;
 }
 
+static bool is_owner(struct MHD_Connection *connection) {
+    uid_t user;
+    return ws_peer_user(ws_request_socket(connection), &user) && user == geteuid();
+}
+
 bool ws_guard_admits(struct MHD_Connection *connection, const char *token, bool is_api,
                      ws_refusal *refusal) {
     const char *host = ws_request_header(connection, "Host");
     const char *origin = ws_request_header(connection, "Origin");
     /* Browsers leave Origin out of some requests, such as those for images. */
     const char *site = is_api ? ws_request_header(connection, "Sec-Fetch-Site") : nullptr;
+    if (!token && !is_owner(connection)) {
+        return ws_refuse(refusal, MHD_HTTP_FORBIDDEN,
+                         "without a token, the server answers only the user who started it");
+    }
     if (!host || (!token && !is_local_host(host))) {
         return ws_refuse(refusal, MHD_HTTP_FORBIDDEN,
                          "without a token, the server answers only as 127.0.0.1 or localhost");

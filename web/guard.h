@@ -4,7 +4,8 @@
 
 #include "web/reply.h"
 
-/* `token` may be null. The page's own files hold no data, and need no token. */
+/* With `token` null, only this process's user is admitted. The page's own files hold no data, and
+ * need no token. */
 [[nodiscard]] bool ws_guard_admits(struct MHD_Connection *connection, const char *token,
                                    bool is_api, ws_refusal *refusal);
 

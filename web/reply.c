@@ -14,6 +14,7 @@ enum MHD_Result ws_reply_send(struct MHD_Connection *connection, const ws_reply 
         {"Cross-Origin-Resource-Policy", "same-origin"},
         {"X-Content-Type-Options", "nosniff"},
         {"X-Frame-Options", "DENY"},
+        {"Connection", ws_client_is_in_the_way(ws_request_client(connection)) ? "close" : nullptr},
         {"Whosings-Messages", reply->messages},
         {"Allow", reply->status == MHD_HTTP_METHOD_NOT_ALLOWED ? "POST" : nullptr},
         {"WWW-Authenticate", reply->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : nullptr},
@@ -52,4 +53,12 @@ enum MHD_Result ws_reply_refusal(struct MHD_Connection *connection, const ws_ref
 
 const char *ws_request_header(struct MHD_Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+int ws_request_socket(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+ws_client *ws_request_client(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }

@@ -3,6 +3,7 @@
 #define WS_WEB_REPLY_H
 
 #include "base/array.h"
+#include "web/clients.h"
 
 #include <microhttpd.h>
 
@@ -32,5 +33,7 @@ enum MHD_Result ws_reply_refusal(struct MHD_Connection *connection, const ws_ref
 
 /* A request's header, or null. */
 const char *ws_request_header(struct MHD_Connection *connection, const char *name);
+int ws_request_socket(struct MHD_Connection *connection);
+ws_client *ws_request_client(struct MHD_Connection *connection);
 
 #endif

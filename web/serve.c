@@ -5,12 +5,10 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 constexpr int DEFAULT_PORT = 8440;
-constexpr int CANCEL_POLL_MS = 100;
 
 static bool is_loopback(const struct sockaddr *address) {
     if (address->sa_family == AF_INET6) {
@@ -98,8 +96,8 @@ static bool is_loopback(const struct sockaddr *address) {
     WS_TRY(ws_server_start(&settings, listener, &server, error));
     const int status = announce(job, host, port, error);
     /* Being stopped is a server's normal end. */
-    while (!status && !job->cancel) {
-        poll(nullptr, 0, CANCEL_POLL_MS);
+    if (!status) {
+        ws_server_run(server, &job->cancel);
     }
     ws_server_stop(server);
     return status;
@@ -111,9 +109,10 @@ const ws_command ws_command_serve = {
     .info = {.name = "serve",
              .usage = "",
              .summary = "run the same jobs in a browser, with the microphone",
-             .details = "Listens on 127.0.0.1, port 8440; --port 0 takes a free one. Any other "
-                        "--host needs --token,\nor $WHOSINGS_TOKEN. POST /api/COMMAND answers as "
-                        "--json does.",
+             .details =
+                 "Listens on 127.0.0.1, port 8440; --port 0 takes a free one. It answers you "
+                 "alone. Other users,\nand any other --host, need --token or "
+                 "$WHOSINGS_TOKEN. POST /api/COMMAND answers as --json does.",
              .arguments = WHOSINGS_TAKES_NOTHING},
     .order = 161,
     .options = WS_WITH(HOST) | WS_WITH(PORT) | WS_WITH(TOKEN),

@@ -4,45 +4,32 @@
 #include "web/guard.h"
 #include "web/page.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <poll.h>
 #include <string.h>
-#include <sys/queue.h>
 #include <unistd.h>
 
-constexpr int MAX_CONNECTIONS = 64;
-constexpr int IDLE_TIMEOUT_S = 120;
-
-/* One request, from its headers to its answer. */
-typedef struct request {
-    ws_call call;
-    LIST_ENTRY(request) link;
-} request;
+/* For an upload or an answer that has stalled. */
+constexpr unsigned TIMEOUT_S = 120;
+constexpr int TEND_EVERY_MS = 100;
+constexpr int RETRY_AFTER_MS = 10;
 
 struct ws_server {
     ws_server_settings settings;
+    int listener;
     char *page_policy;
+    ws_clients *clients;
     struct MHD_Daemon *daemon;
-    pthread_mutex_t lock; /* for the next two */
-    LIST_HEAD(, request) requests;
-    bool is_stopping;
 };
 
 static enum MHD_Result begin_call(ws_server *server, struct MHD_Connection *connection,
                                   const char *route, const char *method, void **state) {
-    request *next = calloc(1, sizeof *next);
-    if (!next) {
+    ws_call *call = *state = calloc(1, sizeof *call);
+    if (!call) {
         return MHD_NO;
     }
-    ws_call_begin(&next->call, &server->settings, connection, route, method);
-    pthread_mutex_lock(&server->lock);
-    LIST_INSERT_HEAD(&server->requests, next, link);
-    const bool is_too_late = server->is_stopping;
-    pthread_mutex_unlock(&server->lock);
-    *state = next;
-    if (is_too_late) {
-        return MHD_NO;
-    }
-    return next->call.refusal.status ? ws_reply_refusal(connection, &next->call.refusal) : MHD_YES;
+    ws_call_begin(call, &server->settings, connection, route, method);
+    return call->refusal.status ? ws_reply_refusal(connection, &call->refusal) : MHD_YES;
 }
 
 static enum MHD_Result begin(ws_server *server, struct MHD_Connection *connection, const char *url,
@@ -61,48 +48,57 @@ static enum MHD_Result begin(ws_server *server, struct MHD_Connection *connectio
 static enum MHD_Result handle(void *server, struct MHD_Connection *connection, const char *url,
                               const char *method, const char *, const char *piece,
                               size_t *piece_size, void **state) {
-    request *own = *state;
-    if (!own) {
+    ws_call *call = *state;
+    ws_client_reach(ws_request_client(connection), WS_CLIENT_UPLOADING);
+    if (!call) {
         return begin(server, connection, url, method, state);
     }
     if (*piece_size) {
-        ws_call_take(&own->call, piece, *piece_size);
+        ws_call_take(call, piece, *piece_size);
         *piece_size = 0;
         return MHD_YES;
     }
-    return ws_call_answer(&own->call, connection);
+    return ws_call_answer(call, connection);
 }
 
-static void end(void *context, struct MHD_Connection *, void **state,
+static void end(void *, struct MHD_Connection *connection, void **state,
                 enum MHD_RequestTerminationCode) {
-    ws_server *server = context;
-    request *own = *state;
-    if (own) {
-        pthread_mutex_lock(&server->lock);
-        LIST_REMOVE(own, link);
-        pthread_mutex_unlock(&server->lock);
-        ws_call_free(&own->call);
-        free(own);
+    ws_client_reach(ws_request_client(connection), WS_CLIENT_IDLE);
+    if (*state) {
+        ws_call_free(*state);
+        free(*state);
         *state = nullptr;
+    }
+}
+
+static void follow_connection(void *clients, struct MHD_Connection *connection, void **client,
+                              enum MHD_ConnectionNotificationCode event) {
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *client = ws_clients_find(clients, ws_request_socket(connection));
+        ws_client_reach(*client, WS_CLIENT_IDLE);
+    } else {
+        ws_client_remove(*client);
     }
 }
 
 int ws_server_start(const ws_server_settings *settings, int listener, ws_server **result,
                     ws_error *error) {
     ws_server *server = malloc(sizeof *server);
-    char *policy = ws_page_policy();
-    if (!server || !policy) {
-        free(server);
-        free(policy);
+    if (!server) {
         close(listener);
         return ws_fail_memory(error);
     }
-    *server = (ws_server){*settings, policy, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *server = (ws_server){*settings, listener, ws_page_policy(), .clients = ws_clients_new()};
+    if (!server->page_policy || !server->clients) {
+        ws_server_stop(server);
+        return ws_fail_memory(error);
+    }
     server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
-        nullptr, handle, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
-        end, server, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
+            MHD_USE_NO_LISTEN_SOCKET,
+        0, nullptr, nullptr, handle, server, MHD_OPTION_NOTIFY_COMPLETED, end, nullptr,
+        MHD_OPTION_NOTIFY_CONNECTION, follow_connection, server->clients,
+        MHD_OPTION_CONNECTION_TIMEOUT, TIMEOUT_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
         (size_t)WS_UPLOAD_BUFFER_SIZE, MHD_OPTION_END);
     if (!server->daemon) {
         ws_server_stop(server);
@@ -112,19 +108,46 @@ int ws_server_start(const ws_server_settings *settings, int listener, ws_server 
     return 0;
 }
 
-void ws_server_stop(ws_server *server) {
-    pthread_mutex_lock(&server->lock);
-    server->is_stopping = true;
-    for (request *next = LIST_FIRST(&server->requests); next; next = LIST_NEXT(next, link)) {
-        if (next->call.job) {
-            whosings_job_cancel(next->call.job);
+/* libmicrohttpd would reset the connections that are over its limit. Taken here, they wait in the
+ * listener's queue. Gives false if some may be waiting still. */
+static bool let_clients_in(ws_server *server) {
+    while (!ws_clients_are_full(server->clients)) {
+        struct sockaddr_storage address;
+        socklen_t size = sizeof address;
+        const int socket = accept4(server->listener, (struct sockaddr *)&address, &size,
+                                   SOCK_CLOEXEC | SOCK_NONBLOCK);
+        if (socket < 0) {
+            return errno == EAGAIN;
+        }
+        ws_client *client = ws_clients_add(server->clients, socket);
+        if (!client) {
+            close(socket);
+        } else if (MHD_add_connection(server->daemon, socket, (struct sockaddr *)&address, size) !=
+                   MHD_YES) {
+            ws_client_remove(client);
         }
     }
-    pthread_mutex_unlock(&server->lock);
+    return false;
+}
+
+void ws_server_run(ws_server *server, const ws_cancel *cancel) {
+    while (!*cancel) {
+        if (let_clients_in(server)) {
+            poll(&(struct pollfd){.fd = server->listener, .events = POLLIN}, 1, TEND_EVERY_MS);
+        } else {
+            poll(nullptr, 0, RETRY_AFTER_MS);
+        }
+        ws_clients_tend(server->clients);
+    }
+}
+
+void ws_server_stop(ws_server *server) {
+    close(server->listener);
     if (server->daemon) {
+        ws_clients_dismiss(server->clients);
         MHD_stop_daemon(server->daemon);
     }
-    pthread_mutex_destroy(&server->lock);
+    ws_clients_free(server->clients);
     free(server->page_policy);
     free(server);
 }

@@ -2,7 +2,7 @@
 #ifndef WS_WEB_SERVER_H
 #define WS_WEB_SERVER_H
 
-#include "base/error.h"
+#include "base/cancel.h"
 
 /* The text must outlast the server. */
 typedef struct {
@@ -14,10 +14,12 @@ typedef struct {
 
 typedef struct ws_server ws_server;
 
-/* Takes over a listening socket, also on failure, and answers on threads of its own. */
+/* Takes over a listening socket that does not block, also on failure. */
 [[nodiscard]] int ws_server_start(const ws_server_settings *settings, int listener,
                                   ws_server **server, ws_error *error);
-/* Cancels the running jobs, and waits for them. */
+/* Lets clients in, to be answered on threads of the server's own, until it is cancelled. */
+void ws_server_run(ws_server *server, const ws_cancel *cancel);
+/* Cancels the running jobs, waits for them, and frees the server. */
 void ws_server_stop(ws_server *server);
 
 #endif

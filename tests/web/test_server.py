@@ -1,8 +1,13 @@
+import contextlib
 import json
+import os
 import re
 import shutil
+import signal
 import socket
+import sqlite3
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -30,6 +35,37 @@ def upload(field, path):
 
 def refusal(response):
     return response.status, json.loads(response.body)["error"]
+
+
+def send(server, route, host="127.0.0.1"):
+    client = socket.create_connection((host, server.port), timeout=300)
+    client.sendall(f"POST /api/{route} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    return client
+
+
+def open_files(server, part):
+    names = []
+    for link in Path(f"/proc/{server.process_id}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            names.append(str(link.readlink()))
+    return [name for name in names if part in name]
+
+
+def wait_until(is_done):
+    """The limit only ends a test that would hang."""
+    for _ in range(1200):
+        if is_done():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+@contextlib.contextmanager
+def locked(database):
+    """Every job that opens the database waits meanwhile."""
+    with contextlib.closing(sqlite3.connect(database)) as holder:
+        holder.execute("BEGIN EXCLUSIVE")
+        yield
 
 
 def test_answers_are_the_programs_output(serve, program):
@@ -79,6 +115,40 @@ def test_a_form_may_arrive_in_any_pieces(serve, program):
     with serve().connect() as connection:
         connection.request("POST", "/api/tunes/add", (bytes([byte]) for byte in body), FORM)
         assert json.loads(connection.getresponse().read())["tune"] == "\rTune"
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "name"),
+    [
+        ('boundary="cut-here"', "name=audio; filename=a.wav; filename*=utf-8''a.wav", "a.wav"),
+        (
+            "boundary=cut-here",
+            "name=audio; filename=\"=?utf-8?B?w6k=?=\"; filename*=UTF-8''%C3%A9",
+            "é",
+        ),
+        ("boundary=cut-here; charset=UTF-8", 'name="audio";filename="a; name=b"', "a; name=b"),
+        ("charset=UTF-8;Boundary=cut-here ", r'FileName="a\"b\c" ; NAME = audio', r'a"b\c'),
+        ("boundary=cut-here", "name=audio", "upload"),
+    ],
+)
+def test_a_form_may_be_spelled_as_any_client_does(serve, program, kind, label, name):
+    body = (
+        b"preamble\r\n--cut-here \r\nContent-Type: text/plain; charset=utf-8\r\n"
+        b"Content-Disposition: form-data; name=end\r\n\r\n1\r\n"
+        + f"--cut-here\r\ncontent-disposition:form-data;{label}\r\n\r\n".encode()
+        + Path(SONG).read_bytes()
+        + b"\r\n--cut-here--"
+    )
+    response = serve().request("/api/melody", body, {"Content-Type": f"multipart/form-data;{kind}"})
+    [expected] = program.json("melody", SONG, "--end", 1)
+    assert json.loads(response.body) == expected | {"file": name}
+
+
+def test_one_field_may_hold_several_files(serve):
+    files = f"audio=@{SONG},new/by-Bass.wav"
+    command = ["curl", "-s", "--noproxy", "*", "-F", files, f"{serve().url}api/melody?end=1"]
+    names = [json.loads(line)["file"] for line in subprocess.check_output(command).splitlines()]
+    assert names == ["by-Alto.wav", "by-Bass.wav"]
 
 
 def test_requests_run_side_by_side(serve):
@@ -190,6 +260,38 @@ def test_it_listens_on_loopback_unless_it_has_a_token(serve, program):
     assert taken.returncode == 1 and b"in use" in taken.stderr
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.parametrize("token", [[], ["--token", "sesame"]])
+def test_another_user_needs_a_token(serve, program, token):
+    url = f"{serve(*token).url}api/singers/remove?argument=Alto"
+    command = ["curl", "-qs", "--noproxy", "*", "--oauth2-bearer", "sesame", "-d", "", url]
+    answer = json.loads(subprocess.check_output(command, user=65534, cwd="/"))
+    assert answer["status"] == ("removed" if token else "error")
+    assert token or "only the user who started it" in answer["error"]
+    assert len(program.json("singers", "list")) == (1 if token else 2)
+
+
+def test_a_closed_socket_passes_for_nobody(serve, program):
+    """The kernel shows it as root's. The server is held, so that it finds the socket closed."""
+    server = serve()
+    os.kill(server.process_id, signal.SIGSTOP)
+    send(server, "singers/remove?argument=Alto").close()
+    os.kill(server.process_id, signal.SIGCONT)
+    assert server.request("/api/singers/list").status == 200
+    wait_until(lambda: not open_files(server, "socket:")[1:])
+    assert len(program.json("singers", "list")) == 2
+
+
+def test_the_owner_is_known_over_ipv6_too(serve):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    for host, server in ("::1", serve("--host", "::1")), ("::ffff:127.0.0.1", serve()):
+        with send(server, "singers/list", host) as client:
+            assert client.recv(12) == b"HTTP/1.1 200"
+
+
 def test_a_token_guards_the_api(serve, monkeypatch):
     monkeypatch.setenv("WHOSINGS_TOKEN", "sesame")
     server = serve()
@@ -216,6 +318,39 @@ def test_it_outlives_a_client_that_leaves(serve):
             b"POST /api/melody HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nx"
         )
     assert server.request("/api/singers/list").status == 200
+
+
+def test_the_work_of_a_client_that_leaves_is_stopped(serve, database):
+    server = serve()
+    with locked(database):
+        staying = send(server, "singers/list")
+        staying.shutdown(socket.SHUT_WR)
+        with send(server, "singers/remove?argument=Alto"):
+            wait_until(lambda: len(open_files(server, "songs.db")) == 3)
+        wait_until(lambda: len(open_files(server, "socket:")) == 2)
+    with staying, staying.makefile("rb") as stream:
+        answer = stream.read()
+    assert answer.startswith(b"HTTP/1.1 200") and b"Alto" in answer
+
+
+def test_a_crowd_waits_its_turn(serve, database):
+    server = serve()
+    with contextlib.ExitStack() as stack:
+        with locked(database):
+            clients = [stack.enter_context(send(server, "singers/list")) for _ in range(300)]
+            wait_until(lambda: len(open_files(server, "socket:")) > 256)
+            assert len(open_files(server, "songs.db")) <= 1 + max(16, os.cpu_count())
+        assert [client.recv(12) for client in clients] == [b"HTTP/1.1 200"] * 300
+
+
+def test_idle_connections_make_way(serve):
+    server = serve()
+    with contextlib.ExitStack() as stack:
+        place = ("127.0.0.1", server.port)
+        idle = [stack.enter_context(socket.create_connection(place, 100)) for _ in range(300)]
+        idle[0].sendall(b"GET / HT")
+        assert server.request("/api/singers/list").status == 200
+        assert idle[0].recv(1) == idle[1].recv(1) == b""
 
 
 def test_text_stays_text(serve, awkward_name):
