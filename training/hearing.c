@@ -1,6 +1,6 @@
 /* The voice network as the product runs it, and the other networks' features, for native.py. */
 #include "notes/cues.h"
-#include "voice/ear.h"
+#include "voice/voice_stream.h"
 
 typedef struct {
     ws_cue_meter meter;
@@ -27,13 +27,14 @@ int training_voice_network(const char *models, ws_network **network) {
 
 static int hear(const ws_network *network, hearing own, const float *samples, size_t count) {
     const ws_masks masks = own.cues ? WS_ALL_MASKS : WS_VOICED_MASKS;
-    ws_ear *ear = nullptr;
+    ws_voice_stream *ear = nullptr;
     int status = ws_timbre_meter_open(&own.meter.timbre, nullptr);
-    status =
-        status ? status : ws_ear_new(network, masks, (ws_frame_sink){keep, &own}, &ear, nullptr);
-    status = status ? status : ws_ear_feed(ear, samples, count, nullptr);
-    status = status ? status : ws_ear_finish(ear, nullptr);
-    ws_ear_free(ear);
+    status = status
+                 ? status
+                 : ws_voice_stream_new(network, masks, (ws_frame_sink){keep, &own}, &ear, nullptr);
+    status = status ? status : ws_voice_stream_feed(ear, samples, count, nullptr);
+    status = status ? status : ws_voice_stream_finish(ear, nullptr);
+    ws_voice_stream_free(ear);
     ws_timbre_meter_close(&own.meter.timbre);
     return status;
 }

@@ -5,9 +5,9 @@
 #include "audio/resampler.h"
 #include "jobs/gallery.h"
 #include "singer/embedding.h"
-#include "singer/follower.h"
-#include "voice/ear.h"
-#include "voice/hearing.h"
+#include "singer/live_identifier.h"
+#include "voice/network_separation.h"
+#include "voice/voice_stream.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
@@ -17,8 +17,8 @@ struct whosings_stream {
     double threshold;
     ws_listener listener;
     ws_gallery gallery;
-    ws_follower *follower; /* Null unless segments are wanted */
-    ws_ear *ear;
+    ws_live_identifier *follower; /* Null unless segments are wanted */
+    ws_voice_stream *ear;
     ws_downmix downmix;
     ws_resampler resampler;
     ws_floats mixed, mono;
@@ -48,7 +48,7 @@ struct whosings_stream {
     if (!stream->follower) {
         return 0;
     }
-    const ws_frame_sink next = ws_follower_sink(stream->follower);
+    const ws_frame_sink next = ws_live_identifier_sink(stream->follower);
     return next.take(next.context, frame, error);
 }
 
@@ -61,8 +61,8 @@ struct whosings_stream {
     ws_store_close(store);
     WS_TRY(status);
     stream->threshold = ws_gallery_threshold(&stream->gallery, settings->threshold);
-    return ws_follower_new(stream->gallery.model, (ws_turn_sink){take_turn, stream},
-                           &stream->follower, error);
+    return ws_live_identifier_new(stream->gallery.model, (ws_turn_sink){take_turn, stream},
+                                  &stream->follower, error);
 }
 
 [[nodiscard]] static int check_settings(const whosings_settings *settings,
@@ -92,8 +92,9 @@ struct whosings_stream {
     WS_TRY(check_settings(settings, &stream->live, error));
     WS_TRY(ws_embedding_listener_open(&stream->listener, settings->models, error));
     WS_TRY(wants_names ? open_follower(stream, settings, error) : 0);
-    return ws_ear_new(stream->listener.separator.state, wants_names ? WS_VOICED_MASKS : WS_NO_MASKS,
-                      (ws_frame_sink){take_frame, stream}, &stream->ear, error);
+    return ws_voice_stream_new(stream->listener.separator.state,
+                               wants_names ? WS_VOICED_MASKS : WS_NO_MASKS,
+                               (ws_frame_sink){take_frame, stream}, &stream->ear, error);
 }
 
 int whosings_stream_open(const whosings_settings *settings, const whosings_stream_settings *live,
@@ -129,7 +130,7 @@ int whosings_stream_open(const whosings_settings *settings, const whosings_strea
         stream->mono.count = 0;
         WS_TRY(ws_resampler_push(&stream->resampler, stream->mixed.items, block.frame_count,
                                  block.sample_rate, &stream->mono, error));
-        WS_TRY(ws_ear_feed(stream->ear, stream->mono.items, stream->mono.count, error));
+        WS_TRY(ws_voice_stream_feed(stream->ear, stream->mono.items, stream->mono.count, error));
     }
 }
 
@@ -156,15 +157,15 @@ int whosings_stream_finish(whosings_stream *stream, whosings_error *error) {
     stream->has_ended = true;
     stream->mono.count = 0;
     WS_TRY(ws_resampler_flush(&stream->resampler, &stream->mono, error));
-    WS_TRY(ws_ear_feed(stream->ear, stream->mono.items, stream->mono.count, error));
-    WS_TRY(ws_ear_finish(stream->ear, error));
-    return stream->follower ? ws_follower_finish(stream->follower, error) : 0;
+    WS_TRY(ws_voice_stream_feed(stream->ear, stream->mono.items, stream->mono.count, error));
+    WS_TRY(ws_voice_stream_finish(stream->ear, error));
+    return stream->follower ? ws_live_identifier_finish(stream->follower, error) : 0;
 }
 
 void whosings_stream_close(whosings_stream *stream) {
     if (stream) {
-        ws_ear_free(stream->ear);
-        ws_follower_free(stream->follower);
+        ws_voice_stream_free(stream->ear);
+        ws_live_identifier_free(stream->follower);
         ws_gallery_close(&stream->gallery);
         ws_listener_close(&stream->listener);
         ws_resampler_free(&stream->resampler);

@@ -2,11 +2,11 @@
 
 #include "audio/folder.h"
 #include "audio/source.h"
-#include "notes/scribe.h"
+#include "notes/note_stream.h"
 #include "notes/segment.h"
 #include "tables/annotations.h"
-#include "voice/ear.h"
-#include "voice/hearing.h"
+#include "voice/network_separation.h"
+#include "voice/voice_stream.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,16 +14,16 @@
 /* A pitch file may list only its voiced frames: rows further apart have silence between them. */
 constexpr double MAX_ROW_GAP_S = 0.11;
 
-[[nodiscard]] static int take_frame(void *scribe, const ws_voice_frame *frame, ws_error *error) {
-    return ws_scribe_take(scribe, frame, error);
+[[nodiscard]] static int take_frame(void *stream, const ws_voice_frame *frame, ws_error *error) {
+    return ws_note_stream_take(stream, frame, error);
 }
 
 [[nodiscard]] static int transcribe_audio(const ws_transcriber *transcriber, ws_reader *reader,
-                                          ws_scribe *scribe, ws_transcription *result,
+                                          ws_note_stream *stream, ws_transcription *result,
                                           ws_error *error) {
-    const ws_frame_sink sink = {take_frame, scribe};
-    WS_TRY(ws_hear(transcriber->voice, reader, WS_ALL_MASKS, sink, error));
-    WS_TRY(ws_scribe_finish(scribe, ws_reader_about(reader)->start_s, result, error));
+    const ws_frame_sink sink = {take_frame, stream};
+    WS_TRY(ws_run_voice_network(transcriber->voice, reader, WS_ALL_MASKS, sink, error));
+    WS_TRY(ws_note_stream_finish(stream, ws_reader_about(reader)->start_s, result, error));
     const char *warning = ws_reader_warning(reader);
     return warning && !(result->warning = strdup(warning)) ? ws_fail_memory(error) : 0;
 }
@@ -72,10 +72,10 @@ int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,
     } else {
         ws_reader *reader = nullptr;
         WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
-        ws_scribe *scribe = nullptr;
-        status = ws_scribe_new(transcriber, &scribe, error);
-        status = status ? status : transcribe_audio(transcriber, reader, scribe, result, error);
-        ws_scribe_free(scribe);
+        ws_note_stream *stream = nullptr;
+        status = ws_note_stream_new(transcriber, &stream, error);
+        status = status ? status : transcribe_audio(transcriber, reader, stream, result, error);
+        ws_note_stream_free(stream);
         ws_reader_close(reader);
     }
     return status;

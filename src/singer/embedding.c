@@ -1,7 +1,7 @@
 #include "singer/embedding.h"
 
-#include "voice/ear.h"
-#include "voice/hearing.h"
+#include "voice/network_separation.h"
+#include "voice/voice_stream.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -85,22 +85,22 @@ int ws_voice_analysis_finish(ws_voice_analysis *analysis, ws_features *features,
 
 [[nodiscard]] static int take_voice(void *ear, const float *, const float *voice, size_t count,
                                     ws_error *error) {
-    return ws_ear_feed(ear, voice, count, error);
+    return ws_voice_stream_feed(ear, voice, count, error);
 }
 
 [[nodiscard]] static int hear(const ws_listener *listener, ws_reader *reader, ws_frame_sink sink,
                               ws_error *error) {
     const networks *own = listener->describer_state;
     if (!own->own_voice_network) {
-        return ws_hear(own->voice_network, reader, WS_VOICED_MASKS, sink, error);
+        return ws_run_voice_network(own->voice_network, reader, WS_VOICED_MASKS, sink, error);
     }
-    ws_ear *ear = nullptr;
-    WS_TRY(ws_ear_new(own->voice_network, WS_VOICED_MASKS, sink, &ear, error));
+    ws_voice_stream *ear = nullptr;
+    WS_TRY(ws_voice_stream_new(own->voice_network, WS_VOICED_MASKS, sink, &ear, error));
     double heard_s = 0;
     int status =
         ws_listener_split(listener, reader, (ws_stem_sink){take_voice, ear}, &heard_s, error);
-    status = status ? status : ws_ear_finish(ear, error);
-    ws_ear_free(ear);
+    status = status ? status : ws_voice_stream_finish(ear, error);
+    ws_voice_stream_free(ear);
     return status;
 }
 

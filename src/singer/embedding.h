@@ -6,6 +6,7 @@
 #ifndef WS_SINGER_EMBEDDING_H
 #define WS_SINGER_EMBEDDING_H
 
+#include "singer/method.h"
 #include "singer/naming.h"
 #include "voice/presence.h"
 

@@ -3,6 +3,7 @@
 #ifndef WS_SINGER_METHOD_H
 #define WS_SINGER_METHOD_H
 
+#include "singer/score.h"
 #include "voice/separation.h"
 
 /* Starts zeroed. */
@@ -51,12 +52,6 @@ typedef struct {
     int thread_count; /* for ws_tasks */
     const ws_cancel *cancel;
 } ws_training_set;
-
-typedef struct {
-    double score; /* higher is better */
-    double probability;
-    double voice_s; /* how much of the voice is theirs; 0 unless the method tells voices apart */
-} ws_score;
 
 typedef struct {
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef WS_SINGER_NAMING_H
 #define WS_SINGER_NAMING_H
 
-#include "singer/method.h"
+#include "singer/score.h"
 #include "singer/thresholds.h"
 #include "singer/voices.h"
 

@@ -2,7 +2,7 @@
 #ifndef WS_VOICE_MELODY_H
 #define WS_VOICE_MELODY_H
 
-#include "voice/hearing.h"
+#include "voice/network_separation.h"
 #include "voice/presence.h"
 
 /* A value for each frame. Frame i is i x WS_VOICE_HOP_S after the reader's start_s. A zeroed one is

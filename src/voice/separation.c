@@ -1,7 +1,7 @@
 #include "voice/separation.h"
 
-#include "voice/feed.h"
-#include "voice/hearing.h"
+#include "voice/block_reader.h"
+#include "voice/network_separation.h"
 #include "voice/sinusoidal.h"
 
 #include <stdcountof.h>
@@ -15,7 +15,7 @@
 [[nodiscard]] static int pass_through(const void *, ws_reader *reader, const ws_split *wanted,
                                       ws_error *error) {
     ws_stem_sink stems = wanted->stems;
-    return ws_feed(reader, pass_block, &stems, error);
+    return ws_read_blocks(reader, pass_block, &stems, error);
 }
 
 static const ws_separation NONE = {.name = "none", .split = pass_through};

@@ -1,6 +1,6 @@
 #include "voice/sinusoidal.h"
 
-#include "voice/feed.h"
+#include "voice/block_reader.h"
 #include "voice/sinusoidal_synthesis.h"
 #include "voice/sinusoidal_transcriber.h"
 
@@ -26,7 +26,7 @@ typedef struct {
 
 [[nodiscard]] static int transcribe(stages *own, ws_reader *reader, ws_error *error) {
     int status = ws_tracker_new((ws_frame_sink){take_frame, own}, &own->tracker, error);
-    status = status ? status : ws_feed(reader, take_sound, own, error);
+    status = status ? status : ws_read_blocks(reader, take_sound, own, error);
     status = status ? status : ws_tracker_finish(own->tracker, error);
     ws_tracker_free(own->tracker);
     return status;

@@ -3,8 +3,8 @@
 #include "voice/tiles.h"
 
 #include "base/parallel.h"
-#include "voice/ear.h"
-#include "voice/feed.h"
+#include "voice/block_reader.h"
+#include "voice/voice_stream.h"
 
 #include <pthread.h>
 #include <stdcountof.h>
@@ -26,7 +26,7 @@ typedef struct {
 } pitch;
 
 typedef struct {
-    ws_ear *ear;
+    ws_voice_stream *stream;
     ws_floats samples;
     ws_floats sound;   /* what was read for it, as it was read; only with a masker */
     size_t origin;     /* the frame that is centred on its first sample */
@@ -36,11 +36,11 @@ typedef struct {
 } tile;
 
 typedef struct {
-    ws_audition wanted;
+    ws_voice_run wanted;
     size_t sample_rate, channel_count;
     size_t tile_frames, before, after; /* the last two are the margins */
     pthread_mutex_t lock;              /* of the next five */
-    ws_feeder *feeder;
+    ws_block_reader *blocks;
     size_t read_count; /* tiles */
     ws_floats overlap; /* the samples that the next tile starts with */
     int read_status;
@@ -52,23 +52,23 @@ typedef struct {
     float window[WS_VOICE_WINDOW];
 } tiling;
 
-static int thread_count_for(const ws_audition *audition) {
-    const int most = audition->masker ? MAX_THREADS_WITH_MASKER : MAX_THREADS;
-    return WS_MIN(ws_reader_about(audition->reader)->thread_count, most);
+static int thread_count_for(const ws_voice_run *wanted) {
+    const int most = wanted->masker ? MAX_THREADS_WITH_MASKER : MAX_THREADS;
+    return WS_MIN(ws_reader_about(wanted->reader)->thread_count, most);
 }
 
-static size_t tile_frames_for(const ws_audition *audition) {
-    const ws_reader_info *info = ws_reader_about(audition->reader);
+static size_t tile_frames_for(const ws_voice_run *wanted) {
+    const ws_reader_info *info = ws_reader_about(wanted->reader);
     const double frame_size =
         WS_VOICE_HOP_S * info->sample_rate * info->channel_count * sizeof(float);
     const double fitting =
-        MOST_SOUND_BYTES / frame_size / (thread_count_for(audition) * SLOTS_PER_THREAD);
-    return audition->masker ? WS_MIN((size_t)fitting, MOST_TILE_FRAMES) : MOST_TILE_FRAMES;
+        MOST_SOUND_BYTES / frame_size / (thread_count_for(wanted) * SLOTS_PER_THREAD);
+    return wanted->masker ? WS_MIN((size_t)fitting, MOST_TILE_FRAMES) : MOST_TILE_FRAMES;
 }
 
-bool ws_tiles_can_help(const ws_audition *audition) {
-    return thread_count_for(audition) > 1 && !ws_reader_about(audition->reader)->is_live &&
-           tile_frames_for(audition) >= LEAST_TILE_FRAMES;
+bool ws_tiles_can_help(const ws_voice_run *wanted) {
+    return thread_count_for(wanted) > 1 && !ws_reader_about(wanted->reader)->is_live &&
+           tile_frames_for(wanted) >= LEAST_TILE_FRAMES;
 }
 
 [[nodiscard]] static int keep_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
@@ -96,8 +96,8 @@ bool ws_tiles_can_help(const ws_audition *audition) {
     own->samples.count = own->sound.count = own->pitches.count = own->masks.count = 0;
     WS_TRY(ws_array_append(&own->samples, run->overlap.items, run->overlap.count, error));
     const size_t wanted = (own->end + run->after - own->origin) * WS_VOICE_HOP;
-    while (own->samples.count < wanted && !ws_feeder_is_at_end(run->feeder)) {
-        WS_TRY(ws_feeder_next(run->feeder, keep_sound, run, error));
+    while (own->samples.count < wanted && !ws_block_reader_is_at_end(run->blocks)) {
+        WS_TRY(ws_block_reader_next(run->blocks, keep_sound, run, error));
     }
     const size_t next_origin = own->end - WS_MIN(own->end, run->before);
     const size_t passed = WS_MIN((next_origin - own->origin) * WS_VOICE_HOP, own->samples.count);
@@ -110,10 +110,10 @@ bool ws_tiles_can_help(const ws_audition *audition) {
     return 0;
 }
 
-[[nodiscard]] static int open_ear(const tiling *run, tile *own, ws_error *error) {
-    return own->ear ? 0
-                    : ws_ear_new(run->wanted.network, run->wanted.masks,
-                                 (ws_frame_sink){keep_frame, own}, &own->ear, error);
+[[nodiscard]] static int open_stream(const tiling *run, tile *own, ws_error *error) {
+    return own->stream ? 0
+                       : ws_voice_stream_new(run->wanted.network, run->wanted.masks,
+                                             (ws_frame_sink){keep_frame, own}, &own->stream, error);
 }
 
 [[nodiscard]] static int hear_tile(void *context, size_t index, ws_error *error) {
@@ -132,10 +132,10 @@ bool ws_tiles_can_help(const ws_audition *audition) {
     if (status || own->origin + own->samples.count / WS_VOICE_HOP < own->first) {
         return status;
     }
-    WS_TRY(open_ear(run, own, error));
-    ws_ear_limit(own->ear, own->first - own->origin, own->end - own->origin);
-    WS_TRY(ws_ear_feed(own->ear, own->samples.items, own->samples.count, error));
-    return ws_ear_finish(own->ear, error);
+    WS_TRY(open_stream(run, own, error));
+    ws_voice_stream_limit(own->stream, own->first - own->origin, own->end - own->origin);
+    WS_TRY(ws_voice_stream_feed(own->stream, own->samples.items, own->samples.count, error));
+    return ws_voice_stream_finish(own->stream, error);
 }
 
 /* A spectrum is cheaper to make again than to keep. */
@@ -192,12 +192,12 @@ static const ws_complex *spectrum_at(tiling *run, const tile *own, size_t frame)
 
 [[nodiscard]] static int hear_all(tiling *run, ws_error *error) {
     const int thread_count = thread_count_for(&run->wanted);
-    WS_TRY(ws_feeder_new(run->wanted.reader, &run->feeder, error));
-    WS_TRY(open_ear(run, &run->slots[0], error));
+    WS_TRY(ws_block_reader_new(run->wanted.reader, &run->blocks, error));
+    WS_TRY(open_stream(run, &run->slots[0], error));
     WS_TRY(ws_fft_new(WS_VOICE_WINDOW, &run->fft, error));
     ws_hann_window(run->window, WS_VOICE_WINDOW);
-    run->before = ws_ear_memory(run->slots[0].ear);
-    run->after = ws_ear_lookahead(run->slots[0].ear);
+    run->before = ws_voice_stream_memory(run->slots[0].stream);
+    run->after = ws_voice_stream_lookahead(run->slots[0].stream);
     run->slot_count = (size_t)thread_count * SLOTS_PER_THREAD;
     const size_t most_frames = (size_t)(WS_MAX_HOURS * 3600 / WS_VOICE_HOP_S);
     const ws_tasks tasks = {.count = most_frames / run->tile_frames + 2,
@@ -210,19 +210,19 @@ static const ws_complex *spectrum_at(tiling *run, const tile *own, size_t frame)
     return status == WAS_LAST ? 0 : status;
 }
 
-int ws_hear_in_tiles(const ws_audition *audition, ws_error *error) {
-    const ws_reader_info *info = ws_reader_about(audition->reader);
-    tiling run = {*audition, (size_t)info->sample_rate, (size_t)info->channel_count,
-                  tile_frames_for(audition), .lock = PTHREAD_MUTEX_INITIALIZER};
+int ws_run_in_tiles(const ws_voice_run *wanted, ws_error *error) {
+    const ws_reader_info *info = ws_reader_about(wanted->reader);
+    tiling run = {*wanted, (size_t)info->sample_rate, (size_t)info->channel_count,
+                  tile_frames_for(wanted), .lock = PTHREAD_MUTEX_INITIALIZER};
     const int status = hear_all(&run, error);
     for (tile *own = run.slots; own < run.slots + countof(run.slots); own++) {
-        ws_ear_free(own->ear);
+        ws_voice_stream_free(own->stream);
         free(own->samples.items);
         free(own->sound.items);
         free(own->pitches.items);
         free(own->masks.items);
     }
-    ws_feeder_free(run.feeder);
+    ws_block_reader_free(run.blocks);
     free(run.overlap.items);
     ws_fft_free(run.fft);
     return status;

@@ -13,11 +13,11 @@ typedef struct {
     ws_frame_sink frames;
     ws_masker *masker;  /* Null, or fed the reader's sound ahead of the frames */
     bool needs_spectra; /* beside the masks */
-} ws_audition;
+} ws_voice_run;
 
 /* False if there is one thread, or the sound is live, or so wide that tiles would not fit. */
-bool ws_tiles_can_help(const ws_audition *audition);
-/* Gives, on the calling thread, exactly the frames that one ear would. */
-[[nodiscard]] int ws_hear_in_tiles(const ws_audition *audition, ws_error *error);
+bool ws_tiles_can_help(const ws_voice_run *wanted);
+/* Gives, on the calling thread, exactly the frames that one stream would. */
+[[nodiscard]] int ws_run_in_tiles(const ws_voice_run *wanted, ws_error *error);
 
 #endif

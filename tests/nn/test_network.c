@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "nn/embedded.h"
 #include "nn/pass.h"
-#include "voice/ear.h"
+#include "voice/voice_stream.h"
 
 #include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "demo/synthesiser.h"
-#include "voice/ear.h"
-#include "voice/hearing.h"
+#include "voice/network_separation.h"
+#include "voice/voice_stream.h"
 
 #include <stdcountof.h>
 
@@ -33,7 +33,7 @@ static ws_hash heard(const ws_network *network, const float *samples, size_t cou
     ASSERT_OK(ws_hasher_new(&hasher, &test_error));
     ASSERT_OK(ws_reader_open(&input, WS_READ_MONO_16K, &reader, &test_error));
     const ws_frame_sink sink = {masks == WS_ALL_MASKS ? add_with_voiced_mask : add_frame, hasher};
-    ASSERT_OK(ws_hear(network, reader, masks, sink, &test_error));
+    ASSERT_OK(ws_run_voice_network(network, reader, masks, sink, &test_error));
     const ws_hash hash = ws_hasher_finish(hasher);
     ws_hasher_free(hasher);
     ws_reader_close(reader);

@@ -3,7 +3,7 @@
 #include "output/report.h"
 #include "jobs/judge.h"
 #include "jobs/singer_fields.h"
-#include "notes/scribe.h"
+#include "notes/note_stream.h"
 #include "output/note_fields.h"
 #include "store/singers.h"
 #include "voice/melody.h"
@@ -21,7 +21,7 @@ typedef struct {
     ws_report_picture picture;
     ws_melody melody;
     ws_judge judge;
-    ws_scribe *scribe;
+    ws_note_stream *scribe;
     ws_performance performance;
     bool has_singers; /* or the next four stay empty */
     ws_listener listener;
@@ -52,7 +52,7 @@ typedef struct {
     WS_TRY(ws_judge_open(&own->judge, own->job, error));
     WS_TRY(ws_judge_take_score(&own->judge, own->input, &own->performance, error));
     own->judge.transcriber.keeps_chroma = false;
-    WS_TRY(ws_scribe_new(&own->judge.transcriber, &own->scribe, error));
+    WS_TRY(ws_note_stream_new(&own->judge.transcriber, &own->scribe, error));
     if (!own->has_singers) {
         return 0;
     }
@@ -67,7 +67,7 @@ typedef struct {
     }
     WS_TRY(ws_report_picture_add(&own->picture, frame, error));
     WS_TRY(ws_melody_sink(&own->melody).take(&own->melody, frame, error));
-    WS_TRY(ws_scribe_take(own->scribe, frame, error));
+    WS_TRY(ws_note_stream_take(own->scribe, frame, error));
     return own->has_singers ? ws_voice_analysis_take(&own->voice, frame, error) : 0;
 }
 
@@ -78,7 +78,7 @@ typedef struct {
         ws_report_sound_sink(&own->sound), {take_frame, own}, .needs_spectra = true};
     WS_TRY(ws_network_separation.split(judge->transcriber.voice, own->reader, &wanted, error));
     WS_TRY(ws_report_sound_finish(&own->sound, error));
-    WS_TRY(ws_scribe_finish(own->scribe, info->start_s, &own->performance.heard, error));
+    WS_TRY(ws_note_stream_finish(own->scribe, info->start_s, &own->performance.heard, error));
     WS_TRY(ws_performance_judge(&own->performance, judge->clustering, judge->options->own_tuning,
                                 error));
     own->features.duration_s = info->duration_s;
@@ -151,7 +151,7 @@ typedef struct {
     ws_gallery_close(&own.gallery);
     ws_listener_close(&own.listener);
     ws_performance_free(&own.performance);
-    ws_scribe_free(own.scribe);
+    ws_note_stream_free(own.scribe);
     ws_judge_close(&own.judge);
     ws_melody_free(&own.melody);
     ws_report_picture_free(&own.picture);

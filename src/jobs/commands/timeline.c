@@ -1,6 +1,6 @@
 #include "jobs/singer_fields.h"
-#include "singer/follower.h"
-#include "voice/hearing.h"
+#include "singer/live_identifier.h"
+#include "voice/network_separation.h"
 
 [[nodiscard]] static int emit_turn(void *context, double start_s, double end_s,
                                    const ws_guess *guess, ws_error *error) {
@@ -13,18 +13,20 @@
 
 [[nodiscard]] static int follow(ws_timeline *own, ws_error *error) {
     const ws_network *network = own->gallery->listener->separator.state;
-    ws_follower *follower = nullptr;
+    ws_live_identifier *follower = nullptr;
     ws_reader *reader = nullptr;
-    WS_TRY(ws_follower_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower, error));
+    WS_TRY(ws_live_identifier_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower,
+                                  error));
     int status = ws_reader_open(own->input, WS_READ_MONO_16K, &reader, error);
     status = status ? status
-                    : ws_hear(network, reader, WS_VOICED_MASKS, ws_follower_sink(follower), error);
-    status = status ? status : ws_follower_finish(follower, error);
+                    : ws_run_voice_network(network, reader, WS_VOICED_MASKS,
+                                           ws_live_identifier_sink(follower), error);
+    status = status ? status : ws_live_identifier_finish(follower, error);
     if (!status && ws_reader_warning(reader)) {
         ws_job_say(own->job, WHOSINGS_WARNING, "%s", ws_reader_warning(reader));
     }
     ws_reader_close(reader);
-    ws_follower_free(follower);
+    ws_live_identifier_free(follower);
     return status;
 }
 

@@ -1,11 +1,11 @@
-#include "voice/hearing.h"
+#include "voice/network_separation.h"
 
-#include "voice/ear.h"
-#include "voice/feed.h"
+#include "voice/block_reader.h"
 #include "voice/tiles.h"
+#include "voice/voice_stream.h"
 
 typedef struct {
-    ws_ear *ear;
+    ws_voice_stream *stream;
     ws_masker *masker;
 } hearing;
 
@@ -15,29 +15,29 @@ typedef struct {
     if (own->masker) {
         WS_TRY(ws_masker_feed(own->masker, frames, frame_count, error));
     }
-    return ws_ear_feed(own->ear, mono, mono_count, error);
+    return ws_voice_stream_feed(own->stream, mono, mono_count, error);
 }
 
-[[nodiscard]] static int listen(const ws_audition *audition, ws_error *error) {
-    if (ws_tiles_can_help(audition)) {
-        return ws_hear_in_tiles(audition, error);
+[[nodiscard]] static int listen(const ws_voice_run *wanted, ws_error *error) {
+    if (ws_tiles_can_help(wanted)) {
+        return ws_run_in_tiles(wanted, error);
     }
-    hearing own = {.masker = audition->masker};
-    WS_TRY(ws_ear_new(audition->network, audition->masks, audition->frames, &own.ear, error));
-    int status = ws_feed(audition->reader, take_sound, &own, error);
-    status = status ? status : ws_ear_finish(own.ear, error);
-    ws_ear_free(own.ear);
+    hearing own = {.masker = wanted->masker};
+    WS_TRY(ws_voice_stream_new(wanted->network, wanted->masks, wanted->frames, &own.stream, error));
+    int status = ws_read_blocks(wanted->reader, take_sound, &own, error);
+    status = status ? status : ws_voice_stream_finish(own.stream, error);
+    ws_voice_stream_free(own.stream);
     return status;
 }
 
-int ws_hear(const ws_network *network, ws_reader *reader, ws_masks masks, ws_frame_sink sink,
-            ws_error *error) {
-    return listen(&(ws_audition){network, reader, masks, sink, nullptr, true}, error);
+int ws_run_voice_network(const ws_network *network, ws_reader *reader, ws_masks masks,
+                         ws_frame_sink sink, ws_error *error) {
+    return listen(&(ws_voice_run){network, reader, masks, sink, nullptr, true}, error);
 }
 
 [[nodiscard]] static int track(const void *network, ws_reader *reader, ws_frame_sink frames,
                                ws_error *error) {
-    return ws_hear(network, reader, WS_NO_MASKS, frames, error);
+    return ws_run_voice_network(network, reader, WS_NO_MASKS, frames, error);
 }
 
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
         ws_masker_new(info->sample_rate, info->channel_count, wanted->stems, &own.masker, error));
     const ws_masks masks = wanted->is_gated ? WS_VOICED_MASKS : WS_ALL_MASKS;
     int status = listen(
-        &(ws_audition){
+        &(ws_voice_run){
             network, reader, masks, {mask_frame, &own}, own.masker, wanted->needs_spectra},
         error);
     status = status ? status : ws_masker_finish(own.masker, error);

@@ -1,4 +1,4 @@
-#include "notes/scribe.h"
+#include "notes/note_stream.h"
 
 #include "nn/pass.h"
 #include "notes/cluster.h"
@@ -29,7 +29,7 @@ static const ws_port PORTS[PORT_COUNT] = {
     {"edges", WS_LAYER_OUTPUT, 2},
 };
 
-struct ws_scribe {
+struct ws_note_stream {
     ws_cue_meter meter;
     ws_presence presence;
     ws_pass *pass;
@@ -41,45 +41,46 @@ struct ws_scribe {
     ws_floats chroma;
 };
 
-[[nodiscard]] static int open_scribe(ws_scribe *scribe, const ws_network *network,
+[[nodiscard]] static int open_stream(ws_note_stream *stream, const ws_network *network,
                                      ws_error *error) {
-    WS_TRY(ws_network_ports(network, PORTS, PORT_COUNT, scribe->layers, error));
-    WS_TRY(ws_pass_new(network, &scribe->layers[EDGES], 1, &scribe->pass, error));
-    return ws_timbre_meter_open(&scribe->meter.timbre, error);
+    WS_TRY(ws_network_ports(network, PORTS, PORT_COUNT, stream->layers, error));
+    WS_TRY(ws_pass_new(network, &stream->layers[EDGES], 1, &stream->pass, error));
+    return ws_timbre_meter_open(&stream->meter.timbre, error);
 }
 
-int ws_scribe_new(const ws_transcriber *transcriber, ws_scribe **scribe, ws_error *error) {
-    *scribe = calloc(1, sizeof **scribe);
-    if (!*scribe) {
+int ws_note_stream_new(const ws_transcriber *transcriber, ws_note_stream **stream,
+                       ws_error *error) {
+    *stream = calloc(1, sizeof **stream);
+    if (!*stream) {
         return ws_fail_memory(error);
     }
-    (*scribe)->keeps_chroma = transcriber->keeps_chroma;
-    return open_scribe(*scribe, transcriber->notes, error);
+    (*stream)->keeps_chroma = transcriber->keeps_chroma;
+    return open_stream(*stream, transcriber->notes, error);
 }
 
-void ws_scribe_free(ws_scribe *scribe) {
-    if (scribe) {
-        ws_timbre_meter_close(&scribe->meter.timbre);
-        ws_pass_free(scribe->pass);
-        ws_solo_free(&scribe->solo);
-        free(scribe->midi.items);
-        free(scribe->edges.items);
-        free(scribe->chroma.items);
-        free(scribe);
+void ws_note_stream_free(ws_note_stream *stream) {
+    if (stream) {
+        ws_timbre_meter_close(&stream->meter.timbre);
+        ws_pass_free(stream->pass);
+        ws_solo_free(&stream->solo);
+        free(stream->midi.items);
+        free(stream->edges.items);
+        free(stream->chroma.items);
+        free(stream);
     }
 }
 
-[[nodiscard]] static int keep_edges(ws_scribe *scribe, ws_pass_span ready, ws_error *error) {
+[[nodiscard]] static int keep_edges(ws_note_stream *stream, ws_pass_span ready, ws_error *error) {
     for (size_t i = ready.first; i < ready.end; i++) {
-        const float *logits = ws_pass_output(scribe->pass, scribe->layers[EDGES], i);
+        const float *logits = ws_pass_output(stream->pass, stream->layers[EDGES], i);
         const ws_edge edge = {1 / (1 + expf(-logits[0])), 1 / (1 + expf(-logits[1]))};
-        WS_TRY(ws_array_push(&scribe->edges, edge, error));
+        WS_TRY(ws_array_push(&stream->edges, edge, error));
     }
     return 0;
 }
 
-[[nodiscard]] static int run_block(ws_scribe *scribe, ws_error *error) {
-    return keep_edges(scribe, ws_pass_run(scribe->pass, scribe->midi.count), error);
+[[nodiscard]] static int run_block(ws_note_stream *stream, ws_error *error) {
+    return keep_edges(stream, ws_pass_run(stream->pass, stream->midi.count), error);
 }
 
 /* Each peak of the separated voice adds its magnitude to its pitch class. */
@@ -107,30 +108,30 @@ void ws_scribe_free(ws_scribe *scribe) {
     return ws_array_append(chroma, classes, WS_CHROMA_COUNT, error);
 }
 
-int ws_scribe_take(ws_scribe *scribe, const ws_voice_frame *frame, ws_error *error) {
+int ws_note_stream_take(ws_note_stream *stream, const ws_voice_frame *frame, ws_error *error) {
     ws_cues cues;
-    ws_presence_add(&scribe->presence, frame);
-    ws_cues_measure(&scribe->meter, frame, &cues);
-    memcpy(ws_pass_input(scribe->pass, scribe->layers[SPECTRUM], frame->index),
+    ws_presence_add(&stream->presence, frame);
+    ws_cues_measure(&stream->meter, frame, &cues);
+    memcpy(ws_pass_input(stream->pass, stream->layers[SPECTRUM], frame->index),
            cues.timbre.spectrum, sizeof cues.timbre.spectrum);
-    memcpy(ws_pass_input(scribe->pass, scribe->layers[LINE], frame->index), cues.timbre.line,
+    memcpy(ws_pass_input(stream->pass, stream->layers[LINE], frame->index), cues.timbre.line,
            sizeof cues.timbre.line);
-    memcpy(ws_pass_input(scribe->pass, scribe->layers[COURSE], frame->index), cues.course,
+    memcpy(ws_pass_input(stream->pass, stream->layers[COURSE], frame->index), cues.course,
            sizeof cues.course);
     const float midi = ws_frame_is_voiced(frame) ? ws_hz_to_midi(frame->pitch_hz) : 0;
-    WS_TRY(ws_array_push(&scribe->midi, midi, error));
-    WS_TRY(ws_solo_add(&scribe->solo, frame->spectrum, error));
-    WS_TRY(scribe->keeps_chroma ? add_chroma(&scribe->chroma, frame, error) : 0);
-    return ws_pass_is_full(scribe->pass, scribe->midi.count) ? run_block(scribe, error) : 0;
+    WS_TRY(ws_array_push(&stream->midi, midi, error));
+    WS_TRY(ws_solo_add(&stream->solo, frame->spectrum, error));
+    WS_TRY(stream->keeps_chroma ? add_chroma(&stream->chroma, frame, error) : 0);
+    return ws_pass_is_full(stream->pass, stream->midi.count) ? run_block(stream, error) : 0;
 }
 
-[[nodiscard]] static int find_notes(const ws_scribe *scribe, ws_transcription *result,
+[[nodiscard]] static int find_notes(const ws_note_stream *stream, ws_transcription *result,
                                     ws_error *error) {
-    const bool has_voice = ws_presence_voice_s(&scribe->presence) > 0;
-    const ws_solo_kind kind = ws_solo_revise(&scribe->solo, result->pitch.midi);
+    const bool has_voice = ws_presence_voice_s(&stream->presence) > 0;
+    const ws_solo_kind kind = ws_solo_revise(&stream->solo, result->pitch.midi);
     if (kind != WS_SOLO_TONE) {
         return has_voice || kind == WS_SOLO_VOICE
-                   ? ws_notes_from_edges(&result->pitch, scribe->edges.items, &result->notes, error)
+                   ? ws_notes_from_edges(&result->pitch, stream->edges.items, &result->notes, error)
                    : 0;
     }
     WS_TRY(ws_segment_pitch(&result->pitch, &result->notes, error));
@@ -143,13 +144,14 @@ int ws_scribe_take(ws_scribe *scribe, const ws_voice_frame *frame, ws_error *err
     return 0;
 }
 
-int ws_scribe_finish(ws_scribe *scribe, double start_s, ws_transcription *result, ws_error *error) {
-    WS_TRY(run_block(scribe, error));
-    for (ws_pass_span ready; ws_pass_drain(scribe->pass, &ready);) {
-        WS_TRY(keep_edges(scribe, ready, error));
+int ws_note_stream_finish(ws_note_stream *stream, double start_s, ws_transcription *result,
+                          ws_error *error) {
+    WS_TRY(run_block(stream, error));
+    for (ws_pass_span ready; ws_pass_drain(stream->pass, &ready);) {
+        WS_TRY(keep_edges(stream, ready, error));
     }
-    result->pitch = (ws_pitch_frames){scribe->midi.items, scribe->midi.count, start_s};
-    result->chroma = scribe->chroma;
-    scribe->midi = scribe->chroma = (ws_floats){};
-    return find_notes(scribe, result, error);
+    result->pitch = (ws_pitch_frames){stream->midi.items, stream->midi.count, start_s};
+    result->chroma = stream->chroma;
+    stream->midi = stream->chroma = (ws_floats){};
+    return find_notes(stream, result, error);
 }

@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "demo/synthesiser.h"
-#include "voice/ear.h"
 #include "voice/melody.h"
+#include "voice/voice_stream.h"
 
 #include <math.h>
 #include <stdcountof.h>
@@ -24,19 +24,20 @@ static ws_floats sung(double sar_db) {
 
 static ws_melody hear(const ws_floats *samples, size_t block) {
     ws_network *network = nullptr;
-    ws_ear *ear = nullptr;
+    ws_voice_stream *stream = nullptr;
     ws_melody melody = {};
     ASSERT_OK(ws_voice_network_load(nullptr, &network, &test_error));
-    ASSERT_OK(ws_ear_new(network, WS_NO_MASKS, ws_melody_sink(&melody), &ear, &test_error));
+    ASSERT_OK(
+        ws_voice_stream_new(network, WS_NO_MASKS, ws_melody_sink(&melody), &stream, &test_error));
     for (size_t first = 0; first < samples->count; first += block) {
         const size_t count = WS_MIN(block, samples->count - first);
-        ASSERT_OK(ws_ear_feed(ear, samples->items + first, count, &test_error));
+        ASSERT_OK(ws_voice_stream_feed(stream, samples->items + first, count, &test_error));
         /* Frames come out within 0.42 s. */
         ck_assert_uint_ge(melody.pitch_hz.count + 21, (first + count) / WS_VOICE_HOP);
     }
-    ASSERT_OK(ws_ear_finish(ear, &test_error));
+    ASSERT_OK(ws_voice_stream_finish(stream, &test_error));
     ck_assert_uint_eq(melody.pitch_hz.count, samples->count / WS_VOICE_HOP + 1);
-    ws_ear_free(ear);
+    ws_voice_stream_free(stream);
     ws_network_free(network);
     return melody;
 }
