@@ -76,12 +76,12 @@ target_link_libraries(whosings_objects PUBLIC ${dependencies})
 set(objects $<TARGET_OBJECTS:whosings_objects> $<TARGET_OBJECTS:whosings_embedded>
             ${kernel_objects})
 
+file(GLOB public_headers CONFIGURE_DEPENDS include/whosings/*.h)
 add_library(whosings_shared SHARED ${objects})
 add_library(whosings_static STATIC ${objects})
 foreach(library whosings_shared whosings_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME whosings)
-    target_include_directories(${library} INTERFACE
-                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_sources(${library} PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
 endforeach()
 target_link_libraries(whosings_shared PRIVATE ${dependencies})
 target_link_libraries(whosings_static INTERFACE "$<BUILD_INTERFACE:${dependencies}>"
