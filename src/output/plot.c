@@ -1,3 +1,5 @@
+/* Cairo draws the shapes. It would turn text into outlines from one font, with boxes for the
+ * letters that this lacks, so text is added as SVG's own, for the viewer to set. */
 #include "output/plot.h"
 
 #include "base/text.h"
@@ -6,6 +8,7 @@
 #include <math.h>
 #include <stdcountof.h>
 #include <stdint.h>
+#include <string.h>
 
 constexpr int WIDTH = 620;
 constexpr int HEIGHT = 300;
@@ -24,9 +27,16 @@ static const uint32_t COLOURS[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69
 constexpr uint32_t INK = 0x222222;
 constexpr uint32_t GRID = 0xe2e2e2;
 
+typedef struct {
+    ws_bytes elements;
+    bool is_out_of_memory;
+} lettering;
+
 /* A panel, with the origin at the top left of its plotting area. */
 typedef struct {
     cairo_t *cr;
+    lettering *texts;
+    int font_size;
     const ws_panel *panel;
     double width;
     double height;
@@ -34,28 +44,49 @@ typedef struct {
     ws_range y;
 } canvas;
 
-#ifdef __SANITIZE_ADDRESS__
-/* Fontconfig keeps its pointers as offsets, so LeakSanitizer takes its caches for leaks. */
-[[gnu::visibility("default")]] const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig\n";
-}
-#endif
-
 static void set_colour(cairo_t *cr, uint32_t rgb) {
     cairo_set_source_rgb(cr, (rgb >> 16) / 255.0, (rgb >> 8 & 255) / 255.0, (rgb & 255) / 255.0);
 }
 
-/* `anchor` is 0 for text that starts at x, 0.5 for centred and 1 for text that ends there. */
-static void draw_text(cairo_t *cr, const char *text, double x, double y, double anchor) {
-    char *printable = text ? ws_text_printable(text) : nullptr;
-    if (printable) {
-        cairo_text_extents_t extents;
-        cairo_text_extents(cr, printable, &extents);
-        set_colour(cr, INK);
-        cairo_move_to(cr, x - anchor * extents.x_advance, y + FONT_SIZE / 3.0);
-        cairo_show_text(cr, printable);
-        cairo_new_path(cr);
+static void add_markup(lettering *texts, const char *markup) {
+    texts->is_out_of_memory |=
+        !markup || ws_array_append(&texts->elements, markup, strlen(markup), nullptr);
+}
+
+static void add_escaped(lettering *texts, const char *text) {
+    for (; *text; text++) {
+        /* U+FFFE and U+FFFF are UTF-8, but not XML. */
+        if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0) {
+            add_markup(texts, "\uFFFD");
+            text += 2;
+        } else {
+            add_markup(texts, *text == '<'   ? "&lt;"
+                              : *text == '>' ? "&gt;"
+                              : *text == '&' ? "&amp;"
+                                             : (char[]){*text, '\0'});
+        }
     }
+}
+
+/* `anchor` is the part of the text that lies at x: "start", "middle" or "end". */
+static void draw_text(const canvas *c, const char *text, double x, double y, const char *anchor) {
+    if (!text) {
+        return;
+    }
+    y += FONT_SIZE / 3.0;
+    cairo_user_to_device(c->cr, &x, &y);
+    cairo_matrix_t matrix;
+    cairo_get_matrix(c->cr, &matrix);
+    char *opening = ws_text_format(
+        "<text transform=\"translate(%s %s) rotate(%ld)\" font-family=\"sans-serif\" "
+        "font-size=\"%d\" fill=\"#%06x\" text-anchor=\"%s\">",
+        ws_format_short_number(x, 2).text, ws_format_short_number(y, 2).text,
+        lround(atan2(matrix.yx, matrix.xx) * 180 / M_PI), c->font_size, INK, anchor);
+    char *printable = ws_text_printable(text);
+    add_markup(c->texts, printable ? opening : nullptr);
+    add_escaped(c->texts, printable ? printable : "");
+    add_markup(c->texts, "</text>\n");
+    free(opening);
     free(printable);
 }
 
@@ -114,10 +145,10 @@ static void draw_ticks(const canvas *c, const ws_axis *axis, ws_range range) {
         const bool is_named = value >= 0 && value < (double)axis->name_count;
         const char *text = is_named ? axis->names[(size_t)value] : number.text;
         if (axis == &c->panel->x) {
-            draw_text(c->cr, text, across(c, value), c->height + 12, 0.5);
+            draw_text(c, text, across(c, value), c->height + 12, "middle");
             cairo_rectangle(c->cr, across(c, value) - 0.4, 0, 0.8, is_named ? 0 : c->height);
         } else {
-            draw_text(c->cr, text, -6, down(c, value), 1);
+            draw_text(c, text, -6, down(c, value), "end");
             cairo_rectangle(c->cr, 0, down(c, value) - 0.4, c->width, 0.8);
         }
         set_colour(c->cr, GRID);
@@ -217,27 +248,29 @@ static void draw_traces(const canvas *c) {
     }
 }
 
-static void draw_labels(const canvas *c) {
+static void draw_labels(canvas *c) {
     double y = 6;
     for (size_t i = 0; i < c->panel->trace_count; i++) {
         if (c->panel->traces[i].label) {
             set_colour(c->cr, COLOURS[i % countof(COLOURS)]);
             cairo_rectangle(c->cr, c->width + 10, y - 4, 10, 8);
             cairo_fill(c->cr);
-            draw_text(c->cr, c->panel->traces[i].label, c->width + 25, y, 0);
+            draw_text(c, c->panel->traces[i].label, c->width + 25, y, "start");
             y += LEGEND_ROW;
         }
     }
-    draw_text(c->cr, c->panel->x.label, c->width / 2, c->height + 30, 0.5);
+    draw_text(c, c->panel->x.label, c->width / 2, c->height + 30, "middle");
     cairo_rotate(c->cr, -M_PI / 2);
-    draw_text(c->cr, c->panel->y.label, -c->height / 2, 12 - LEFT, 0.5);
+    draw_text(c, c->panel->y.label, -c->height / 2, 12 - LEFT, "middle");
     cairo_rotate(c->cr, M_PI / 2);
-    cairo_set_font_size(c->cr, FONT_SIZE + 2);
-    draw_text(c->cr, c->panel->title, 0, -14, 0);
+    c->font_size = FONT_SIZE + 2;
+    draw_text(c, c->panel->title, 0, -14, "start");
 }
 
-static void draw_panel(cairo_t *cr, const ws_panel *panel) {
+static void draw_panel(cairo_t *cr, lettering *texts, const ws_panel *panel) {
     canvas c = {.cr = cr,
+                .texts = texts,
+                .font_size = FONT_SIZE,
                 .panel = panel,
                 .width = WIDTH - LEFT - RIGHT,
                 .height = HEIGHT - TOP - BOTTOM,
@@ -246,7 +279,6 @@ static void draw_panel(cairo_t *cr, const ws_panel *panel) {
     for (size_t i = 0; i < panel->trace_count; i++) {
         c.width = panel->traces[i].label ? WIDTH - LEFT - LEGEND_WIDTH : c.width;
     }
-    cairo_set_font_size(cr, FONT_SIZE);
     draw_ticks(&c, &panel->x, c.x);
     draw_ticks(&c, &panel->y, c.y);
     cairo_save(cr);
@@ -270,6 +302,15 @@ static cairo_status_t append(void *svg, const unsigned char *bytes, unsigned siz
                                                                   : CAIRO_STATUS_SUCCESS;
 }
 
+/* Puts the text last in the finished figure, which is on top. */
+static cairo_status_t add_texts(lettering *texts, ws_bytes *svg) {
+    add_markup(texts, "</svg>\n");
+    svg->count = (size_t)((unsigned char *)memrchr(svg->items, '<', svg->count) - svg->items);
+    return texts->is_out_of_memory
+               ? CAIRO_STATUS_NO_MEMORY
+               : append(svg, texts->elements.items, (unsigned)texts->elements.count);
+}
+
 int ws_plot_svg(const ws_panel *panels, size_t panel_count, size_t columns, ws_bytes *svg,
                 ws_error *error) {
     const size_t rows = (panel_count + columns - 1) / columns;
@@ -278,18 +319,20 @@ int ws_plot_svg(const ws_panel *panels, size_t panel_count, size_t columns, ws_b
     cairo_t *cr = cairo_create(surface);
     set_colour(cr, 0xffffff);
     cairo_paint(cr);
-    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    lettering texts = {};
     for (size_t i = 0; i < panel_count; i++) {
         const size_t row = i / columns;
         cairo_identity_matrix(cr);
         cairo_translate(cr, (double)(LEFT + WIDTH * (i % columns)), (double)(TOP + HEIGHT * row));
-        draw_panel(cr, &panels[i]);
+        draw_panel(cr, &texts, &panels[i]);
     }
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     cairo_surface_finish(surface);
     status = status ? status : cairo_surface_status(surface);
     cairo_surface_destroy(surface);
+    status = status ? status : add_texts(&texts, svg);
+    free(texts.elements.items);
     return status ? ws_fail(error, WHOSINGS_ERROR_OUTPUT, "a figure could not be drawn: %s",
                             cairo_status_to_string(status))
                   : 0;

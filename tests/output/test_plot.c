@@ -34,5 +34,12 @@ START_TEST(any_text_and_no_data_still_give_a_figure) {
     free(svg);
 }
 
-TEST_SUITE(a_line_lands_on_its_coordinates_and_breaks_at_nan,
+START_TEST(a_name_in_any_script_stays_text) {
+    char *svg = draw((ws_panel){.title = "邓丽君 & فيروز", .y.label = "cents"});
+    ASSERT_CONTAINS(svg, ">邓丽君 &amp; فيروز</text>");
+    ASSERT_CONTAINS(svg, "rotate(-90)");
+    free(svg);
+}
+
+TEST_SUITE(a_name_in_any_script_stays_text, a_line_lands_on_its_coordinates_and_breaks_at_nan,
            any_text_and_no_data_still_give_a_figure)
