@@ -1,6 +1,7 @@
 #include "store/singers.h"
 
 #include "audio/input.h"
+#include "store/erasure.h"
 #include "store/sql.h"
 
 #include <string.h>
@@ -158,14 +159,5 @@ int ws_store_remove_singers(ws_store *store, const char *const *names, size_t co
         status = ws_sql_run(store, "DELETE FROM singers WHERE folded_name = fold(?)",
                             WS_SQL_VALUES(WS_SQL_TEXT(names[i])), error);
     }
-    WS_TRY(ws_store_end(store, status, error));
-    /* secure_delete has zeroed the rows, but not the copies that rebalancing a page can leave in
-     * its unused middle. Rebuilding the file drops those too. */
-    ws_error cause;
-    status = ws_sql_run(store, "VACUUM", nullptr, &cause);
-    return status
-               ? ws_fail(error, status,
-                         "the singers are removed, but traces of them may remain in the file: %s",
-                         cause.message)
-               : 0;
+    return ws_store_end_erasing(store, status, error);
 }

@@ -1,6 +1,6 @@
 /* The rollback journal is used with secure_delete, so that a removed voice leaves no bytes behind.
  * A write-ahead log keeps deleted rows while another connection is open, and does not work in a
- * read-only folder. */
+ * read-only folder. Statements keep their own journals in memory, and not in a temporary folder. */
 #include "store/sql.h"
 
 #include "base/folders.h"
@@ -140,10 +140,11 @@ int ws_store_recognise(const char *path, bool *is_database, ws_error *error) {
                                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
                                                 fold_name, nullptr, nullptr),
                         error));
-    return execute(store,
-                   "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                   "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
-                   error);
+    return execute(
+        store,
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+        "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
+        error);
 }
 
 /* A killed first write leaves a file with no tables, which is no error. */

@@ -1,5 +1,6 @@
 #include "audio/source.h"
 #include "demo/synthesiser.h"
+#include "store/erasure.h"
 #include "store/sql.h"
 #include "support/commands.h"
 #include "support/shell.h"
@@ -132,13 +133,40 @@ START_TEST(a_removed_singer_leaves_no_bytes) {
 
     ASSERT_EXITS(1, "whosings singers remove bass nobody");
     ck_assert_int_eq(test_sql("SELECT count(*) FROM singers"), 2);
-    ASSERT_RUNS(
-        "whosings singers remove bass >log && ! grep -aiq bass whosings.db && ls whosings*");
+    /* A second name for the journal shows what its blocks hold once it is removed. */
+    ASSERT_RUNS(": >journal; ln journal whosings.db-journal; mkdir tmp; touch -d 2001-01-01 tmp");
+    ASSERT_RUNS("SQLITE_TMPDIR=tmp whosings singers remove bass >log && ! grep -aiq bass "
+                "whosings.db && ls whosings*");
     ck_assert_str_eq(test_out, "whosings.db\n");
     ck_assert_uint_eq(count_in_file(&traces, "whosings.db"), 0);
+    ASSERT_RUNS("test -s journal && test -z \"$(tr -d '\\0' <journal)\"");
+    ASSERT_RUNS("test $(date -r tmp +%%Y) = 2001");
     ck_assert_int_eq(test_sql("SELECT count(*) FROM audio"), 4);
     ws_store_close(store);
     ws_array_free(&traces);
+}
+END_TEST
+
+/* Rows that move between pages leave copies behind, which deleting the row does not reach. */
+START_TEST(no_copy_of_a_name_outlives_its_singer) {
+    test_write_singers(1);
+    ASSERT_RUNS("whosings enroll" GMM_A "singers");
+    test_sql("PRAGMA secure_delete = ON;"
+             "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 3000)"
+             " INSERT INTO singers (name, folded_name)"
+             " SELECT x, x FROM (SELECT (i * 7919 % 3001) || iif(i % 9, 'stays', 'leaves') AS x"
+             " FROM n)");
+    ws_store *store;
+    ASSERT_OK(ws_store_open(nullptr, nullptr, &store, &test_error));
+    ASSERT_OK(ws_store_begin_write(store, &test_error));
+    const int status =
+        ws_sql_run(store, "DELETE FROM singers WHERE name LIKE '%leaves'", nullptr, &test_error);
+    ASSERT_OK(ws_store_end_erasing(store, status, &test_error));
+    ck_assert_int_eq(test_sql("DELETE FROM singers WHERE id = 2; SELECT count(*) FROM singers"),
+                     2667);
+    ck_assert_int_eq(test_sql("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+    ws_store_close(store);
+    ASSERT_RUNS("! grep -aq leaves whosings.db");
 }
 END_TEST
 
@@ -184,7 +212,8 @@ START_TEST(a_write_that_fails_leaves_no_half_singer) {
 }
 END_TEST
 
-TEST_SUITE(only_enrolment_creates_the_file_and_it_is_private, no_command_that_only_reads_creates_it,
+TEST_SUITE(no_copy_of_a_name_outlives_its_singer, only_enrolment_creates_the_file_and_it_is_private,
+           no_command_that_only_reads_creates_it,
            a_file_that_is_not_usable_is_refused_and_untouched, a_read_only_database_answers,
            a_removed_singer_leaves_no_bytes, five_minutes_are_kept_over_all_recordings,
            four_writers_at_once_lose_nothing, a_write_that_fails_leaves_no_half_singer)
