@@ -1,9 +1,10 @@
 #include "audio/decoder.h"
 
-#include "audio/demuxer.h"
+#include "audio/timeline.h"
 #include "kernels/dsp_kernels.h"
 
 #include <libavcodec/avcodec.h>
+#include <math.h>
 
 constexpr int SAMPLES_BLOCK_FRAMES = 4096;
 /* A recorded radio stream starts inside a frame, and rare kinds of tag reach the decoder. */
@@ -21,6 +22,9 @@ struct ws_decoder {
     AVFrame *frame;
     ws_floats planes;
     size_t next_frame; /* of a samples input */
+    ws_timeline timeline;
+    bool holds_frame;    /* which is not handed on yet */
+    size_t silence_owed; /* in frames of sound, before that one */
     double decoded_s;
     size_t bad_packet_count;
     size_t bad_sample_count;
@@ -138,7 +142,8 @@ void ws_decoder_close(ws_decoder *decoder) {
 #undef CONVERT
 }
 
-/* Fills the channels of a block whose shape is set, from data laid out as in an AVFrame. */
+/* Fills the channels of a block whose shape is set, from data laid out as in an AVFrame, or
+ * with silence if that is null. */
 [[nodiscard]] static int fill_block(ws_decoder *decoder, enum AVSampleFormat format,
                                     const uint8_t *const *data, ws_block *block, ws_error *error) {
     WS_TRY(check_shape(decoder, block->sample_rate, block->channel_count, error));
@@ -151,7 +156,9 @@ void ws_decoder_close(ws_decoder *decoder) {
     for (size_t c = 0; c < channel_count; c++) {
         float *plane = block->channels[c] = decoder->planes.items + c * count;
         const float *floats = plane;
-        if (is_planar && type == AV_SAMPLE_FMT_FLT) {
+        if (!data) {
+            memset(plane, 0, count * sizeof *plane);
+        } else if (is_planar && type == AV_SAMPLE_FMT_FLT) {
             floats = (const float *)data[c];
         } else if (is_planar) {
             convert(type, data[c], 1, count, plane);
@@ -206,30 +213,58 @@ void ws_decoder_close(ws_decoder *decoder) {
                : 0;
 }
 
+[[nodiscard]] static int hold_frame(ws_decoder *decoder, ws_error *error) {
+    const double silence_s = ws_timeline_silence_s(&decoder->timeline, &decoder->demuxer,
+                                                   decoder->frame, decoder->decoded_s);
+    if (silence_s > MAX_LENGTH_S) {
+        return fail_too_long(decoder->input, error);
+    }
+    decoder->silence_owed = (size_t)llround(silence_s * decoder->frame->sample_rate);
+    decoder->holds_frame = true;
+    return 0;
+}
+
+/* The held frame, or some of the silence before it. */
+[[nodiscard]] static int hand_on(ws_decoder *decoder, ws_block *block, ws_error *error) {
+    const AVFrame *frame = decoder->frame;
+    block->sample_rate = frame->sample_rate;
+    block->channel_count = frame->ch_layout.nb_channels;
+    block->speakers =
+        frame->ch_layout.order == AV_CHANNEL_ORDER_NATIVE ? frame->ch_layout.u.mask : 0;
+    if (decoder->silence_owed) {
+        WS_TRY(ws_check_cancel(decoder->input->cancel, error));
+        block->frame_count = WS_MIN(decoder->silence_owed, SAMPLES_BLOCK_FRAMES);
+        decoder->silence_owed -= block->frame_count;
+        return fill_block(decoder, frame->format, nullptr, block, error);
+    }
+    decoder->holds_frame = false;
+    block->frame_count = (size_t)frame->nb_samples;
+    return fill_block(decoder, frame->format, (const uint8_t *const *)frame->extended_data, block,
+                      error);
+}
+
 int ws_decoder_next(ws_decoder *decoder, ws_block *block, ws_error *error) {
     if (decoder->input->kind == WS_INPUT_SAMPLES) {
         return next_samples(decoder, block, error);
     }
-    AVFrame *frame = decoder->frame;
-    for (;;) {
-        const int result = avcodec_receive_frame(decoder->codec, frame);
-        if (result >= 0 && frame->nb_samples > 0) {
-            block->sample_rate = frame->sample_rate;
-            block->channel_count = frame->ch_layout.nb_channels;
-            block->speakers =
-                frame->ch_layout.order == AV_CHANNEL_ORDER_NATIVE ? frame->ch_layout.u.mask : 0;
-            block->frame_count = (size_t)frame->nb_samples;
-            return fill_block(decoder, frame->format, (const uint8_t *const *)frame->extended_data,
-                              block, error);
+    while (!decoder->holds_frame) {
+        const int result = avcodec_receive_frame(decoder->codec, decoder->frame);
+        if (result >= 0 && decoder->frame->nb_samples > 0) {
+            WS_TRY(hold_frame(decoder, error));
+            break;
         }
         if (result == AVERROR_EOF || (result < 0 && decoder->is_draining)) {
+            const ws_timeline *timeline = &decoder->timeline;
             block->frame_count = 0;
-            decoder->is_cut_short = ws_demuxer_was_cut_short(&decoder->demuxer, decoder->decoded_s);
+            decoder->is_cut_short =
+                ws_demuxer_was_cut_short(&decoder->demuxer, timeline->origin_s + timeline->lead_s,
+                                         decoder->decoded_s - timeline->lead_s);
             return 0;
         }
         WS_TRY(result == AVERROR(EAGAIN) ? feed_codec(decoder, error)
                                          : note_result(decoder, result, error));
     }
+    return hand_on(decoder, block, error);
 }
 
 const char *ws_decoder_damage(const ws_decoder *decoder) {
@@ -239,6 +274,11 @@ const char *ws_decoder_damage(const ws_decoder *decoder) {
     }
     if (decoder->is_cut_short) {
         return "is cut short: its end is missing";
+    }
+    if (decoder->demuxer.surplus) {
+        return decoder->demuxer.surplus == WS_SURPLUS_SAMPLES
+                   ? "goes on past the length that its header states; all of it was read"
+                   : "goes on past the length that its header states; the rest was not read";
     }
     return decoder->bad_sample_count ? "has samples that are not numbers; they count as silence"
                                      : nullptr;

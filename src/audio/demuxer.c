@@ -3,10 +3,12 @@
 #include "audio/stray_tags.h"
 
 #include <libavutil/intreadwrite.h>
+#include <math.h>
 
 constexpr int BUFFER_SIZE = 1 << 16;
 /* FFmpeg's probes give arbitrary bytes a score of 1, and a few frames of real audio 25. */
 constexpr int MIN_PROBE_SCORE = 6;
+constexpr int PROBE_SIZE = 1 << 20; /* FFmpeg's own */
 constexpr int RF64_SIZE_AT = 20;
 /* Above the padding that codecs add or drop. */
 constexpr double DURATION_TOLERANCE_S = 0.25;
@@ -63,9 +65,18 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
                    result == AVERROR(ENOMEM) ? ", or memory ran out" : "");
 }
 
+/* Looks past a tag, or cover art larger than the probe would make anything an MP3 file. */
+static int probe(AVIOContext *io, const AVInputFormat **kind) {
+    uint8_t head[10];
+    const int size = avio_read(io, head, sizeof head);
+    avio_seek(io, 0, SEEK_SET);
+    const unsigned tag_size = (unsigned)ws_tag_size(head, size);
+    return av_probe_input_buffer2(io, kind, "", nullptr, tag_size, tag_size + PROBE_SIZE);
+}
+
 [[nodiscard]] static int open_format(ws_demuxer *demuxer, ws_error *error) {
     const AVInputFormat *kind = nullptr;
-    int result = av_probe_input_buffer2(demuxer->io, &kind, "", nullptr, 0, 0);
+    int result = probe(demuxer->io, &kind);
     if (result < MIN_PROBE_SCORE) {
         return fail_reading(demuxer, result,
                             demuxer->offset ? "is not audio in any known format" : "is empty",
@@ -77,11 +88,18 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
     }
     demuxer->format->pb = demuxer->io;
     demuxer->format->flags |= AVFMT_FLAG_CUSTOM_IO;
+    const bool is_live = demuxer->input->is_live;
+    const bool is_wav = strcmp(kind->name, "wav") == 0;
+    if (demuxer->stated_size && !is_live && (is_wav || strcmp(kind->name, "aiff") == 0)) {
+        WS_TRY(ws_find_surplus(demuxer->source, &demuxer->surplus, error));
+    }
     AVDictionary *options = nullptr;
-    if (strcmp(kind->name, "wav") == 0) {
-        /* Or it holds back 32 packets to look for compressed audio in disguise. */
-        demuxer->format->max_probe_packets = 1;
-        if (av_dict_set_int(&options, "ignore_length", !demuxer->stated_size, 0) < 0) {
+    if (is_wav) {
+        /* It holds back 32 packets to look for compressed audio in disguise. */
+        demuxer->format->max_probe_packets = is_live ? 1 : demuxer->format->max_probe_packets;
+        const bool runs_on =
+            is_live || !demuxer->stated_size || demuxer->surplus == WS_SURPLUS_SAMPLES;
+        if (av_dict_set_int(&options, "ignore_length", runs_on, 0) < 0) {
             return ws_fail_memory(error);
         }
     }
@@ -108,6 +126,12 @@ static AVStream *find_audio(const AVFormatContext *format) {
     return first;
 }
 
+/* DTS from a CD is kept in WAV as if it were 16-bit samples. */
+static bool may_be_disguised(const ws_demuxer *demuxer, const AVStream *stream) {
+    return ws_demuxer_is_format(demuxer, "wav") && !demuxer->input->is_live &&
+           stream->codecpar->codec_id == AV_CODEC_ID_PCM_S16LE;
+}
+
 [[nodiscard]] static int choose_stream(ws_demuxer *demuxer, ws_error *error) {
     AVFormatContext *format = demuxer->format;
     AVStream *stream = find_audio(format);
@@ -115,22 +139,37 @@ static AVStream *find_audio(const AVFormatContext *format) {
         demuxer->stated_duration_s = (double)stream->duration * av_q2d(stream->time_base);
     } else if (format->nb_streams == 1 && format->duration > 0) {
         demuxer->stated_duration_s = (double)format->duration / AV_TIME_BASE;
+        demuxer->duration_is_from_zero = true;
     }
     /* Looking ahead decodes video too, so it is kept for formats whose header does not tell. */
     int result = 0;
-    if (!stream || !stream->codecpar->codec_id || (format->ctx_flags & AVFMTCTX_NOHEADER)) {
+    if (!stream || !stream->codecpar->codec_id || (format->ctx_flags & AVFMTCTX_NOHEADER) ||
+        may_be_disguised(demuxer, stream)) {
         result = avformat_find_stream_info(format, nullptr);
         stream = find_audio(format);
     }
     if (!stream) {
         return fail_reading(demuxer, result, "has no audio stream", error);
     }
-    for (unsigned i = 0; i < format->nb_streams; i++) {
-        format->streams[i]->discard =
-            format->streams[i] == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
-    }
     demuxer->stream = stream;
     return 0;
+}
+
+double ws_demuxer_leave_other_streams(ws_demuxer *demuxer) {
+    double start_s = INFINITY;
+    for (unsigned i = 0; i < demuxer->format->nb_streams; i++) {
+        AVStream *other = demuxer->format->streams[i];
+        if (other == demuxer->stream) {
+            continue;
+        }
+        other->discard = AVDISCARD_ALL;
+        if (other->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !(other->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
+            other->start_time != AV_NOPTS_VALUE) {
+            start_s = fmin(start_s, (double)other->start_time * av_q2d(other->time_base));
+        }
+    }
+    return start_s;
 }
 
 int ws_demuxer_open(ws_demuxer *demuxer, const ws_input *input, ws_error *error) {
@@ -159,7 +198,7 @@ void ws_demuxer_close(ws_demuxer *demuxer) {
     ws_source_close(demuxer->source);
 }
 
-static bool is_format(const ws_demuxer *demuxer, const char *name) {
+bool ws_demuxer_is_format(const ws_demuxer *demuxer, const char *name) {
     return strcmp(demuxer->format->iformat->name, name) == 0;
 }
 
@@ -173,9 +212,9 @@ int ws_demuxer_next(ws_demuxer *demuxer, AVPacket *packet, bool *is_at_end, ws_e
     if (demuxer->source_error.code || result == AVERROR(ENOMEM)) {
         return fail_reading(demuxer, result, "is damaged", error);
     }
-    if (is_format(demuxer, "mp3")) {
+    if (ws_demuxer_is_format(demuxer, "mp3")) {
         ws_cut_leading_tags(packet, &demuxer->tag_bytes_owed);
-    } else if (is_format(demuxer, "flac") && demuxer->io->eof_reached) {
+    } else if (ws_demuxer_is_format(demuxer, "flac") && demuxer->io->eof_reached) {
         ws_cut_final_tag(packet);
     }
     *is_at_end = result < 0;
@@ -206,15 +245,16 @@ static bool ends_inside_ogg_page(const ws_demuxer *demuxer) {
     return false;
 }
 
-bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double decoded_s) {
-    if (demuxer->ended_early || decoded_s < demuxer->stated_duration_s - DURATION_TOLERANCE_S) {
+bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double start_s, double decoded_s) {
+    const double reached_s = decoded_s + (demuxer->duration_is_from_zero ? fmax(start_s, 0) : 0);
+    if (demuxer->ended_early || reached_s < demuxer->stated_duration_s - DURATION_TOLERANCE_S) {
         return true;
     }
     if (!demuxer->io->seekable) {
         return false;
     }
-    return is_format(demuxer, "ogg") ? ends_inside_ogg_page(demuxer)
-                                     : demuxer->stated_size > avio_size(demuxer->io);
+    return ws_demuxer_is_format(demuxer, "ogg") ? ends_inside_ogg_page(demuxer)
+                                                : demuxer->stated_size > avio_size(demuxer->io);
 }
 
 bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s) {

@@ -6,8 +6,12 @@
 constexpr double MEMORY_S = 5;
 /* Wide stereo has a correlation near 0, and a wiring fault one near -1. The gap between the two
  * values keeps the choice from flickering. */
-constexpr double INVERT_BELOW = -0.6;
+constexpr double OPPOSED_BELOW = -0.6;
 constexpr double RESTORE_ABOVE = -0.2;
+/* Turning an opposed channel over would mend a wiring fault, but cancel a centred voice over a band
+ * that alone is opposed, and the two cannot be told apart here. Weights of one sign cancel no voice
+ * that the mean keeps. With these, a wiring fault in stereo gives exactly the left channel. */
+constexpr float OPPOSED_RATIO = 3;
 /* An offset counts when it holds this share of the power. Over a short time a low note has a mean
  * too, so the share must also exceed SETTLING_S divided by the time heard. */
 constexpr double MIN_OFFSET_SHARE = 0.002;
@@ -32,14 +36,13 @@ static void follow_polarity(ws_downmix *downmix, const ws_dsp_kernels *kernels,
                             const ws_block *block, int channel, const float *mono, double decay) {
     ws_downmix_channel *own = &downmix->channels[channel];
     const size_t count = block->frame_count;
-    add_to_sums(&own->itself, kernels, block->channels[channel], count, decay);
     add_to_sums(&own->earlier, kernels, mono, count, decay);
     own->product = decay * own->product + kernels->dot(block->channels[channel], mono, count);
     const double covariance =
         own->product - own->itself.plain * own->earlier.plain / downmix->frame_count;
     const double scale = sqrt(spread(downmix, &own->itself) * spread(downmix, &own->earlier));
-    own->is_inverted =
-        scale > 0 && covariance < (own->is_inverted ? RESTORE_ABOVE : INVERT_BELOW) * scale;
+    own->is_opposed =
+        scale > 0 && covariance < (own->is_opposed ? RESTORE_ABOVE : OPPOSED_BELOW) * scale;
 }
 
 static void remove_offset(ws_downmix *downmix, const ws_dsp_kernels *kernels, const ws_block *block,
@@ -58,23 +61,40 @@ static void remove_offset(ws_downmix *downmix, const ws_dsp_kernels *kernels, co
     }
 }
 
+/* `mono` starts silent. The offset of the mix is worked out from those of the channels, so that it
+ * follows a change of their weights. */
+static void add_channels(ws_downmix *downmix, const ws_dsp_kernels *kernels, const ws_block *block,
+                         double decay, float *mono) {
+    const size_t count = block->frame_count;
+    bool has_opposed = false;
+    double earlier_sum = 0;
+    for (int c = 0; c < block->channel_count; c++) {
+        ws_downmix_channel *own = &downmix->channels[c];
+        const double own_sum = own->itself.plain;
+        add_to_sums(&own->itself, kernels, block->channels[c], count, decay);
+        if (c > 0) {
+            follow_polarity(downmix, kernels, block, c, mono, decay);
+        }
+        const float gain = (own->is_opposed ? 1 / OPPOSED_RATIO : 1) / (float)block->channel_count;
+        kernels->add_scaled(block->channels[c], gain, count, mono);
+        earlier_sum += gain * own_sum;
+        has_opposed |= own->is_opposed;
+    }
+    for (size_t i = 0; has_opposed && i < count; i++) {
+        mono[i] *= OPPOSED_RATIO;
+    }
+    downmix->mono.plain = earlier_sum * (has_opposed ? OPPOSED_RATIO : 1);
+}
+
 void ws_downmix_block(ws_downmix *downmix, const ws_dsp_kernels *kernels, const ws_block *block,
                       float *mono) {
     const double decay = exp(-(double)block->frame_count / block->sample_rate / MEMORY_S);
     downmix->frame_count = decay * downmix->frame_count + (double)block->frame_count;
-    memset(mono, 0, block->frame_count * sizeof *mono);
-    for (int c = 0; c < block->channel_count; c++) {
-        const ws_downmix_channel before = downmix->channels[c];
-        if (c > 0) {
-            follow_polarity(downmix, kernels, block, c, mono, decay);
-        }
-        const float gain =
-            (downmix->channels[c].is_inverted ? -1.0F : 1.0F) / (float)block->channel_count;
-        if (downmix->channels[c].is_inverted != before.is_inverted) {
-            /* The offset that the channel has had in the mix turns over with it. */
-            downmix->mono.plain += 2 * gain * before.itself.plain;
-        }
-        kernels->add_scaled(block->channels[c], gain, block->frame_count, mono);
+    if (block->channel_count == 1) {
+        memcpy(mono, block->channels[0], block->frame_count * sizeof *mono);
+    } else {
+        memset(mono, 0, block->frame_count * sizeof *mono);
+        add_channels(downmix, kernels, block, decay, mono);
     }
     remove_offset(downmix, kernels, block, decay, mono);
 }

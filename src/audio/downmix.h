@@ -1,5 +1,5 @@
 /* Turns blocks into one channel for analysis: the mean of the channels, with two repairs. A
- * channel in opposite polarity to those before it is turned over, or they would cancel, and a DC
+ * channel in opposite polarity to those before it counts less, or they would cancel, and a DC
  * offset is taken out. A recording that has neither fault gets the plain mean. */
 #ifndef WS_AUDIO_DOWNMIX_H
 #define WS_AUDIO_DOWNMIX_H
@@ -17,7 +17,7 @@ typedef struct {
     ws_downmix_sums itself;
     ws_downmix_sums earlier; /* the mix of the channels before it */
     double product;
-    bool is_inverted;
+    bool is_opposed;
 } ws_downmix_channel;
 
 /* Starts zeroed. */

@@ -6,6 +6,7 @@
 #include <fts.h>
 #include <libavutil/avstring.h>
 #include <string.h>
+#include <unistd.h>
 
 /* These two lists only save time, and make a damaged recording an error and not an omission. A
  * file with any other extension, or none, is opened to see what it is. */
@@ -25,6 +26,17 @@ bool ws_has_extension(const char *path, const char *extensions) {
     return false;
 }
 
+static bool is_forbidden(const char *path) {
+    return eaccess(path, R_OK) != 0 && errno == EACCES;
+}
+
+int ws_check_permission(const ws_input *input, ws_error *error) {
+    return input->kind == WS_INPUT_PATH && is_forbidden(input->name)
+               ? ws_fail(error, WHOSINGS_ERROR_INPUT, "%s cannot be read: %s", input->name,
+                         strerror(EACCES))
+               : 0;
+}
+
 static bool is_wanted(const FTSENT *entry, const char *extra_extensions) {
     const char *path = entry->fts_path;
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
@@ -38,6 +50,9 @@ static bool is_wanted(const FTSENT *entry, const char *extra_extensions) {
     }
     if (ws_has_extension(path, OTHER_EXTENSIONS)) {
         return false;
+    }
+    if (is_forbidden(path)) {
+        return true;
     }
     const ws_input input = {.name = path, .part.end_s = 1}; /* also if it is too long */
     ws_decoder *decoder;

@@ -73,6 +73,7 @@ typedef struct {
     size_t count;
     size_t capacity;
     ws_strings strings;
+    const char *warning; /* a sentence about the manifest that they came from, or null */
 } ws_inputs;
 
 void ws_inputs_free(ws_inputs *inputs);

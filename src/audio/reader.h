@@ -1,5 +1,5 @@
 /* Reads the chosen part of an input as a stream of floats, in bounded memory. Time is counted in
- * decoded samples: timestamps, and the duration in a header, are often wrong. */
+ * decoded samples, with silence where a video's sound starts late or is lost. */
 #ifndef WS_AUDIO_READER_H
 #define WS_AUDIO_READER_H
 

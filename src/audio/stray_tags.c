@@ -10,8 +10,7 @@ constexpr int ID3V2_HEADER_SIZE = 10;
 constexpr int APE_HEADER_SIZE = 32;
 constexpr int APE_IS_HEADER = 1 << 29;
 
-/* 0 if no tag starts here. */
-static int64_t tag_size(const uint8_t *bytes, int size) {
+int64_t ws_tag_size(const uint8_t *bytes, int size) {
     if (size >= ID3V2_HEADER_SIZE && memcmp(bytes, "ID3", 3) == 0) {
         return ID3V2_HEADER_SIZE + (bytes[6] << 21 | bytes[7] << 14 | bytes[8] << 7 | bytes[9]);
     }
@@ -23,7 +22,7 @@ static int64_t tag_size(const uint8_t *bytes, int size) {
 }
 
 void ws_cut_leading_tags(AVPacket *packet, int64_t *owed) {
-    while (packet->size && (*owed || (*owed = tag_size(packet->data, packet->size)))) {
+    while (packet->size && (*owed || (*owed = ws_tag_size(packet->data, packet->size)))) {
         const int count = (int)WS_MIN(*owed, packet->size);
         packet->data += count;
         packet->size -= count;

@@ -12,4 +12,7 @@ void ws_cut_leading_tags(AVPacket *packet, int64_t *owed);
 /* Cuts an ID3v1 tag from the end of a stream's last packet. */
 void ws_cut_final_tag(AVPacket *packet);
 
+/* The size of the ID3 or APE tag that starts here, or 0. */
+int64_t ws_tag_size(const uint8_t *bytes, int size);
+
 #endif

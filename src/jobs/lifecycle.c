@@ -170,7 +170,11 @@ static bool has_right_arguments(const ws_job *job) {
     }
     ws_input manifest = ws_input_from_argument(path);
     manifest.cancel = &job->cancel;
-    return ws_manifest_read(&manifest, &model, &job->inputs, error);
+    WS_TRY(ws_manifest_read(&manifest, &model, &job->inputs, error));
+    if (job->inputs.warning) {
+        ws_job_say(job, WHOSINGS_WARNING, "%s", job->inputs.warning);
+    }
+    return 0;
 }
 
 static void share_threads(ws_job *job) {

@@ -31,6 +31,14 @@ static const char *const COLUMN_NAMES[COLUMN_COUNT] = {
     "song", "role",          "start_s", "end_s", "channel", "accompaniment_channel",
 };
 
+/* Other words that people head these columns with. */
+static const char *const SYNONYMS[COLUMN_COUNT] = {
+    [SINGER] = "artist,vocalist,performer,name",
+    [SONG] = "title",
+    [START] = "begin,from,onset,offset",
+    [END] = "stop,to,until,finish",
+};
+
 typedef struct {
     ws_table table;
     int columns[COLUMN_COUNT];
@@ -133,12 +141,52 @@ static char *resolve(const manifest_reader *reader, const char *cell) {
     return 0;
 }
 
+/* The missing column that an unused heading may be meant for, or null. */
+static const char *meant_column(const manifest_reader *reader, int index) {
+    const char *heading = ws_table_heading(&reader->table, index);
+    const char *meant = nullptr;
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        if (reader->columns[column] == index) {
+            return nullptr;
+        }
+        if (reader->columns[column] < 0 &&
+            (ws_table_heading_resembles(heading, COLUMN_NAMES[column]) ||
+             (*heading && av_match_name(heading, SYNONYMS[column])))) {
+            meant = meant ? meant : COLUMN_NAMES[column];
+        }
+    }
+    return meant;
+}
+
+[[nodiscard]] static int name_near_misses(const manifest_reader *reader, ws_error *error) {
+    constexpr int MAX_NAMED = 12;
+    const char *sentence = nullptr;
+    for (int i = 0, named = 0; (size_t)i < reader->table.header.cell_count && named < MAX_NAMED;
+         i++) {
+        const char *meant = meant_column(reader, i);
+        if (!meant) {
+            continue;
+        }
+        reader->inputs->warning = sentence = ws_strings_keep(
+            &reader->inputs->strings,
+            ws_text_format("%s%s the column \"%.64s\" is not used (is it meant to be %s?)",
+                           named ? sentence : reader->table.name, named ? ";" : ":",
+                           ws_table_heading(&reader->table, i), meant));
+        if (!sentence) {
+            return ws_fail_memory(error);
+        }
+        named++;
+    }
+    return 0;
+}
+
 [[nodiscard]] static int read_rows(manifest_reader *reader, const ws_input *model,
                                    ws_error *error) {
     for (int column = 0; column < COLUMN_COUNT; column++) {
         WS_TRY(ws_table_column(&reader->table, COLUMN_NAMES[column], false,
                                &reader->columns[column], error));
     }
+    WS_TRY(name_near_misses(reader, error));
     if (!reader->table.rows.count) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no rows", reader->table.name);
     }

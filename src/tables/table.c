@@ -19,16 +19,54 @@ typedef struct {
     bool is_out_of_memory;
 } parse_state;
 
-/* "Start S" and "start (s)" are headings of start_s. */
-static bool is_heading(const char *cell, const char *name) {
-    static const char gaps[] = " _-()";
-    for (;; cell++, name++) {
-        cell += strspn(cell, gaps);
-        name += strspn(name, gaps);
-        if (av_tolower(*cell) != *name || !*name) {
-            return !*cell && !*name;
+/* A heading's letters and digits, in lower case: "Start S" and "start (s)" are both start_s. */
+typedef struct {
+    char text[48];
+    size_t length;
+} heading;
+
+static heading heading_of(const char *cell) {
+    heading plain = {};
+    for (; *cell && plain.length + 1 < sizeof plain.text; cell++) {
+        if (!strchr(" _-()[]", *cell)) {
+            plain.text[plain.length++] = (char)av_tolower(*cell);
         }
     }
+    return plain;
+}
+
+static bool is_in_seconds(const char *name) {
+    const char *unit = strrchr(name, '_');
+    return unit && strcmp(unit, "_s") == 0;
+}
+
+static bool is_heading(const char *cell, const char *name) {
+    return strcmp(heading_of(cell).text, heading_of(name).text) == 0;
+}
+
+/* "start", "Start time" and "start (seconds)" stand in for start_s. */
+static bool stands_for(const char *cell, const char *name) {
+    const heading given = heading_of(cell);
+    const heading wanted = heading_of(name);
+    if (!is_in_seconds(name) || strncmp(given.text, wanted.text, wanted.length - 1) != 0) {
+        return false;
+    }
+    const char *unit = given.text + wanted.length - 1;
+    unit += strncmp(unit, "time", 4) == 0 ? 4 : 0;
+    return !*unit || av_match_name(unit, "s,sec,secs,second,seconds");
+}
+
+/* One letter is wrong, missing or extra, or two are swapped. */
+static bool is_misspelling(const char *given, const char *wanted) {
+    for (; *given && *given == *wanted; given++) {
+        wanted++;
+    }
+    const bool has_both = *given && *wanted;
+    return (*given && strcmp(given + 1, wanted) == 0) ||
+           (*wanted && strcmp(given, wanted + 1) == 0) ||
+           (has_both && strcmp(given + 1, wanted + 1) == 0) ||
+           (has_both && given[0] == wanted[1] && given[1] == wanted[0] &&
+            strcmp(given + 2, wanted + 2) == 0);
 }
 
 static const char *cell_of(const ws_table *table, const ws_table_row *row, int column) {
@@ -79,7 +117,8 @@ static void end_cell(void *bytes, size_t size, void *context) {
         state->row.cell_count = state->cells_seen;
         const char *cell = table->text.items + offset;
         if (!table->header.cell_count) {
-            state->has_key |= is_heading(cell, state->key_column);
+            state->has_key |=
+                is_heading(cell, state->key_column) || stands_for(cell, state->key_column);
         } else if (role_in(cell, table->thousands_mark) == MARK_IS_DECIMAL) {
             table->thousands_mark = 0;
         }
@@ -211,11 +250,12 @@ void ws_table_free(ws_table *table) {
     ws_array_free(&table->rows);
 }
 
-int ws_table_column(const ws_table *table, const char *name, bool is_required, int *column,
-                    ws_error *error) {
+[[nodiscard]] static int find_column(const ws_table *table, const char *name,
+                                     bool (*matches)(const char *, const char *), int *column,
+                                     ws_error *error) {
     *column = -1;
     for (int i = 0; (size_t)i < table->header.cell_count; i++) {
-        if (!is_heading(cell_of(table, &table->header, i), name)) {
+        if (!matches(cell_of(table, &table->header, i), name)) {
             continue;
         }
         if (*column >= 0) {
@@ -225,6 +265,29 @@ int ws_table_column(const ws_table *table, const char *name, bool is_required, i
         }
         *column = i;
     }
+    return 0;
+}
+
+bool ws_table_heading_resembles(const char *cell, const char *name) {
+    const heading given = heading_of(cell);
+    heading wanted = heading_of(name);
+    if (is_misspelling(given.text, wanted.text)) {
+        return true;
+    }
+    wanted.length -= is_in_seconds(name);
+    wanted.text[wanted.length] = '\0';
+    return strncmp(given.text, wanted.text, wanted.length) == 0 ||
+           (wanted.length > 3 && is_misspelling(given.text, wanted.text));
+}
+
+const char *ws_table_heading(const ws_table *table, int column) {
+    return cell_of(table, &table->header, column);
+}
+
+int ws_table_column(const ws_table *table, const char *name, bool is_required, int *column,
+                    ws_error *error) {
+    WS_TRY(find_column(table, name, is_heading, column, error));
+    WS_TRY(*column < 0 ? find_column(table, name, stands_for, column, error) : 0);
     if (is_required && *column < 0) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s, line %zu: there is no column \"%s\"",
                        table->name, table->header.line, name);

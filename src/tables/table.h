@@ -33,9 +33,13 @@ typedef struct {
 void ws_table_free(ws_table *table);
 
 /* Sets `*column` to the index of the column with this name. If there is none, it fails when the
- * column is required and otherwise gives -1. Two of one name are an error. */
+ * column is required and otherwise gives -1. Two of one name are an error. A time may lack its
+ * unit, or spell it out. */
 [[nodiscard]] int ws_table_column(const ws_table *table, const char *name, bool is_required,
                                   int *column, ws_error *error);
+const char *ws_table_heading(const ws_table *table, int column);
+/* Whether a heading may be meant for this name: a slip of the hand, or the name and more. */
+bool ws_table_heading_resembles(const char *cell, const char *name);
 /* "" for a cell that the row lacks, or column -1. */
 const char *ws_table_cell(const ws_table *table, size_t row, int column);
 /* Takes a decimal point or comma, unless that may set off thousands. An empty cell gives NaN. */

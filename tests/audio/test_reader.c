@@ -138,6 +138,57 @@ START_TEST(a_file_cut_short_is_read_with_a_warning) {
 }
 END_TEST
 
+START_TEST(a_video_keeps_the_time_at_which_its_sound_starts) {
+    make_clip();
+    const char *const formats[] = {"-c:a flac -f matroska", "-ar 48000 -c:a aac -f mp4",
+                                   "-ar 48000 -c:a mp2 -f mpegts", "-c:a pcm_s16le -f mov",
+                                   "-ar 44100 -c:v flv -c:a aac -f flv"};
+    for (size_t i = 0; i < countof(formats); i++) {
+        ASSERT_RUNS("ff -f lavfi -i testsrc=s=64x64:d=4 -itsoffset 1.5 -i clip.wav -c:v mpeg4 %s v",
+                    formats[i]);
+        read_file("v");
+        ck_assert_msg(likeness(24000 - 16, 24000 + 16) > 0.97, "%s", formats[i]);
+        ck_assert_str_eq(heard.warning, "");
+    }
+}
+END_TEST
+
+START_TEST(sound_after_a_drop_out_keeps_its_time) {
+    make_clip();
+    const char *const formats[] = {"-c:a libopus -f webm", "-c:a flac -f matroska",
+                                   "-c:a mp2 -f mpegts", "-c:a aac -f mp4"};
+    for (size_t i = 0; i < countof(formats); i++) {
+        ASSERT_RUNS("ff -stream_loop 1 -i clip.wav -ar 48000 %s whole\n"
+                    "ff -i whole -c copy -bsf:a 'noise=drop=between(n*tb*duration\\,0.5\\,1.5)' %s "
+                    "-c:a copy holed",
+                    formats[i], formats[i]);
+        read_file("whole");
+        const size_t count = heard.count;
+        read_file("holed");
+        ck_assert_msg(fabs((double)heard.count - (double)count) < 200, "%s: %zu of %zu", formats[i],
+                      heard.count, count);
+        ck_assert_float_eq_tol(heard.samples[16000], 0, 1e-4F);
+        ck_assert_msg(likeness(CLIP_SIZE - 200, CLIP_SIZE + 200) > 0.97, "%s", formats[i]);
+        ck_assert_str_eq(heard.warning, "");
+    }
+}
+END_TEST
+
+START_TEST(sound_past_a_stated_size_is_read_or_warned_of) {
+    make_clip();
+    ASSERT_RUNS("ff -i clip.wav -bitexact short.wav; cat short.wav short.wav >two.wav\n"
+                "printf '\\0\\x10\\0\\0' | dd of=short.wav bs=1 seek=40 conv=notrunc\n"
+                "ff -i clip.wav a.aiff; tail -c 9000 clip.wav >>a.aiff");
+    read_file("short.wav");
+    ck_assert_uint_eq(heard.count, CLIP_SIZE);
+    ASSERT_CONTAINS(heard.warning, "all of it was read");
+    read_file("two.wav");
+    ASSERT_CONTAINS(heard.warning, "the rest was not read");
+    read_file("a.aiff");
+    ASSERT_CONTAINS(heard.warning, "the rest was not read");
+}
+END_TEST
+
 START_TEST(samples_that_are_not_numbers_count_as_silence) {
     make_clip();
     static float samples[CLIP_SIZE];
@@ -244,6 +295,8 @@ END_TEST
 
 TEST_SUITE(every_form_reads_alike_from_a_file_or_a_pipe, a_live_wav_states_no_length,
            joined_streams_may_change_rate_and_channels, a_file_cut_short_is_read_with_a_warning,
+           a_video_keeps_the_time_at_which_its_sound_starts, sound_after_a_drop_out_keeps_its_time,
+           sound_past_a_stated_size_is_read_or_warned_of,
            samples_that_are_not_numbers_count_as_silence, a_part_is_cut_by_counted_samples,
            bad_input_gets_its_cause, a_playlist_opens_no_other_file_or_address,
            native_reading_keeps_rate_channels_and_tags, a_mix_has_the_ratio_that_was_asked_for)

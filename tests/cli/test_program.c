@@ -2,6 +2,8 @@
 
 #include <stdcountof.h>
 
+#include <unistd.h>
+
 START_TEST(new_songs_get_their_singers_with_any_number_of_jobs) {
     test_write_singers(4);
     ASSERT_RUNS("whosings enroll" GMM_A "-j 1 singers; whosings enroll" GMM_A
@@ -48,6 +50,22 @@ START_TEST(a_folder_gives_its_recordings_and_nothing_else) {
                                "singers/Alto/cd/take,enrolled,Alto\n");
     ASSERT_EXITS(1, "whosings enroll new");
     ASSERT_CONTAINS(test_err, "is not in a singer's folder");
+}
+END_TEST
+
+START_TEST(a_folder_that_cannot_be_read_says_so) {
+    test_write_singers(2);
+    /* Root reads anything, unless it gives up the right to. */
+    const char *user = geteuid() ? "" : "setpriv --bounding-set -dac_override,-dac_read_search";
+    const char *const commands[] = {"enroll" GMM_A, "index", "melody"};
+    for (size_t i = 0; i < countof(commands); i++) {
+        ASSERT_EXITS(1,
+                     "chmod 0 singers/Bass; %s " TEST_PROGRAM " %s singers; status=$?\n"
+                     "chmod 700 singers/Bass; exit $status",
+                     user, commands[i]);
+        ASSERT_CONTAINS(test_err, "singers/Bass cannot be");
+        ASSERT_CONTAINS(test_err, "Permission denied");
+    }
 }
 END_TEST
 
@@ -119,7 +137,8 @@ START_TEST(a_signal_or_a_closed_pipe_ends_it_quietly) {
 }
 END_TEST
 
-TEST_SUITE(new_songs_get_their_singers_with_any_number_of_jobs,
+TEST_SUITE(a_folder_that_cannot_be_read_says_so,
+           new_songs_get_their_singers_with_any_number_of_jobs,
            a_bad_file_is_named_and_the_others_go_on, a_folder_gives_its_recordings_and_nothing_else,
            singers_are_enrolled_from_a_manifest_and_managed,
            evaluation_gives_a_row_for_each_condition, a_wrong_call_exits_with_2,

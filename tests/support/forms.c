@@ -12,6 +12,7 @@ static const char TOOLS[] =
     "picture() { gzip <clip.wav | head -c 32768; }\n"
     "id3v1() { printf TAG; head -c 125 /dev/zero; }\n"
     "id3v2() { printf 'ID3\\3\\0\\0\\0\\2\\0\\0'; picture; }\n"
+    "cover() { printf 'ID3\\3\\0\\0\\0\\140\\0\\0'; head -c 1572864 /dev/zero; }\n"
     "ape_edge() { printf \"APETAGEX\\xd0\\7\\0\\0\\x20\\x80\\0\\0\\1\\0\\0\\0\\0\\0\\0$1\"\n"
     "  head -c 8 /dev/zero; }\n"
     "ape() { ape_edge '\\xa0'; picture; ape_edge '\\x80'; }\n";
@@ -44,6 +45,16 @@ const test_form TEST_FORMS[] = {
     {"save -ar 44100 -f mp3; { ape; id3v1; } >>$out", .slack = 1000},
     {"save -ar 44100 -f mp3; id3v2 >>$out", .slack = 1000},
     {.recipe = "save -f flac; id3v1 >>$out"},
+    {.recipe = "save -f flac; { cover; cat $out; } >both; mv both $out"},
+    {"save -ar 44100 -f adts; { cover; cat $out; } >both; mv both $out", .slack = 800},
+    {"save -ar 44100 -ac 2 -strict -2 -b:a 1411200 -f dts; mv $out dts\n"
+     "ff -f s16le -ar 44100 -ac 2 -i dts -c copy -f wav $out",
+     .slack = 400},
+    {"save -ar 48000 -c:a ac3 -f spdif; mv $out ac3\n"
+     "ff -f s16le -ar 48000 -ac 2 -i ac3 -c copy -f wav $out",
+     .slack = 600},
+    {"save -ar 44100 -c:a mp3 -f wav", .slack = 1000},
+    {.recipe = "save -f wav; { printf 'id3 \\0\\x80\\0\\0'; picture; } >>$out"},
     {"save -ar 44100 -f ipod", .slack = 400},
     {"stream -c:a libopus -live 1 -f webm", .slack = 400},
     {"save -c:a libvorbis -f ogg", .slack = 400},

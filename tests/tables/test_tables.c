@@ -14,6 +14,8 @@ START_TEST(a_manifest_reads_alike_however_it_was_saved) {
         "\xEF\xBB\xBFPath;SINGER;Start_S;channel;x\r\n\r\na\\b.wav ; Ada, Jr ;1,5;2\r\n;;\r\n",
         "My singers, 2026\n\nsinger\tpath\tchannel\tstart_s\nAda, Jr\ta/b.wav\tRight\t1,5",
         "Path,Singer,Start (s),Channel\na/b.wav,\"Ada, Jr\",1.5,2\n",
+        "path,singer,start,channel\na/b.wav,\"Ada, Jr\",1.5,2\n",
+        "path,singer,Start time [sec],channel\na/b.wav,\"Ada, Jr\",1.5,2\n",
         "sep=,\rpath,singer,start_s,channel,\r\"a/b.wav\",\"Ada, Jr\",\"1,5\",2,,\r",
     };
     for (size_t i = 0; i < countof(forms); i++) {
@@ -54,6 +56,26 @@ START_TEST(a_fault_is_named_with_its_line) {
 }
 END_TEST
 
+START_TEST(a_column_that_is_nearly_ours_is_named) {
+    const char *const cases[][2] = {
+        {"path,start_ms\na,1\n", "\"start_ms\" is not used (is it meant to be start_s?)"},
+        {"path,strat,chanel\na,1,1\n", "start_s?); the column \"chanel\" is not used"},
+        {"path,Stop\na,1\n", "end_s?"},
+        {"path,singer,singer_id,credit\na,b,c,d\n", nullptr},
+    };
+    for (size_t i = 0; i < countof(cases); i++) {
+        const ws_input manifest = text_input(cases[i][0]);
+        ws_inputs inputs = {};
+        ASSERT_OK(ws_manifest_read(&manifest, &(ws_input){}, &inputs, &test_error));
+        ck_assert_int_eq(!inputs.warning, !cases[i][1]);
+        if (cases[i][1]) {
+            ASSERT_CONTAINS(inputs.warning, cases[i][1]);
+        }
+        ws_inputs_free(&inputs);
+    }
+}
+END_TEST
+
 START_TEST(only_a_path_below_the_manifest_is_mirrored) {
     const ws_input manifest = text_input("path\na\\b.wav\n..\\c.wav\n/d.wav\n\\e.wav\n");
     ws_inputs inputs = {};
@@ -88,4 +110,5 @@ START_TEST(pitch_and_note_files_are_read) {
 END_TEST
 
 TEST_SUITE(a_manifest_reads_alike_however_it_was_saved, a_fault_is_named_with_its_line,
-           only_a_path_below_the_manifest_is_mirrored, pitch_and_note_files_are_read)
+           a_column_that_is_nearly_ours_is_named, only_a_path_below_the_manifest_is_mirrored,
+           pitch_and_note_files_are_read)

@@ -1,5 +1,6 @@
 /* Recordings are heard singer by singer, so that each singer is one transaction however the inputs
  * are ordered. Their records still come in input order. */
+#include "audio/folder.h"
 #include "base/labels.h"
 #include "jobs/advice.h"
 #include "jobs/enrolment.h"
@@ -111,7 +112,7 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
         }
     } else if (run->by_tag.list.count) {
         pass_over(record, &run->by_tag.list.items[next->input]);
-    } else {
+    } else if (!(status = ws_check_permission(input, error))) {
         status =
             ws_fail(error, WHOSINGS_ERROR_INPUT,
                     input->is_from_manifest

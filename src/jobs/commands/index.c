@@ -1,3 +1,4 @@
+#include "audio/folder.h"
 #include "audio/source.h"
 #include "jobs/collection.h"
 
@@ -105,6 +106,7 @@ static void free_entry(entry *own) {
 }
 
 [[nodiscard]] static int describe_file(const ws_input *input, entry *own, ws_error *error) {
+    WS_TRY(ws_check_permission(input, error));
     struct stat facts = {};
     if (input->kind != WS_INPUT_PATH ||
         (stat(input->name, &facts) == 0 && !S_ISREG(facts.st_mode))) {
