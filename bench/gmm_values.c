@@ -1,9 +1,9 @@
 /* Prints, as one line of JSON each, a recording's samples, its MFCCs, the weights, means and
  * variances of a mixture fitted to them, and each frame's log-likelihood. bench/gmm_baseline.py
  * checks them. */
+#include "classifiers/gmm.h"
+#include "classifiers/mfcc_front_end.h"
 #include "dsp/mfcc.h"
-#include "singer/gmm.h"
-#include "singer/mfcc_describer.h"
 
 #include <stdio.h>
 

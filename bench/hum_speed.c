@@ -3,7 +3,7 @@
  * files are taken in turn, as often as it takes to reach those numbers. */
 #include "hum/index.h"
 #include "notes/score.h"
-#include "notes/transcribe.h"
+#include "singer/models.h"
 
 #include <stdcountof.h>
 #include <stdio.h>
@@ -46,12 +46,13 @@ constexpr int REPEATS = 10;
 }
 
 int main(int argc, char **argv) {
+    WS_SCOPED(ws_models_close) ws_models models = {};
     ws_transcriber transcriber = {};
     ws_transcription heard = {};
     const ws_hum hum = {.pitch = &heard.pitch, .notes = &heard.notes};
     ws_error error = {.message = "usage: bench_hum_speed QUERY MIDI..."};
     const bool has_failed =
-        argc < 3 || ws_transcriber_open(&transcriber, nullptr, &error) ||
+        argc < 3 || ws_models_transcriber(&models, &transcriber, &error) ||
         ws_transcribe(&transcriber, &(ws_input){.name = argv[1]}, &heard, &error) ||
         time_collection(2000, argv + 2, argc - 2, &hum, &error) ||
         time_collection(20000, argv + 2, argc - 2, &hum, &error);
@@ -59,6 +60,5 @@ int main(int argc, char **argv) {
         fprintf(stderr, "%s\n", error.message);
     }
     ws_transcription_free(&heard);
-    ws_transcriber_close(&transcriber);
     return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

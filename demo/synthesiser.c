@@ -6,9 +6,9 @@
 
 #include "audio/resampler.h"
 #include "audio/writer.h"
+#include "base/file.h"
 #include "base/random.h"
 #include "kernels/dsp_kernels.h"
-#include "output/file.h"
 
 #include <complex.h>
 #include <math.h>

@@ -70,7 +70,7 @@ static bool is_loopback(const struct sockaddr *address) {
     (void)snprintf(url, sizeof url, strchr(host, ':') ? "http://[%s]:%s/" : "http://%s:%s/", host,
                    port);
     ws_record record;
-    ws_put_text(ws_record_start(&record, ws_store_path(job->store)), "url", url);
+    ws_put_text(ws_record_start(&record, ws_store_path(job->context.store)), "url", url);
     WS_TRY(ws_job_emit(job, &record, error));
     WS_TRY(ws_job_flush(job, error));
     ws_job_say(job, WHOSINGS_NOTE, "open that address in a browser; Ctrl-C stops the server");

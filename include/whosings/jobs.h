@@ -71,12 +71,6 @@ WHOSINGS_FALLIBLE int whosings_job_add_argument(whosings_job *job, const char *a
 WHOSINGS_FALLIBLE int whosings_job_add_audio(whosings_job *job, const whosings_audio *audio,
                                              whosings_error *error);
 
-typedef enum {
-    WHOSINGS_NOTE, /* notes and warnings are left out under "quiet" */
-    WHOSINGS_WARNING,
-    WHOSINGS_FILE_ERROR,
-} whosings_severity;
-
 /* Each may be NULL. All are called on the thread that runs the job. */
 typedef struct {
     void *context;

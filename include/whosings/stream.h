@@ -30,13 +30,6 @@ typedef struct {
     double confidence;
 } whosings_pitch;
 
-typedef struct {
-    double start_s;
-    double end_s;
-    const char *singer; /* NULL for a stranger; it lasts until the stream is closed */
-    double probability; /* of the name; NaN for a stranger */
-} whosings_segment;
-
 /* The callbacks are called from within feed and finish. Either may be NULL. */
 typedef struct {
     int sample_rate;

@@ -22,7 +22,12 @@
  *
  * A function that can fail returns 0 or a whosings_code, and fills `error` unless that is NULL.
  * Destructors take NULL. One thread at a time may use an object; separate objects are independent.
- * The library never prints or exits. To run any command of the program, see whosings/jobs.h. */
+ * The library never prints or exits. whosings/analysis.h has every analysis of a recording,
+ * whosings/catalog.h what the database holds, and whosings/jobs.h the program's commands.
+ *
+ * Zero is the default of every field that a caller fills. Later versions add to a request in its
+ * reserved space, and to a result at its end, which is why results hold lists of pointers. The
+ * structs whosings_audio, whosings_settings and whosings_candidate never change. */
 #ifndef WHOSINGS_H
 #define WHOSINGS_H
 
@@ -84,27 +89,72 @@ typedef struct {
 
 typedef struct {
     const char *database;   /* NULL for $WHOSINGS_DB, or else the user's own */
-    const char *models;     /* a folder of weights; NULL for the built-in ones */
+    const char *models;     /* a folder of weights; NULL for the installed ones */
     const char *method;     /* NULL for the default */
     const char *separation; /* NULL for the default */
-    double threshold;       /* the probability that a name needs; negative for the default */
+    double threshold;       /* the probability that a name needs; 0 or less for the default */
     int thread_count;       /* 0 for all cores */
 } whosings_settings;
+
+/* As a threshold: the best candidate is the answer, however unlikely. */
+#define WHOSINGS_NO_THRESHOLD 1e-300
+
+typedef enum {
+    WHOSINGS_NOTE, /* notes and warnings are left out under "quiet" */
+    WHOSINGS_WARNING,
+    WHOSINGS_FILE_ERROR,
+} whosings_severity;
+
+/* What one call should do otherwise than usual. Each function says which fields it reads, and takes
+ * NULL for none. */
+typedef struct {
+    /* The part of the recording. Times in results still count from the start of the file. */
+    double start_s;
+    double end_s; /* 0 for the end */
+    int channel;  /* from 1; 0 for all */
+
+    double threshold; /* the probability that an answer needs; 0 for the settings', or the usual */
+    size_t top;       /* the most candidates or matches to list */
+    const char *singer;
+    const whosings_audio *score; /* the written notes */
+    const char *track;           /* of the score, by number or name */
+    bool own_tuning;             /* measure against the singer's own tuning, not A = 440 Hz */
+    const char *tunes;           /* a file, folder or manifest with more tunes to search among */
+    const char *clustering;      /* these two are for research; see docs/papers.md */
+    const char *matcher;
+
+    /* The callbacks are called on the calling thread. */
+    void *context;
+    /* In seconds for one recording, whose total is 0 because only its end tells; otherwise in
+     * recordings. Anything but 0 ends the call with CANCELLED. */
+    int (*progress)(void *context, double done, double total);
+    void (*message)(void *context, whosings_severity severity, const char *sentence);
+    /* Takes the stems piece by piece, interleaved, so that the result does not hold them. Anything
+     * but 0 ends the call with OUTPUT. */
+    int (*stems)(void *context, const float *voice, const float *accompaniment, size_t frame_count,
+                 int sample_rate, int channel_count);
+
+    uint64_t reserved[24]; /* leave it zero */
+} whosings_request;
 
 typedef struct whosings whosings;
 
 WHOSINGS_API whosings_settings whosings_default_settings(void);
 
-/* The database is made by the first enrolment. Fails with USAGE for an unknown method or
- * separation, DATABASE for a file that is not ours, damaged or too new, and MODEL for bad weights.
- */
+/* `settings` may be NULL. A context loads each network once, when it is first needed. The database
+ * is made by the first write. Fails with USAGE for an unknown method or separation and, where the
+ * settings name them, with DATABASE for a file that is not ours, damaged or too new, and MODEL for
+ * bad weights. */
 WHOSINGS_FALLIBLE int whosings_open(const whosings_settings *settings, whosings **context,
                                     whosings_error *error);
 WHOSINGS_API void whosings_close(whosings *context);
+/* Makes the call in progress, or else the next one, end soon with CANCELLED. Safe from any
+ * thread and from a signal handler. */
+WHOSINGS_API void whosings_cancel(whosings *context);
 
 /* Adds recordings to a singer, new or known: all of them or, on any failure, none. One that the
  * singer already has changes nothing. Fails with INPUT if one is not audio or has no voice, USAGE
- * for an empty name, and DATABASE. */
+ * for an empty name or no recordings, and DATABASE. */
 WHOSINGS_FALLIBLE int whosings_enroll(whosings *context, const char *singer,
                                       const whosings_audio *recordings, size_t count,
                                       whosings_error *error);
@@ -133,6 +183,13 @@ typedef struct {
     size_t candidate_count;
     const whosings_candidate *candidates; /* best first */
 } whosings_identity;
+
+typedef struct {
+    double start_s;
+    double end_s;
+    const char *singer; /* NULL for a stranger */
+    double probability; /* of the name; NaN for a stranger */
+} whosings_segment;
 
 /* The result owns its text. The singers' models are made on the first call, and again after the
  * database changes. Fails with INPUT, with DATABASE if nobody is enrolled, and with MODEL. */

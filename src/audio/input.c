@@ -48,6 +48,13 @@ ws_input ws_input_from_samples(const char *name, const float *samples, size_t co
                       .channel_count = 1};
 }
 
+ws_input ws_input_at_sar(const ws_input *input, double sar_db) {
+    ws_input mixed = *input;
+    mixed.mix.adds_accompaniment = isfinite(sar_db);
+    mixed.mix.sar_db = sar_db;
+    return mixed;
+}
+
 bool ws_parse_channel(const char *text, int *channel) {
     double number;
     if (av_strcasecmp(text, "left") == 0) {

@@ -85,6 +85,9 @@ ws_input ws_input_from_argument(const char *argument);
 /* An input for 16 kHz mono samples. */
 ws_input ws_input_from_samples(const char *name, const float *samples, size_t count);
 
+/* An input with its accompaniment mixed in at this ratio, or alone for INFINITY. */
+ws_input ws_input_at_sar(const ws_input *input, double sar_db);
+
 /* Reads "left", "right" or a number from 1. */
 [[nodiscard]] bool ws_parse_channel(const char *text, int *channel);
 

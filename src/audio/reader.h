@@ -29,6 +29,7 @@ typedef struct ws_reader ws_reader;
 [[nodiscard]] int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **reader,
                                  ws_error *error);
 void ws_reader_close(ws_reader *reader);
+WS_DEFINE_OWNED(ws_reader, ws_reader_close)
 
 /* Reads `capacity` frames, or fewer at the end. */
 [[nodiscard]] int ws_reader_read(ws_reader *reader, float *frames, size_t capacity,

@@ -10,6 +10,7 @@ typedef struct ws_source ws_source;
 /* `input` must outlive the source. */
 [[nodiscard]] int ws_source_open(const ws_input *input, ws_source **source, ws_error *error);
 void ws_source_close(ws_source *source);
+WS_DEFINE_OWNED(ws_source, ws_source_close)
 
 bool ws_source_can_seek(const ws_source *source);
 /* Reads up to `capacity` bytes. `*count` is 0 only at the end. */

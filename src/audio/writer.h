@@ -1,4 +1,4 @@
-/* Writes audio to a stdio stream: a file from output/file.h, or memory from open_memstream. */
+/* Writes audio to a stdio stream: a file from base/file.h, or memory from open_memstream. */
 #ifndef WS_AUDIO_WRITER_H
 #define WS_AUDIO_WRITER_H
 

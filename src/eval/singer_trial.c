@@ -94,7 +94,7 @@ typedef struct {
     fold_run run = {.trial = trial};
     int status = split(&run, fold, error);
     const ws_training_set set = {run.examples.items, run.examples.count, run.names.items,
-                                 run.names.count,    trial->listener,    trial->thread_count,
+                                 run.names.count,    trial->extractor,   trial->thread_count,
                                  trial->cancel};
     status = status ? status : trial->method->fit(&set, &run.model, error);
     const ws_tasks tasks = {run.tested_songs.count, trial->thread_count, trial->cancel, &run,

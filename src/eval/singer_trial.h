@@ -4,9 +4,9 @@
 #ifndef WS_EVAL_SINGER_TRIAL_H
 #define WS_EVAL_SINGER_TRIAL_H
 
+#include "classifiers/method.h"
 #include "eval/accuracy.h"
 #include "eval/folds.h"
-#include "singer/method.h"
 
 #define WS_NOBODY SIZE_MAX
 
@@ -20,7 +20,7 @@ typedef struct {
     /* Set by the caller. The arrays have an item for each clip of the folds. */
     const ws_folds *folds;
     const ws_method *method;
-    const ws_listener *listener;
+    const ws_feature_extractor *extractor;
     const ws_features *enrolled_features;
     const ws_features *tested_features;
     const bool *is_unreadable; /* such a clip is left out */

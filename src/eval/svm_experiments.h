@@ -4,8 +4,8 @@
 #ifndef WS_EVAL_SVM_EXPERIMENTS_H
 #define WS_EVAL_SVM_EXPERIMENTS_H
 
+#include "classifiers/svm.h"
 #include "eval/singer_trial.h"
-#include "singer/svm.h"
 
 /* With another vector for each recording. The setup's features are rows of MFCCs. */
 [[nodiscard]] int ws_accuracy_with_features(const ws_singer_trial *setup, ws_feature_set set,

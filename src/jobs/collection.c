@@ -8,15 +8,11 @@
 
 int ws_collection_open(ws_collection *collection, ws_job *job, ws_error *error) {
     *collection = (ws_collection){.job = job};
-    WS_TRY(ws_job_store(job, &collection->store, error));
-    WS_TRY(ws_embedding_listener_open(&collection->listener, job->options.models, error));
-    collection->scorer = ws_listener_scorer(&collection->listener);
-    collection->weights_id = collection->listener.describer->cache_id(&collection->listener);
+    WS_TRY(ws_context_catalog(&job->context, &collection->catalog, error));
+    collection->store = collection->catalog.store;
+    collection->scorer = collection->catalog.extractor.scorer;
+    collection->weights_id = collection->catalog.extractor.id.text;
     return 0;
-}
-
-void ws_collection_close(ws_collection *collection) {
-    ws_listener_close(&collection->listener);
 }
 
 int ws_collection_count(const ws_collection *collection, int64_t *count, ws_error *error) {

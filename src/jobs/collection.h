@@ -2,7 +2,7 @@
 #ifndef WS_JOBS_COLLECTION_H
 #define WS_JOBS_COLLECTION_H
 
-#include "jobs/listening.h"
+#include "jobs/job.h"
 #include "singer/track.h"
 #include "store/tracks.h"
 
@@ -10,14 +10,12 @@
 typedef struct {
     ws_job *job;
     ws_store *store;
-    ws_listener listener;
+    ws_catalog catalog;
     const ws_scorer *scorer;
     const char *weights_id;
 } ws_collection;
 
-/* Close it also after a failure. */
 [[nodiscard]] int ws_collection_open(ws_collection *collection, ws_job *job, ws_error *error);
-void ws_collection_close(ws_collection *collection);
 
 /* Counts the tracks that these weights can search, and warns of any that they cannot. */
 [[nodiscard]] int ws_collection_count(const ws_collection *collection, int64_t *count,

@@ -1,36 +1,38 @@
 #include "jobs/job.h"
 
 #include <jansson.h>
-#include <stdarg.h>
 
-int ws_job_store(ws_job *job, ws_store **store, ws_error *error) {
-    if (!job->store) {
-        WS_TRY(ws_store_open(job->options.db, &job->cancel, &job->store, error));
+static void pass_message(void *context, whosings_severity severity, const char *sentence) {
+    ws_job *job = context;
+    job->failure_count += severity == WHOSINGS_FILE_ERROR;
+    if (job->callbacks.message && (!job->options.quiet || severity == WHOSINGS_FILE_ERROR)) {
+        WS_FREED char *printable = ws_text_printable(sentence);
+        job->callbacks.message(job->callbacks.context, severity,
+                               printable ? printable : "there is not enough memory");
     }
-    *store = job->store;
+}
+
+static int pass_progress(void *context, double done, double total) {
+    const ws_job *job = context;
+    if (job->callbacks.progress && !job->options.quiet) {
+        job->callbacks.progress(job->callbacks.context, (size_t)done, (size_t)total);
+    }
     return 0;
 }
 
-void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...) {
-    job->failure_count += severity == WHOSINGS_FILE_ERROR;
-    if (!job->callbacks.message || (job->options.quiet && severity != WHOSINGS_FILE_ERROR)) {
-        return;
-    }
-    ws_error sentence;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence.message, sizeof sentence.message, format, arguments);
-    va_end(arguments);
-    char *printable = ws_text_printable(sentence.message);
-    job->callbacks.message(job->callbacks.context, severity,
-                           printable ? printable : "there is not enough memory");
-    free(printable);
+void ws_job_start_context(ws_job *job) {
+    const ws_options *options = &job->options;
+    job->context = (whosings){.database = options->db,
+                              .models = {.folder = options->models},
+                              .classifier_method = ws_classifier_at(options->method.items[0]),
+                              .separation = ws_separation_at(options->separation.items[0]),
+                              .thread_count = options->jobs,
+                              .cancel = &job->cancel,
+                              .observer = {job, pass_message, pass_progress}};
 }
 
-static void show_progress(ws_job *job, size_t done_count, size_t total_count) {
-    if (job->callbacks.progress && !job->options.quiet) {
-        job->callbacks.progress(job->callbacks.context, done_count, total_count);
-    }
+int ws_job_store(ws_job *job, ws_store **store, ws_error *error) {
+    return ws_context_store(&job->context, store, error);
 }
 
 int ws_job_emit(ws_job *job, ws_record *record, ws_error *error) {
@@ -59,43 +61,12 @@ int ws_job_flush(ws_job *job, ws_error *error) {
     return ws_renderer_flush(&job->renderer, error);
 }
 
-typedef struct {
-    ws_job *job;
-    size_t count;
-    ws_task *work;
-    ws_task *finish;
-    void *context;
-} watched_tasks;
-
-[[nodiscard]] static int work_watched(void *context, size_t index, ws_error *error) {
-    const watched_tasks *tasks = context;
-    return tasks->work(tasks->context, index, error);
-}
-
-[[nodiscard]] static int finish_watched(void *context, size_t index, ws_error *error) {
-    const watched_tasks *tasks = context;
-    if (tasks->finish) {
-        WS_TRY(tasks->finish(tasks->context, index, error));
-    }
-    show_progress(tasks->job, index + 1, tasks->count);
-    return 0;
-}
-
 int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish, void *context,
                      ws_error *error) {
-    watched_tasks watched = {job, count, work, finish, context};
-    const ws_tasks tasks = {.count = count,
-                            .thread_count = job->options.live ? 1 : job->options.jobs,
-                            .cancel = &job->cancel,
-                            .context = &watched,
-                            .work = work_watched,
-                            .finish = finish_watched};
-    show_progress(job, 0, count);
-    return ws_run_tasks(&tasks, error);
-}
-
-bool ws_is_file_failure(int status) {
-    return status == WHOSINGS_ERROR_INPUT || status == WHOSINGS_ERROR_OUTPUT;
+    const ws_tasks tasks = {count,        job->options.live ? 1 : job->options.jobs,
+                            &job->cancel, context,
+                            work,         .finish = finish};
+    return ws_run_observed(&job->context.observer, &tasks, error);
 }
 
 int ws_record_file_failure(ws_record *record, int status, const ws_error *error) {

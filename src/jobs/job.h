@@ -5,10 +5,10 @@
 #ifndef WS_JOBS_JOB_H
 #define WS_JOBS_JOB_H
 
-#include "base/parallel.h"
+#include "api/context.h"
+#include "base/file.h"
 #include "jobs/options.h"
 #include "jobs/protection.h"
-#include "output/file.h"
 #include "output/renderer.h"
 #include "store/store.h"
 
@@ -43,6 +43,7 @@ struct whosings_job {
     /* The recordings: folders and manifests are expanded, and the options' part is applied. */
     ws_inputs inputs;
     ws_cancel cancel;
+    whosings context; /* the typed core, set up as the options say */
     /* A command may point `renderer.view` elsewhere before its first record. */
     ws_renderer renderer;
 
@@ -52,10 +53,12 @@ struct whosings_job {
     bool output_is_file;
     ws_protection protection;
     whosings_callbacks callbacks;
-    ws_store *store;
     size_t failure_count;
     bool has_run;
 };
+
+/* For the start of a run. */
+void ws_job_start_context(ws_job *job);
 
 /* The database, opened on the first call and closed with the job. For the job's own thread. */
 [[nodiscard]] int ws_job_store(ws_job *job, ws_store **store, ws_error *error);
@@ -70,8 +73,7 @@ struct whosings_job {
 [[nodiscard]] int ws_job_emit_failure(ws_job *job, const char *file, const char *sentence,
                                       ws_error *error);
 /* A sentence for standard error. A WHOSINGS_FILE_ERROR makes the exit status 1. */
-[[gnu::format(printf, 3, 4)]]
-void ws_job_say(ws_job *job, whosings_severity severity, const char *format, ...);
+#define ws_job_say(job, ...) ws_say(&(job)->context.observer, __VA_ARGS__)
 
 /* Fills the record of one input, which is job->inputs.items[index]. The record already has `file`
  * and the status "ok". */
@@ -84,7 +86,6 @@ typedef int ws_input_step(ws_job *job, void *context, size_t index, ws_object re
  * runs on this thread, so `work` may emit records itself and then free its own, to have none. */
 [[nodiscard]] int ws_job_each_input(ws_job *job, ws_input_step *work, ws_input_step *finish,
                                     void *context, ws_error *error);
-bool ws_is_file_failure(int status);
 /* Turns such a failure into the record, and returns 0. Returns any other status as it is. */
 [[nodiscard]] int ws_record_file_failure(ws_record *record, int status, const ws_error *error);
 
@@ -92,7 +93,7 @@ bool ws_is_file_failure(int status);
 [[nodiscard]] int ws_job_run_tasks(ws_job *job, size_t count, ws_task *work, ws_task *finish,
                                    void *context, ws_error *error);
 
-/* Output files; see output/file.h. These obey --force and jobs/protection.h, and may be called from
+/* Output files; see base/file.h. These obey --force and jobs/protection.h, and may be called from
  * any thread. */
 [[nodiscard]] int ws_job_create_file(const ws_job *job, const char *path, ws_file *file,
                                      ws_error *error);

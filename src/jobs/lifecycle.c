@@ -30,7 +30,7 @@ void whosings_job_free(whosings_job *job) {
     if (!job) {
         return;
     }
-    ws_store_close(job->store);
+    ws_context_release(&job->context);
     ws_renderer_free(&job->renderer);
     ws_inputs_free(&job->inputs);
     ws_inputs_free(&job->given_inputs);
@@ -221,6 +221,7 @@ static void start_rendering(ws_job *job) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "a job can be run only once");
     }
     job->has_run = true;
+    ws_job_start_context(job);
     WS_TRY(check_call(job, error));
     WS_TRY(gather_inputs(job, error));
     share_threads(job);

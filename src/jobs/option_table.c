@@ -1,29 +1,8 @@
 #include "jobs/option_table.h"
 
-#include "singer/method.h"
-#include "voice/separation.h"
+#include "api/choices.h"
 
 #include <stdcountof.h>
-
-static const char *method_name(size_t index) {
-    const ws_method *method = ws_method_at(index);
-    return method ? method->name : nullptr;
-}
-
-static const char *separation_name(size_t index) {
-    const ws_separation *separation = ws_separation_at(index);
-    return separation ? separation->name : nullptr;
-}
-
-static const char *matcher_name(size_t index) {
-    static const char *const names[] = {"contour", "edit", "eigen"};
-    return index < countof(names) ? names[index] : nullptr;
-}
-
-static const char *clustering_name(size_t index) {
-    static const char *const names[] = {"aligned", "aligned-chroma", "plain", "plain-chroma"};
-    return index < countof(names) ? names[index] : nullptr;
-}
 
 static const char *kind_name(size_t index) {
     static const char *const names[] = {[WS_KIND_EMBEDDING] = "embedding", [WS_KIND_MFCC] = "mfcc"};
@@ -107,16 +86,16 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
         OPTION("quiet", nullptr, "show no progress or warnings", .letter = 'q'), INTO(FLAG, quiet)},
     [WS_OPTION_METHOD] = {
         OPTION("method", "NAME", "how to identify", RESEARCH),
-        INTO(CHOICES, method), .choice_at = method_name},
+        INTO(CHOICES, method), .choice_at = ws_method_name},
     [WS_OPTION_SEPARATION] = {
         OPTION("separation", "NAME", "how to take the voice from the band", RESEARCH),
-        INTO(CHOICES, separation), .choice_at = separation_name},
+        INTO(CHOICES, separation), .choice_at = ws_separation_name},
     [WS_OPTION_MATCHER] = {
         OPTION("matcher", "NAME", "how to match a hum", RESEARCH),
-        INTO(CHOICES, matcher), .choice_at = matcher_name},
+        INTO(CHOICES, matcher), .choice_at = ws_matcher_name},
     [WS_OPTION_CLUSTERING] = {
         OPTION("clustering", "NAME", "how to find a score's notes", RESEARCH),
-        INTO(CHOICES, clustering), .choice_at = clustering_name},
+        INTO(CHOICES, clustering), .choice_at = ws_clustering_name},
     [WS_OPTION_SAR] = {
         OPTION("sar", "DB,...", "mix the accompaniment in, this far below the voice; or solo",
                RESEARCH),

@@ -1,5 +1,7 @@
 #include "jobs/option_table.h"
 
+#include "api/choices.h"
+
 #include <libavutil/avstring.h>
 #include <math.h>
 #include <string.h>
@@ -51,25 +53,12 @@ ws_input *ws_option_input(ws_options *options, ws_option_id id) {
     return 0;
 }
 
-[[nodiscard]] static int parse_choice(const ws_option_row *row, const char *text, size_t *index,
-                                      ws_error *error) {
-    char names[512] = "";
-    for (*index = 0; row->choice_at(*index); ++*index) {
-        if (av_strcasecmp(row->choice_at(*index), text) == 0) {
-            return 0;
-        }
-        av_strlcatf(names, sizeof names, "%s%s", *index ? ", " : "", row->choice_at(*index));
-    }
-    return ws_fail(error, WHOSINGS_ERROR_USAGE, "--%s takes one of %s, not \"%s\"", row->info.name,
-                   names, text);
-}
-
 [[nodiscard]] static int parse_item(const ws_option_row *row, const char *text, void *field,
                                     size_t index, ws_error *error) {
     if (row->type == WS_VALUE_CHOICES) {
         ws_choices *choices = field;
         choices->count = index + 1;
-        return parse_choice(row, text, &choices->items[index], error);
+        return ws_choose(row->info.name, row->choice_at, text, &choices->items[index], error);
     }
     ws_decibels *levels = field;
     levels->count = index + 1;

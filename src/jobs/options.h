@@ -116,11 +116,6 @@ typedef enum {
     WS_KIND_MFCC,
 } ws_feature_kind;
 
-/* A threshold as it was given, or `usual` if it is negative, and so was not. */
-static inline double ws_threshold_or(double given, double usual) {
-    return given < 0 ? usual : given;
-}
-
 ws_options ws_default_options(void);
 const whosings_option *ws_option_info(ws_option_id id);
 /* WS_OPTION_COUNT if there is none. */

@@ -70,11 +70,10 @@ int ws_search_voice(const ws_collection *collection, const ws_profile *voice, in
 
 [[nodiscard]] static int gather(search *own, const ws_enrolled *enrolled, ws_error *error) {
     WS_TRY(ws_store_each_track(own->collection->store, take_track, own, error));
-    const ws_training_set *set = &enrolled->set;
-    for (size_t i = 0; i < set->example_count; i++) {
-        const ws_embedding sum = ws_features_sum(set->examples[i].features);
-        const ws_profile voice = ws_profile_of(own->collection->scorer, &sum);
-        WS_TRY(add_tagged(own, set->singer_names[set->examples[i].singer], &voice, error));
+    for (size_t i = 0; i < enrolled->recordings.count; i++) {
+        const ws_enrolled_recording *recording = &enrolled->recordings.items[i];
+        const ws_profile voice = ws_profile_of(own->collection->scorer, &recording->sum);
+        WS_TRY(recording->sum.voice_s > 0 ? add_tagged(own, recording->singer, &voice, error) : 0);
     }
     return 0;
 }

@@ -2,7 +2,7 @@
 
 #include "base/labels.h"
 #include "singer/credits.h"
-#include "singer/embedding.h"
+#include "singer/extractor.h"
 #include "singer/grouping.h"
 #include "singer/track.h"
 #include "store/singers.h"
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     ws_job *job;
     ws_tag_names *names;
-    ws_listener listener;
+    ws_extractor extractor;
     ws_labels acts;
     WS_ARRAY(heard_track) tracks;
     /* Of one act. */
@@ -46,17 +46,17 @@ typedef struct {
     if (!(track->text = strdup(tag))) {
         return ws_fail_memory(error);
     }
-    ws_features features = {};
-    int status = run->listener.describer->describe(&run->listener, reader, &features, error);
-    if (!features.row_count) {
+    ws_extraction features = {};
+    int status = ws_extract_from(&run->extractor, reader, &features, error);
+    if (!features.cells.count) {
         *name = (ws_tag_name){nullptr, "no_voice", "it has no voice"};
     } else if (features.voice_s < LEAST_VOICE_SHARE * ws_reader_about(reader)->duration_s) {
         *name = (ws_tag_name){nullptr, "skipped", "it is almost all instrumental"};
     } else if (!status) {
-        status = ws_cells_lead(ws_listener_scorer(&run->listener), ws_features_cells(&features),
-                               features.row_count, &track->lead, error);
+        status = ws_cells_lead(run->extractor.scorer, features.cells.items, features.cells.count,
+                               &track->lead, error);
     }
-    ws_features_free(&features);
+    ws_extraction_free(&features);
     return status;
 }
 
@@ -128,7 +128,7 @@ static size_t rank_of(const naming *run, size_t group) {
     const size_t count = run->members.count;
     WS_TRY(ws_array_append(&run->groups, nullptr, count, error));
     WS_TRY(ws_array_append(&run->sizes, nullptr, count, error));
-    WS_TRY(ws_group_recordings(ws_listener_scorer(&run->listener), run->leads.items, count,
+    WS_TRY(ws_group_recordings(run->extractor.scorer, run->leads.items, count,
                                ws_log_odds(WS_SAME_ACT_THRESHOLD), run->groups.items, error));
     for (size_t i = 0; i < count; i++) {
         run->sizes.items[run->groups.items[i]]++;
@@ -141,7 +141,8 @@ static size_t rank_of(const naming *run, size_t group) {
 
 [[nodiscard]] static int name_all(naming *run, ws_error *error) {
     ws_job *job = run->job;
-    WS_TRY(ws_embedding_listener_open(&run->listener, job->options.models, error));
+    WS_TRY(
+        ws_models_extractor(&job->context.models, job->context.separation, &run->extractor, error));
     WS_TRY(ws_array_append(&run->names->list, nullptr, job->inputs.count, error));
     WS_TRY(ws_array_append(&run->tracks, nullptr, job->inputs.count, error));
     WS_TRY(ws_job_run_tasks(job, job->inputs.count, hear_input, number_act, run, error));
@@ -163,7 +164,6 @@ int ws_name_by_tag(ws_job *job, ws_tag_names *names, ws_error *error) {
     free(run.groups.items);
     free(run.sizes.items);
     ws_labels_free(&run.acts);
-    ws_listener_close(&run.listener);
     return status;
 }
 

@@ -51,15 +51,6 @@ typedef struct {
     ws_named_floats *arrays;
 } ws_network;
 
-/* Loads <folder>/<name>.weights. It takes the built-in file where `folder` is null, or holds other
- * weight files but not this one. */
-[[nodiscard]] int ws_network_load(const char *folder, const char *name, ws_network **network,
-                                  ws_error *error);
-[[nodiscard]] int ws_network_parse(const void *bytes, size_t size, const char *label,
-                                   ws_network **network, ws_error *error);
-/* Leaves out the checksum, which would be a tenth of the work on a short clip. */
-[[nodiscard]] int ws_network_parse_built_in(const void *bytes, size_t size, const char *label,
-                                            ws_network **network, ws_error *error);
 void ws_network_free(ws_network *network);
 
 /* An input or output layer that the caller needs. */

@@ -1,5 +1,4 @@
-/* Reads a weight file, trusting nothing in it. */
-#include "nn/network.h"
+#include "nn/parse.h"
 
 #include "base/array.h"
 #include "nn/pack.h"

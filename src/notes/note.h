@@ -30,6 +30,16 @@ typedef struct {
 size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s);
 double ws_frame_time_s(const ws_pitch_frames *pitch, size_t frame);
 
+/* From C upward. */
+extern const char *const WS_NOTE_NAMES[12];
+
+typedef struct {
+    char text[16];
+} ws_note_name;
+
+/* Of the nearest semitone, such as "C#4". */
+ws_note_name ws_name_note(float midi);
+
 /* Sorts the values. 0 when there are none. */
 float ws_median(float *values, size_t count);
 

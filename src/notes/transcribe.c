@@ -6,7 +6,6 @@
 #include "notes/segment.h"
 #include "tables/annotations.h"
 #include "voice/network_separation.h"
-#include "voice/voice_stream.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,7 +53,7 @@ constexpr double MAX_ROW_GAP_S = 0.11;
     return ws_segment_pitch(&result->pitch, &result->notes, error);
 }
 
-static bool is_pitch_file(const ws_input *input) {
+bool ws_is_pitch_file(const ws_input *input) {
     const ws_input_head head = ws_input_peek(input);
     return ws_has_extension(input->name, WS_PITCH_EXTENSIONS " .txt") ||
            memmem(head.bytes, head.size, "time_s", 6);
@@ -64,7 +63,7 @@ int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,
                   ws_transcription *result, ws_error *error) {
     *result = (ws_transcription){};
     int status = 0;
-    if (is_pitch_file(input)) {
+    if (ws_is_pitch_file(input)) {
         ws_pitch_rows rows = {};
         status = ws_pitch_file_read(input, &rows, error);
         status = status ? status : transcribe_pitch(&rows, input->part, result, error);
@@ -79,17 +78,6 @@ int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,
         ws_reader_close(reader);
     }
     return status;
-}
-
-int ws_transcriber_open(ws_transcriber *transcriber, const char *models, ws_error *error) {
-    WS_TRY(ws_voice_network_load(models, &transcriber->voice, error));
-    return ws_network_load(models, "notes", &transcriber->notes, error);
-}
-
-void ws_transcriber_close(ws_transcriber *transcriber) {
-    ws_network_free(transcriber->voice);
-    ws_network_free(transcriber->notes);
-    *transcriber = (ws_transcriber){};
 }
 
 void ws_transcription_free(ws_transcription *transcription) {

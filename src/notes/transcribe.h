@@ -8,17 +8,12 @@
 
 #define WS_PITCH_EXTENSIONS ".csv .tsv"
 
-/* Starts zeroed. Threads may share one. */
+/* Threads may share one. */
 typedef struct {
-    ws_network *voice;
-    ws_network *notes;
+    const ws_network *voice;
+    const ws_network *notes;
     bool keeps_chroma;
 } ws_transcriber;
-
-/* `models` is as for ws_network_load. Close the transcriber also after a failure. */
-[[nodiscard]] int ws_transcriber_open(ws_transcriber *transcriber, const char *models,
-                                      ws_error *error);
-void ws_transcriber_close(ws_transcriber *transcriber);
 
 typedef struct {
     ws_pitch_frames pitch;
@@ -26,6 +21,8 @@ typedef struct {
     ws_notes notes;   /* none where nobody sings */
     char *warning;    /* a sentence if the recording was damaged, or null */
 } ws_transcription;
+
+bool ws_is_pitch_file(const ws_input *input);
 
 /* Free the result also after a failure. */
 [[nodiscard]] int ws_transcribe(const ws_transcriber *transcriber, const ws_input *input,

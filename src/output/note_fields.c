@@ -1,85 +1,73 @@
 #include "output/note_fields.h"
 
 #include <math.h>
-#include <stdio.h>
 
-const char *const WS_NOTE_NAMES[12] = {"C",  "C#", "D",  "Eb", "E",  "F",
-                                       "F#", "G",  "Ab", "A",  "Bb", "B"};
-
-static void put_name(ws_object item, float midi) {
-    const int note = (int)lrintf(midi);
-    char name[16];
-    (void)snprintf(name, sizeof name, "%s%d", WS_NOTE_NAMES[note % 12], note / 12 - 1);
-    ws_put_text(item, "note", name);
-}
-
-static void put_place(ws_object item, const ws_note *note) {
-    if (note->bar) {
-        ws_put_integer(item, "bar", note->bar);
+static void put_integer_if(ws_object object, const char *key, bool is_known, long long value) {
+    if (is_known) {
+        ws_put_integer(object, key, value);
     } else {
-        ws_put_text(item, "bar", nullptr);
+        ws_put_text(object, key, nullptr);
     }
-    ws_put_number(item, "beat", note->bar ? note->beat : NAN, 3);
 }
 
-static void put_sung(ws_object item, const char *pitch_key, const ws_note *note) {
-    ws_put_number(item, "onset_s", note->midi > 0 ? note->onset_s : NAN, 3);
-    ws_put_number(item, "offset_s", note->midi > 0 ? note->offset_s : NAN, 3);
-    ws_put_number(item, pitch_key, note->midi > 0 ? note->midi : NAN, 3);
+static void put_place(ws_object item, const whosings_note *note) {
+    put_integer_if(item, "bar", !isnan(note->beat), note->bar);
+    ws_put_number(item, "beat", note->beat, 3);
 }
 
-void ws_put_notes(ws_object result, const ws_performance *performance) {
-    ws_put_text(result, "status", performance->notes.count ? "ok" : "no_voice");
+static void put_sung(ws_object item, const char *pitch_key, const whosings_note *note) {
+    ws_put_number(item, "onset_s", note ? note->onset_s : NAN, 3);
+    ws_put_number(item, "offset_s", note ? note->offset_s : NAN, 3);
+    ws_put_number(item, pitch_key, note ? note->midi : NAN, 3);
+}
+
+void ws_put_notes(ws_object result, const whosings_notes *notes) {
+    ws_put_text(result, "status", notes->count ? "ok" : "no_voice");
     ws_put_list(result, "notes");
-    for (size_t i = 0; i < performance->notes.count; i++) {
-        const ws_note *note = &performance->notes.items[i];
+    for (size_t i = 0; i < notes->count; i++) {
+        const whosings_note *note = notes->notes[i];
         const ws_object item = ws_add_object(result, "notes");
         put_sung(item, "midi", note);
-        put_name(item, note->midi);
-        if (performance->score.count) {
+        ws_put_text(item, "note", note->name);
+        if (notes->has_score) {
             put_place(item, note);
         }
     }
 }
 
-static void put_summary(ws_object result, const ws_intonation *intonation, bool has_score) {
-    const bool is_known = intonation->sung_count;
-    if (is_known) {
-        ws_put_integer(result, "key_shift_semitones", intonation->key_shift_semitones);
-    } else {
-        ws_put_text(result, "key_shift_semitones", nullptr);
-    }
-    ws_put_number(result, "tuning_cents", is_known ? intonation->tuning_cents : NAN, 1);
-    ws_put_number(result, "drift_cents", is_known ? intonation->drift_cents : NAN, 1);
-    ws_put_number(result, "mean_error_cents", is_known ? intonation->mean_error_cents : NAN, 1);
-    if (is_known && has_score) {
-        ws_put_integer(result, "missed_count",
-                       (long long)(intonation->end - intonation->first - intonation->sung_count));
+static void put_summary(ws_object result, const whosings_intonation *intonation) {
+    static const char *const statuses[] = {[WHOSINGS_GRADED] = "ok",
+                                           [WHOSINGS_SCORE_MISMATCH] = "score_mismatch",
+                                           [WHOSINGS_NOTHING_SUNG] = "no_voice"};
+    const bool is_graded = intonation->grading == WHOSINGS_GRADED;
+    ws_put_text(result, "status", statuses[intonation->grading]);
+    put_integer_if(result, "key_shift_semitones", is_graded, intonation->key_shift_semitones);
+    ws_put_number(result, "tuning_cents", intonation->tuning_cents, 1);
+    ws_put_number(result, "drift_cents", intonation->drift_cents, 1);
+    ws_put_number(result, "mean_error_cents", intonation->mean_error_cents, 1);
+    if (is_graded && intonation->has_score) {
+        ws_put_integer(result, "missed_count", (long long)intonation->missed_count);
     }
 }
 
-void ws_put_intonation(ws_object result, const ws_performance *performance, bool is_passage_only) {
-    const ws_intonation *intonation = &performance->intonation;
-    ws_put_text(
-        result, "status",
-        intonation->sung_count ? "ok" : (performance->notes.count ? "score_mismatch" : "no_voice"));
-    put_summary(result, intonation, performance->score.count);
+void ws_put_intonation(ws_object result, const whosings_intonation *intonation,
+                       bool is_passage_only) {
+    put_summary(result, intonation);
     ws_put_list(result, "key_changes");
     ws_put_list(result, "notes");
-    const size_t end =
-        is_passage_only || !intonation->sung_count ? intonation->end : intonation->notes.count;
+    const size_t end = is_passage_only ? intonation->end : intonation->count;
     for (size_t i = is_passage_only ? intonation->first : 0; i < end; i++) {
-        const ws_note_error *note = &intonation->notes.items[i];
+        const whosings_note_error *note = intonation->notes[i];
         const ws_object item = ws_add_object(result, "notes");
-        put_place(item, &note->written);
-        put_name(item, note->written.midi);
-        ws_put_integer(item, "written_midi", (long long)note->written.midi);
-        put_sung(item, "sung_midi", &note->sung);
+        put_place(item, note->written);
+        ws_put_text(item, "note", note->written->name);
+        ws_put_integer(item, "written_midi", (long long)note->written->midi);
+        put_sung(item, "sung_midi", note->sung);
         ws_put_number(item, "error_cents", note->error_cents, 1);
         ws_put_number(item, "timing_error_s", note->timing_error_s, 3);
-        if (i > 0 && note->key_shift_semitones != note[-1].key_shift_semitones) {
+        if (i > 0 && note->key_shift_semitones != intonation->notes[i - 1]->key_shift_semitones) {
             const ws_object change = ws_add_object(result, "key_changes");
-            put_place(change, &note->written);
+            put_place(change, note->written);
             ws_put_integer(change, "key_shift_semitones", note->key_shift_semitones);
             ws_put_integer(item, "new_key_shift", note->key_shift_semitones);
         }
@@ -93,7 +81,7 @@ void ws_put_error_model(ws_object result, const ws_error_model *model) {
         if (tally->count > 0) {
             const ws_object item = ws_add_object(result, "error_model");
             ws_put_integer(item, "midi", midi);
-            put_name(item, (float)midi);
+            ws_put_text(item, "note", ws_name_note((float)midi).text);
             ws_put_integer(item, "count", (long long)tally->count);
             ws_put_number(item, "variance", ws_error_model_variance(model, midi), 4);
             ws_put_number(item, "variance_in_key", tally->squares_in_key / tally->count, 4);

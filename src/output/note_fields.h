@@ -3,16 +3,15 @@
 #define WS_OUTPUT_NOTE_FIELDS_H
 
 #include "notes/error_model.h"
-#include "notes/performance.h"
 #include "output/record.h"
 
-/* From C upward. */
-extern const char *const WS_NOTE_NAMES[12];
+#include <whosings/analysis.h>
 
 /* These two also set `status`. */
-void ws_put_notes(ws_object result, const ws_performance *performance);
+void ws_put_notes(ws_object result, const whosings_notes *notes);
 /* `is_passage_only` leaves out the written notes before and after those that were sung. */
-void ws_put_intonation(ws_object result, const ws_performance *performance, bool is_passage_only);
+void ws_put_intonation(ws_object result, const whosings_intonation *intonation,
+                       bool is_passage_only);
 
 /* The list `error_model`, with an object for each note that was sung. */
 void ws_put_error_model(ws_object result, const ws_error_model *model);

@@ -101,9 +101,14 @@ static void add_series(ws_record *record, ws_series series) {
     }
 }
 
-void ws_put_series(ws_object top, const char *key, ws_floats *values, int decimals) {
-    add_series(top.record, (ws_series){key, decimals, values->count, .values = values->items});
-    *values = (ws_floats){};
+void ws_put_series(ws_object top, const char *key, const float *values, size_t count,
+                   int decimals) {
+    ws_floats copy = {};
+    if (ws_array_append(&copy, values, count, nullptr)) {
+        top.record->is_out_of_memory = true;
+        return;
+    }
+    add_series(top.record, (ws_series){key, decimals, count, .values = copy.items});
 }
 
 void ws_put_steps(ws_object top, const char *key, double first, double step, size_t count,

@@ -50,9 +50,8 @@ void ws_put_list(ws_object object, const char *key);
 ws_object ws_add_object(ws_object object, const char *list_key);
 void ws_add_text(ws_object object, const char *list_key, const char *text);
 
-/* Series go at the top level, and those of one record have one length. This takes over the array's
- * memory and leaves it empty. */
-void ws_put_series(ws_object top, const char *key, ws_floats *values, int decimals);
+/* Series go at the top level, and those of one record have one length. The values are copied. */
+void ws_put_series(ws_object top, const char *key, const float *values, size_t count, int decimals);
 /* Evenly spaced values, such as frame times, which a float would hold too coarsely. */
 void ws_put_steps(ws_object top, const char *key, double first, double step, size_t count,
                   int decimals);

@@ -20,11 +20,11 @@ bool ws_is_odd_recording(const ws_scorer *scorer, const ws_embedding *recording,
     return ws_evidence(scorer, &own, &others) < ODD_RECORDING_EVIDENCE;
 }
 
-ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
+ws_guess ws_nearest_singer(const ws_gallery *gallery, size_t singer) {
     ws_guess nearest = {.score = {.score = -INFINITY}};
-    for (size_t i = 0; i < roster->count; i++) {
+    for (size_t i = 0; i < gallery->count; i++) {
         const double evidence =
-            ws_evidence(roster->scorer, &roster->singers[singer], &roster->singers[i]);
+            ws_evidence(gallery->scorer, &gallery->singers[singer], &gallery->singers[i]);
         if (i != singer && evidence > nearest.score.score) {
             nearest = (ws_guess){i, {evidence, ws_logistic(evidence), 0}};
         }
@@ -32,6 +32,6 @@ ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer) {
     return nearest;
 }
 
-bool ws_is_twin(const ws_roster *roster, const ws_guess *nearest) {
-    return nearest->score.score > TWIN_EVIDENCE + log((double)roster->count);
+bool ws_is_twin(const ws_gallery *gallery, const ws_guess *nearest) {
+    return nearest->score.score > TWIN_EVIDENCE + log((double)gallery->count);
 }

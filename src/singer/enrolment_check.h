@@ -12,8 +12,8 @@ bool ws_is_odd_recording(const ws_scorer *scorer, const ws_embedding *recording,
 
 /* The other singer who sounds most like this one. The probability is that they are one person, at
  * even odds. With one singer, the score is minus infinity. */
-ws_guess ws_nearest_singer(const ws_roster *roster, size_t singer);
+ws_guess ws_nearest_singer(const ws_gallery *gallery, size_t singer);
 /* Whether a singer and their nearest sound like one person. */
-bool ws_is_twin(const ws_roster *roster, const ws_guess *nearest);
+bool ws_is_twin(const ws_gallery *gallery, const ws_guess *nearest);
 
 #endif

@@ -87,11 +87,11 @@ static void close_piece(picker *state) {
     return fclose(stream) && !status ? ws_fail_memory(error) : status;
 }
 
-[[nodiscard]] static int pick(picker *state, const ws_listener *listener, ws_reader *reader,
+[[nodiscard]] static int pick(picker *state, const ws_separator *separator, ws_reader *reader,
                               ws_excerpt *excerpt, ws_error *error) {
     WS_TRY(ws_hasher_new(&state->hasher, error));
     double heard_s = 0;
-    WS_TRY(ws_listener_split(listener, reader, (ws_stem_sink){take_block, state}, &heard_s, error));
+    WS_TRY(ws_separate_sung(separator, reader, (ws_stem_sink){take_block, state}, &heard_s, error));
     if (state->voice.count) {
         close_piece(state);
     }
@@ -117,10 +117,10 @@ static void close_piece(picker *state) {
     return 0;
 }
 
-int ws_excerpt_make(const ws_listener *listener, ws_reader *reader, ws_excerpt *excerpt,
+int ws_excerpt_make(const ws_separator *separator, ws_reader *reader, ws_excerpt *excerpt,
                     ws_error *error) {
     picker state = {.kernels = ws_dsp_kernels_for(ws_isa_best())};
-    const int status = pick(&state, listener, reader, excerpt, error);
+    const int status = pick(&state, separator, reader, excerpt, error);
     for (size_t i = 0; i < countof(state.candidates); i++) {
         free(state.candidates[i].mixture.items);
     }

@@ -2,8 +2,9 @@
 #ifndef WS_SINGER_EXCERPT_H
 #define WS_SINGER_EXCERPT_H
 
+#include "base/array.h"
 #include "base/hash.h"
-#include "singer/method.h"
+#include "voice/separation.h"
 
 constexpr int WS_PIECE_SIZE = 5 * WS_SAMPLE_RATE;
 constexpr int WS_KEPT_SIZE = 300 * WS_SAMPLE_RATE; /* for a singer, and so also for a recording */
@@ -31,9 +32,9 @@ typedef struct {
     ws_pieces pieces; /* in order of rank; none if there is no voice */
 } ws_excerpt;
 
-/* Reads a 16 kHz mono reader to its end, with the listener's separation to find the voice. Free
+/* Reads a 16 kHz mono reader to its end, with the separator to find the voice. Free
  * the pieces also after a failure. */
-[[nodiscard]] int ws_excerpt_make(const ws_listener *listener, ws_reader *reader,
+[[nodiscard]] int ws_excerpt_make(const ws_separator *separator, ws_reader *reader,
                                   ws_excerpt *excerpt, ws_error *error);
 
 #endif

@@ -13,10 +13,11 @@ typedef struct {
 
 typedef struct ws_live_identifier ws_live_identifier;
 
-/* The roster must outlast the identifier. */
-[[nodiscard]] int ws_live_identifier_new(const ws_roster *roster, ws_turn_sink sink,
+/* The gallery must outlast the identifier. */
+[[nodiscard]] int ws_live_identifier_new(const ws_gallery *gallery, ws_turn_sink sink,
                                          ws_live_identifier **identifier, ws_error *error);
 void ws_live_identifier_free(ws_live_identifier *identifier);
+WS_DEFINE_OWNED(ws_live_identifier, ws_live_identifier_free)
 /* Takes every frame, the voiced ones with their masks. */
 ws_frame_sink ws_live_identifier_sink(ws_live_identifier *identifier);
 [[nodiscard]] int ws_live_identifier_finish(ws_live_identifier *identifier, ws_error *error);

@@ -7,7 +7,7 @@
 
 constexpr int WS_LOUDNESS_BIN_COUNT = 2048;
 
-/* How much voice a recording has, or 0, given what ws_listener_split heard and the length of its
+/* How much voice a recording has, or 0, given what ws_separate_sung heard and the length of its
  * loud frames. */
 double ws_voice_seconds(double heard_s, double loud_s);
 

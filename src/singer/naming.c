@@ -17,29 +17,29 @@ constexpr double PART_HANDICAP = 0.2;
 /* Beside someone who is surely enrolled, a stranger is less likely. */
 constexpr double STRANGER_ODDS_IN_COMPANY = 0.3;
 
-int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster, ws_error *error) {
-    *roster = calloc(1, sizeof **roster + count * sizeof(ws_profile));
-    if (!*roster) {
+int ws_gallery_new(const ws_scorer *scorer, size_t count, ws_gallery **gallery, ws_error *error) {
+    *gallery = calloc(1, sizeof **gallery + count * sizeof(ws_profile));
+    if (!*gallery) {
         return ws_fail_memory(error);
     }
-    **roster = (ws_roster){scorer, count};
+    **gallery = (ws_gallery){scorer, count};
     return 0;
 }
 
 /* `share` is the voice's part of its recording. With `scores`, it raises each singer's to what this
  * voice gives them, if that is higher. */
-static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, double share,
+static ws_guess guess_at(const ws_gallery *gallery, const ws_embedding *voice, double share,
                          double stranger_odds, ws_score *scores) {
-    const ws_profile own = ws_profile_of(roster->scorer, voice);
+    const ws_profile own = ws_profile_of(gallery->scorer, voice);
     const double handicap = PART_HANDICAP * log(share);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
     double total = 0;
     double cosines = 0;
     float nearest = 0;
-    for (size_t i = 0; i < roster->count; i++) {
-        const float cosine = ws_cosine(roster->scorer, &own.unit, &roster->singers[i].unit);
+    for (size_t i = 0; i < gallery->count; i++) {
+        const float cosine = ws_cosine(gallery->scorer, &own.unit, &gallery->singers[i].unit);
         const double score =
-            ws_evidence_at(roster->scorer, cosine, &own, &roster->singers[i]) + handicap;
+            ws_evidence_at(gallery->scorer, cosine, &own, &gallery->singers[i]) + handicap;
         total += exp(score);
         cosines += cosine;
         if (score > guess.score.score) {
@@ -48,14 +48,14 @@ static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, dou
             nearest = cosine;
         }
     }
-    const double others = (double)roster->count - 1;
+    const double others = (double)gallery->count - 1;
     const double crowd =
-        others ? ws_evidence_above_usual(roster->scorer, (cosines - nearest) / others) : 0;
-    total += stranger_odds * (double)roster->count *
+        others ? ws_evidence_above_usual(gallery->scorer, (cosines - nearest) / others) : 0;
+    total += stranger_odds * (double)gallery->count *
              exp(crowd * CROWD_SHARE * others / (others + CROWD_DOUBT));
     guess.score.probability = exp(guess.score.score) / total;
-    for (size_t i = 0; scores && i < roster->count; i++) {
-        const double score = ws_evidence(roster->scorer, &own, &roster->singers[i]) + handicap;
+    for (size_t i = 0; scores && i < gallery->count; i++) {
+        const double score = ws_evidence(gallery->scorer, &own, &gallery->singers[i]) + handicap;
         const bool is_guessed = i == guess.singer;
         /* A singer's own voice speaks for them, even if another's is closer. */
         if (is_guessed == (scores[i].voice_s > 0) ? score > scores[i].score : is_guessed) {
@@ -65,23 +65,23 @@ static ws_guess guess_at(const ws_roster *roster, const ws_embedding *voice, dou
     return guess;
 }
 
-ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice) {
-    return guess_at(roster, voice, 1, 1, nullptr);
+ws_guess ws_gallery_guess(const ws_gallery *gallery, const ws_embedding *voice) {
+    return guess_at(gallery, voice, 1, 1, nullptr);
 }
 
 /* Whose the voice may be, or SIZE_MAX. */
-static size_t owner_of(const ws_roster *roster, const ws_embedding *voice) {
-    const ws_guess guess = ws_roster_guess(roster, voice);
+static size_t owner_of(const ws_gallery *gallery, const ws_embedding *voice) {
+    const ws_guess guess = ws_gallery_guess(gallery, voice);
     return guess.score.score > WS_POOLING_EVIDENCE ? guess.singer : SIZE_MAX;
 }
 
-static void join_by_owner(const ws_roster *roster, ws_voices *voices) {
+static void join_by_owner(const ws_gallery *gallery, ws_voices *voices) {
     size_t owners[WS_MAX_VOICES];
     unsigned char joined[WS_MAX_VOICES] = {};
     size_t count = 0;
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding voice = voices->sums[v];
-        const size_t owner = owner_of(roster, &voice);
+        const size_t owner = owner_of(gallery, &voice);
         while (joined[v] < count && (owner == SIZE_MAX || owners[joined[v]] != owner)) {
             joined[v]++;
         }
@@ -97,15 +97,15 @@ static void join_by_owner(const ws_roster *roster, ws_voices *voices) {
     }
 }
 
-int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t cell_count,
+int ws_name_voices(const ws_gallery *gallery, const ws_voice_cell *cells, size_t cell_count,
                    ws_naming *naming, ws_score *scores, ws_error *error) {
     ws_voices *voices = &naming->voices;
-    WS_TRY(ws_voices_find(roster->scorer, cells, cell_count, WS_MAX_VOICES, voices, error));
+    WS_TRY(ws_voices_find(gallery->scorer, cells, cell_count, WS_MAX_VOICES, voices, error));
     const ws_embedding whole = ws_cells_sum(cells, cell_count);
     if (voices->count > 1) {
-        join_by_owner(roster, voices);
+        join_by_owner(gallery, voices);
     }
-    for (size_t i = 0; scores && i < roster->count; i++) {
+    for (size_t i = 0; scores && i < gallery->count; i++) {
         scores[i] = (ws_score){.score = -INFINITY};
     }
     double shares[WS_MAX_VOICES];
@@ -114,13 +114,21 @@ int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells, size_t c
     for (size_t v = 0; v < voices->count; v++) {
         shares[v] = fmin(1, voices->sums[v].voice_s / whole.voice_s);
         is_sure[v] = voices->count > 1 &&
-                     guess_at(roster, &voices->sums[v], shares[v], 1, nullptr).score.probability >
+                     guess_at(gallery, &voices->sums[v], shares[v], 1, nullptr).score.probability >
                          WS_NAME_THRESHOLD;
         sure_count += is_sure[v];
     }
     for (size_t v = 0; v < voices->count; v++) {
         const double odds = sure_count > is_sure[v] ? STRANGER_ODDS_IN_COMPANY : 1;
-        naming->guesses[v] = guess_at(roster, &voices->sums[v], shares[v], odds, scores);
+        naming->guesses[v] = guess_at(gallery, &voices->sums[v], shares[v], odds, scores);
     }
     return 0;
+}
+
+int ws_gallery_score(const ws_gallery *gallery, const ws_voiceprint *cells, ws_score *scores,
+                     ws_error *error) {
+    ws_naming naming = {};
+    const int status = ws_name_voices(gallery, cells->items, cells->count, &naming, scores, error);
+    free(naming.voices.labels.items);
+    return status;
 }

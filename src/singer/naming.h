@@ -11,11 +11,11 @@ typedef struct {
     const ws_scorer *scorer;
     size_t count;
     ws_profile singers[];
-} ws_roster;
+} ws_gallery;
 
 /* With `count` singers, all zero. Release it with free. */
-[[nodiscard]] int ws_roster_new(const ws_scorer *scorer, size_t count, ws_roster **roster,
-                                ws_error *error);
+[[nodiscard]] int ws_gallery_new(const ws_scorer *scorer, size_t count, ws_gallery **gallery,
+                                 ws_error *error);
 
 /* The likeliest singer of some voice. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     ws_score score;
 } ws_guess;
 
-ws_guess ws_roster_guess(const ws_roster *roster, const ws_embedding *voice);
+ws_guess ws_gallery_guess(const ws_gallery *gallery, const ws_embedding *voice);
 
 /* Starts zeroed. Voices that go to one singer are joined, so each guess is of another person. */
 typedef struct {
@@ -33,8 +33,11 @@ typedef struct {
 
 /* `scores`, which may be null, takes one for each singer. Free `voices.labels` also after a
  * failure. */
-[[nodiscard]] int ws_name_voices(const ws_roster *roster, const ws_voice_cell *cells,
+[[nodiscard]] int ws_name_voices(const ws_gallery *gallery, const ws_voice_cell *cells,
                                  size_t cell_count, ws_naming *naming, ws_score *scores,
                                  ws_error *error);
+/* Only the scores. */
+[[nodiscard]] int ws_gallery_score(const ws_gallery *gallery, const ws_voiceprint *cells,
+                                   ws_score *scores, ws_error *error);
 
 #endif

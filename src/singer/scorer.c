@@ -3,6 +3,8 @@
  * not learn from. */
 #include "singer/scorer.h"
 
+#include "nn/load.h"
+
 #include <math.h>
 
 enum {

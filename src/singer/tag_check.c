@@ -3,8 +3,6 @@
  * artists. A second round leaves the doubted tracks out of their artists. */
 #include "singer/tag_check.h"
 
-#include "singer/embedding.h"
-
 #include <math.h>
 
 constexpr double WRONG_TAG_ODDS = 0.1;

@@ -2,8 +2,6 @@
  * again with their help (query expansion: Chum et al., 2007). */
 #include "singer/track_search.h"
 
-#include "singer/embedding.h"
-
 #include <math.h>
 
 /* Before listening, a singer is expected on about this many tracks, however large the collection.

@@ -90,6 +90,14 @@ ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count) {
     return sum;
 }
 
+void ws_singer_add(ws_embedding *singer, const ws_embedding *recording) {
+    /* Past this much voice, more of one recording says little more about its singer. */
+    constexpr float AMPLE_RECORDING_S = 20;
+    const float weight = recording->voice_s / (recording->voice_s + AMPLE_RECORDING_S);
+    const ws_embedding part = ws_embedding_resized(recording, weight);
+    ws_embedding_add(singer, &part);
+}
+
 [[nodiscard]] static int find_ports(const ws_network *network, size_t *ports, ws_error *error) {
     static const ws_port wanted[PORT_COUNT] = {
         {"spectrum1", WS_LAYER_INPUT, 2 * WS_TIMBRE_BANDS},

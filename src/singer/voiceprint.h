@@ -44,6 +44,8 @@ double ws_embedding_clarity(const ws_embedding *embedding);
 ws_embedding ws_embedding_resized(const ws_embedding *embedding, float length);
 ws_embedding ws_embedding_unit(const ws_embedding *embedding);
 ws_embedding ws_cells_sum(const ws_voice_cell *cells, size_t count);
+/* Adds a recording to a singer's sum. A long recording counts for more, but not in proportion. */
+void ws_singer_add(ws_embedding *singer, const ws_embedding *recording);
 
 typedef struct ws_embedder ws_embedder;
 

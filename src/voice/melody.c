@@ -1,14 +1,9 @@
 #include "voice/melody.h"
 
-[[nodiscard]] static int append(void *context, const ws_voice_frame *frame, ws_error *error) {
-    ws_melody *melody = context;
+int ws_melody_add(ws_melody *melody, const ws_voice_frame *frame, ws_error *error) {
     ws_presence_add(&melody->presence, frame);
     WS_TRY(ws_array_push(&melody->confidence, frame->confidence, error));
     return ws_array_push(&melody->pitch_hz, ws_frame_is_voiced(frame) ? frame->pitch_hz : 0, error);
-}
-
-ws_frame_sink ws_melody_sink(ws_melody *melody) {
-    return (ws_frame_sink){append, melody};
 }
 
 bool ws_melody_settle(ws_melody *melody) {

@@ -13,8 +13,7 @@ typedef struct {
     ws_presence presence;
 } ws_melody;
 
-/* A sink that appends to `melody`. */
-ws_frame_sink ws_melody_sink(ws_melody *melody);
+[[nodiscard]] int ws_melody_add(ws_melody *melody, const ws_voice_frame *frame, ws_error *error);
 /* After the last frame: whether there is a voice. If not, every pitch becomes 0. */
 bool ws_melody_settle(ws_melody *melody);
 void ws_melody_free(ws_melody *melody);

@@ -35,7 +35,7 @@ int ws_run_voice_network(const ws_network *network, ws_reader *reader, ws_masks 
     return listen(&(ws_voice_run){network, reader, masks, sink, nullptr, true}, error);
 }
 
-[[nodiscard]] static int track(const void *network, ws_reader *reader, ws_frame_sink frames,
+[[nodiscard]] static int track(const ws_network *network, ws_reader *reader, ws_frame_sink frames,
                                ws_error *error) {
     return ws_run_voice_network(network, reader, WS_NO_MASKS, frames, error);
 }
@@ -51,7 +51,7 @@ typedef struct {
     return own->frames.take ? own->frames.take(own->frames.context, frame, error) : 0;
 }
 
-[[nodiscard]] static int split(const void *network, ws_reader *reader, const ws_split *wanted,
+[[nodiscard]] static int split(const ws_network *network, ws_reader *reader, const ws_split *wanted,
                                ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
     masking own = {.frames = wanted->frames};
@@ -67,16 +67,5 @@ typedef struct {
     return status;
 }
 
-[[nodiscard]] static int load(const char *models, void **state, ws_error *error) {
-    ws_network *network = nullptr;
-    WS_TRY(ws_voice_network_load(models, &network, error));
-    *state = network;
-    return 0;
-}
-
-static void unload(void *network) {
-    ws_network_free(network);
-}
-
 const ws_separation ws_network_separation = {
-    .name = "network", .load = load, .unload = unload, .track = track, .split = split};
+    .name = "network", .needs_network = true, .track = track, .split = split};

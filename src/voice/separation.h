@@ -3,6 +3,7 @@
 #define WS_VOICE_SEPARATION_H
 
 #include "audio/reader.h"
+#include "nn/network.h"
 #include "voice/frame.h"
 #include "voice/overlap.h"
 
@@ -16,27 +17,31 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* Both optional. Threads share the state. `models` is the folder of --models, or null. */
-    int (*load)(const char *models, void **state, ws_error *error);
-    void (*unload)(void *state);
+    bool needs_network; /* the voice network; otherwise `network` may be null */
     /* These read a reader to its end. `track`, which is null for a separation that finds no
      * melody, gives each frame's pitch and confidence. `split` gives the stems at the reader's rate
      * and with its channels. */
-    int (*track)(const void *state, ws_reader *reader, ws_frame_sink frames, ws_error *error);
-    int (*split)(const void *state, ws_reader *reader, const ws_split *wanted, ws_error *error);
+    int (*track)(const ws_network *network, ws_reader *reader, ws_frame_sink frames,
+                 ws_error *error);
+    int (*split)(const ws_network *network, ws_reader *reader, const ws_split *wanted,
+                 ws_error *error);
 } ws_separation;
 
 /* Null past the last. The first is the default. */
 const ws_separation *ws_separation_at(size_t index);
 
-/* A separation, loaded. Close it also after a failure. */
+/* A separation, with the weights that it needs. Threads may share one. */
 typedef struct {
     const ws_separation *separation;
-    void *state;
+    const ws_network *network;
 } ws_separator;
 
-[[nodiscard]] int ws_separator_open(ws_separator *separator, const ws_separation *separation,
-                                    const char *models, ws_error *error);
-void ws_separator_close(ws_separator *separator);
+/* Separates the sung frames. `voice_s` takes how much voice the separation hears, or NaN if it does
+ * not listen for one. */
+[[nodiscard]] int ws_separate_sung(const ws_separator *separator, ws_reader *reader,
+                                   ws_stem_sink stems, double *voice_s, ws_error *error);
+/* Appends `count` samples of what a stem sink's voice leaves of its mixture. */
+[[nodiscard]] int ws_append_accompaniment(ws_floats *accompaniment, const float *mixture,
+                                          const float *voice, size_t count, ws_error *error);
 
 #endif

@@ -32,12 +32,12 @@ typedef struct {
     return status;
 }
 
-[[nodiscard]] static int track(const void *, ws_reader *reader, ws_frame_sink frames,
+[[nodiscard]] static int track(const ws_network *, ws_reader *reader, ws_frame_sink frames,
                                ws_error *error) {
     return transcribe(&(stages){.frames = frames}, reader, error);
 }
 
-[[nodiscard]] static int split(const void *, ws_reader *reader, const ws_split *wanted,
+[[nodiscard]] static int split(const ws_network *, ws_reader *reader, const ws_split *wanted,
                                ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
     stages own = {.frames = wanted->frames};

@@ -1,6 +1,7 @@
 #include "voice/voice_stream.h"
 
 #include "base/array.h"
+#include "nn/load.h"
 #include "nn/pass.h"
 #include "voice/features.h"
 #include "voice/pitch.h"

@@ -14,6 +14,7 @@ typedef struct ws_voice_stream ws_voice_stream;
 [[nodiscard]] int ws_voice_stream_new(const ws_network *network, ws_masks masks, ws_frame_sink sink,
                                       ws_voice_stream **stream, ws_error *error);
 void ws_voice_stream_free(ws_voice_stream *stream);
+WS_DEFINE_OWNED(ws_voice_stream, ws_voice_stream_free)
 
 /* Until it finishes, gives only the frames from `first` to before `end`, and saves the work that
  * they do not need. Call it before feeding. */

@@ -1,6 +1,6 @@
 #include "audio/reader.h"
-#include "jobs/enrolled.h"
-#include "singer/gmm_methods.h"
+#include "catalog/enrolled.h"
+#include "singer/models.h"
 #include "support/shell.h"
 
 #include <whosings/jobs.h>
@@ -71,42 +71,28 @@ START_TEST(a_job_stops_when_cancelled_or_unheard) {
 }
 END_TEST
 
-static const char *state_as_cache_id(const ws_listener *listener) {
-    return listener->describer_state;
-}
-
-static bool is_twelve_wide(const ws_features *features) {
-    return features->width == 12;
-}
-
-/* Returns a value from the features. */
-static float load_with_cache(char *cache_id, bool is_cached) {
-    const ws_describer describer = {.describe = ws_method_gmm_a.describer->describe,
-                                    .cache_id = state_as_cache_id,
-                                    .is_condensed = is_twelve_wide};
-    size_t none = 0;
-    while (strcmp(ws_separation_at(none)->name, "none") != 0) {
-        none++;
-    }
-    const ws_listener listener = {{ws_separation_at(none), nullptr}, &describer, cache_id, 12};
-    ws_store *store;
-    ws_enrolled enrolled = {};
-    ASSERT_OK(ws_store_open(nullptr, nullptr, &store, &test_error));
-    ASSERT_OK(ws_enrolled_load(&enrolled, store, &listener, 2, nullptr, &test_error));
-    ck_assert_uint_eq(enrolled.set.example_count, 2);
+/* Returns a value from an embedding. */
+static float load_with_cache(ws_hash cache_id, bool is_cached) {
+    WS_SCOPED(ws_models_close) ws_models models = {};
+    WS_SCOPED(ws_enrolled_free) ws_enrolled enrolled = {};
+    ws_catalog catalog = {.thread_count = 2};
+    ASSERT_OK(ws_models_extractor(&models, ws_separation_at(0), &catalog.extractor, &test_error));
+    catalog.extractor.id = cache_id;
+    ASSERT_OK(ws_store_open(nullptr, nullptr, &catalog.store, &test_error));
+    ASSERT_OK(ws_enrolled_load(&enrolled, &catalog, &test_error));
+    ws_store_close(catalog.store);
+    ck_assert_uint_eq(enrolled.recordings.count, 2);
     ck_assert(enrolled.recordings.items[1].was_cached == is_cached);
-    const float value = enrolled.set.examples[1].features->values.items[100];
-    ws_enrolled_free(&enrolled);
-    ws_store_close(store);
-    return value;
+    ck_assert_float_gt(enrolled.recordings.items[1].sum.voice_s, 0);
+    return enrolled.recordings.items[1].sum.values[100];
 }
 
 START_TEST(the_cache_is_renewed_for_other_weights) {
     test_write_singers(1);
     ASSERT_RUNS("whosings enroll" GMM_A "singers");
-    const float value = load_with_cache("old", false);
-    ck_assert_float_eq(load_with_cache("old", true), value);
-    ck_assert_float_eq(load_with_cache("new", false), value);
+    const float value = load_with_cache((ws_hash){"old"}, false);
+    ck_assert_float_eq(load_with_cache((ws_hash){"old"}, true), value);
+    ck_assert_float_eq(load_with_cache((ws_hash){"new"}, false), value);
 }
 END_TEST
 

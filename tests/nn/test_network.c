@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "nn/embedded.h"
+#include "nn/parse.h"
 #include "nn/pass.h"
 #include "voice/voice_stream.h"
 

@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include "nn/embedded.h"
+#include "nn/load.h"
 #include "nn/pass.h"
 
 #include <math.h>

@@ -42,10 +42,8 @@ END_TEST
 START_TEST(series_become_arrays_or_rows) {
     ws_record record;
     const ws_object top = ws_record_start(&record, "a");
-    ws_floats hz = {};
-    ASSERT_OK(ws_array_append(&hz, ((const float[]){220.126F, 0}), 2, &test_error));
     ws_put_steps(top, "time_s", 10799.98, 0.02, 2, 3);
-    ws_put_series(top, "hz", &hz, 2);
+    ws_put_series(top, "hz", (const float[]){220.126F, 0}, 2, 2);
     const ws_view view = {.rows = WS_SERIES_ROWS,
                           .columns = WS_COLUMNS({.key = "time_s"}, {.key = "hz"})};
     assert_renders(

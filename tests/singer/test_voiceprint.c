@@ -1,5 +1,6 @@
 #include "support/test.h"
 
+#include "nn/load.h"
 #include "singer/voiceprint.h"
 
 /* Two voiced frames in each half second. */

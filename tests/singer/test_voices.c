@@ -43,14 +43,14 @@ static void take_turns(const uint64_t *people, ws_voice_cell *cells) {
     }
 }
 
-static ws_roster *roster_of(const ws_scorer *own, size_t count) {
-    ws_roster *roster = calloc(1, sizeof *roster + count * sizeof(ws_profile));
-    *roster = (ws_roster){own, count};
+static ws_gallery *gallery_of(const ws_scorer *own, size_t count) {
+    ws_gallery *gallery = calloc(1, sizeof *gallery + count * sizeof(ws_profile));
+    *gallery = (ws_gallery){own, count};
     ws_random random = {2};
     for (size_t i = 0; i < count; i++) {
-        roster->singers[i] = profile(i, 0.3, &random, 60);
+        gallery->singers[i] = profile(i, 0.3, &random, 60);
     }
-    return roster;
+    return gallery;
 }
 
 START_TEST(linkage_finds_the_groups_in_order) {
@@ -71,13 +71,13 @@ END_TEST
 START_TEST(turns_get_their_names_and_a_stranger_none) {
     static const uint64_t people[] = {1, 2, 1, 77777, 2, 1};
     const ws_scorer own = scorer();
-    ws_roster *roster = roster_of(&own, 3);
+    ws_gallery *gallery = gallery_of(&own, 3);
     ws_voice_cell cells[CELL_COUNT];
     take_turns(people, cells);
     ws_naming naming = {};
     ws_segments segments = {};
     ws_score scores[3];
-    ASSERT_OK(ws_name_voices(roster, cells, CELL_COUNT, &naming, scores, &test_error));
+    ASSERT_OK(ws_name_voices(gallery, cells, CELL_COUNT, &naming, scores, &test_error));
     ASSERT_OK(ws_segments_find(cells, naming.voices.labels.items, CELL_COUNT, &segments, nullptr));
     ck_assert_uint_eq(segments.count, 6);
     for (size_t i = 0; i < 6; i++) {
@@ -90,38 +90,38 @@ START_TEST(turns_get_their_names_and_a_stranger_none) {
     ck_assert(scores[1].voice_s == 30 && scores[2].voice_s == 20);
     free(segments.items);
     free(naming.voices.labels.items);
-    free(roster);
+    free(gallery);
 }
 END_TEST
 
 START_TEST(a_name_needs_more_evidence_among_more_singers) {
     const ws_scorer own = scorer();
-    ws_roster *roster = roster_of(&own, 10000);
+    ws_gallery *gallery = gallery_of(&own, 10000);
     ws_random random = {4};
     const ws_embedding doubtful = voice(0, 0.95, &random, 10);
-    ck_assert_double_lt(ws_roster_guess(roster, &doubtful).score.probability, 0.1);
-    ck_assert_uint_eq(ws_roster_guess(roster, &doubtful).singer, 0);
-    roster->count = 1;
-    ck_assert_double_gt(ws_roster_guess(roster, &doubtful).score.probability, 0.8);
-    free(roster);
+    ck_assert_double_lt(ws_gallery_guess(gallery, &doubtful).score.probability, 0.1);
+    ck_assert_uint_eq(ws_gallery_guess(gallery, &doubtful).singer, 0);
+    gallery->count = 1;
+    ck_assert_double_gt(ws_gallery_guess(gallery, &doubtful).score.probability, 0.8);
+    free(gallery);
 }
 END_TEST
 
 START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
     const ws_scorer own = scorer();
-    ws_roster *roster = roster_of(&own, 20);
+    ws_gallery *gallery = gallery_of(&own, 20);
     ws_random random = {7};
     const ws_embedding doubtful = voice(0, 0.8, &random, 10);
-    const ws_guess apart = ws_roster_guess(roster, &doubtful);
-    for (size_t i = 1; i < roster->count; i++) {
-        ws_embedding_add_scaled(&roster->singers[i].unit, &doubtful, 0.3F);
-        roster->singers[i] = ws_profile_of(&own, &roster->singers[i].unit);
+    const ws_guess apart = ws_gallery_guess(gallery, &doubtful);
+    for (size_t i = 1; i < gallery->count; i++) {
+        ws_embedding_add_scaled(&gallery->singers[i].unit, &doubtful, 0.3F);
+        gallery->singers[i] = ws_profile_of(&own, &gallery->singers[i].unit);
     }
-    const ws_guess crowded = ws_roster_guess(roster, &doubtful);
+    const ws_guess crowded = ws_gallery_guess(gallery, &doubtful);
     ck_assert_double_eq(crowded.score.score, apart.score.score);
     ck_assert_double_lt(ws_log_odds(crowded.score.probability),
                         ws_log_odds(apart.score.probability) - 1.5);
-    free(roster);
+    free(gallery);
 }
 END_TEST
 

@@ -68,11 +68,15 @@ static ws_floats separate(const ws_floats *samples, int rate, int channel_count)
     return kept.voice;
 }
 
+static int add_frame(void *melody, const ws_voice_frame *frame, ws_error *error) {
+    return ws_melody_add(melody, frame, error);
+}
+
 /* Also checks that no frame is more than 0.4 s late. */
 static ws_melody transcribe(ws_floats samples, size_t block_size) {
     ws_melody melody = {};
     ws_tracker *tracker;
-    ASSERT_OK(ws_tracker_new(ws_melody_sink(&melody), &tracker, &test_error));
+    ASSERT_OK(ws_tracker_new((ws_frame_sink){add_frame, &melody}, &tracker, &test_error));
     for (size_t first = 0; first < samples.count; first += block_size) {
         ck_assert_uint_le(first, melody.pitch_hz.count * WS_VOICE_HOP + WS_SAMPLE_RATE * 4 / 10);
         ASSERT_OK(ws_tracker_feed(tracker, samples.items + first,

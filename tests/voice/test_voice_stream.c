@@ -22,13 +22,17 @@ static ws_floats sung(double sar_db) {
     return samples;
 }
 
+static int add_frame(void *melody, const ws_voice_frame *frame, ws_error *error) {
+    return ws_melody_add(melody, frame, error);
+}
+
 static ws_melody hear(const ws_floats *samples, size_t block) {
     ws_network *network = nullptr;
     ws_voice_stream *stream = nullptr;
     ws_melody melody = {};
     ASSERT_OK(ws_voice_network_load(nullptr, &network, &test_error));
-    ASSERT_OK(
-        ws_voice_stream_new(network, WS_NO_MASKS, ws_melody_sink(&melody), &stream, &test_error));
+    ASSERT_OK(ws_voice_stream_new(network, WS_NO_MASKS, (ws_frame_sink){add_frame, &melody},
+                                  &stream, &test_error));
     for (size_t first = 0; first < samples->count; first += block) {
         const size_t count = WS_MIN(block, samples->count - first);
         ASSERT_OK(ws_voice_stream_feed(stream, samples->items + first, count, &test_error));

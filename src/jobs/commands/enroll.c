@@ -2,9 +2,9 @@
  * are ordered. Their records still come in input order. */
 #include "audio/folder.h"
 #include "base/labels.h"
-#include "jobs/advice.h"
-#include "jobs/enrolment.h"
-#include "jobs/judge.h"
+#include "catalog/advice.h"
+#include "catalog/enrolment.h"
+#include "jobs/analysing.h"
 #include "jobs/tag_names.h"
 #include "store/singers.h"
 
@@ -21,8 +21,7 @@ typedef struct {
 typedef struct {
     ws_job *job;
     ws_store *store;
-    ws_listener listener;
-    ws_judge judge;
+    ws_analyser scored; /* for the recordings that have a score */
     ws_labels singers;
     ws_tag_names by_tag; /* empty without --singer-tag */
     /* In the order of work. */
@@ -95,6 +94,32 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
     }
 }
 
+/* Takes the input's intonation if it has a score, and says how many notes that gave. What stands in
+ * the way becomes a warning, so that the voice is still enrolled. */
+[[nodiscard]] static int measure_errors(const ws_analyser *scored, const ws_input *input,
+                                        ws_intonation *intonation, ws_object result,
+                                        ws_error *error) {
+    if (!scored->score.count && !input->score) {
+        return 0;
+    }
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    const int status =
+        input->kind == WS_INPUT_DESCRIPTOR
+            ? ws_fail(error, WHOSINGS_ERROR_INPUT,
+                      "the score was not used, because %s is a stream and not a file", input->name)
+            : ws_analyse(scored, input, nullptr, &analysis, error);
+    if (ws_is_file_failure(status)) {
+        ws_add_warning(result, error->message);
+        return 0;
+    }
+    WS_TRY(status);
+    ws_warn_of_mismatch(result, input, analysis.result.notes);
+    *intonation = analysis.performance.intonation;
+    analysis.performance.intonation = (ws_intonation){};
+    ws_put_integer(result, "scored_note_count", (long long)intonation->sung_count);
+    return 0;
+}
+
 [[nodiscard]] static int listen_to(void *context, size_t index, ws_error *error) {
     enroll_run *run = context;
     const turn *next = &run->turns.items[index];
@@ -105,10 +130,10 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
     int status = 0;
     if (next->singer != NO_SINGER) {
         ws_enrolment *enrolment = &run->enrolments.items[index];
-        status = ws_enrolment_listen(&run->listener, enrolment, error);
+        status = ws_enrolment_listen(&run->scored.separator, enrolment, error);
         if (!status && enrolment->excerpt.voice_s > 0) {
-            status = ws_judge_for_model(&run->judge, input, &enrolment->intonation,
-                                        ws_record_top(record), error);
+            status = measure_errors(&run->scored, input, &enrolment->intonation,
+                                    ws_record_top(record), error);
         }
     } else if (run->by_tag.list.count) {
         pass_over(record, &run->by_tag.list.items[next->input]);
@@ -173,18 +198,16 @@ static void complete_record(enroll_run *run, size_t index) {
 
 /* This also fills the cache, so that the first `identify` does not wait for it. */
 [[nodiscard]] static int advise(enroll_run *run, ws_error *error) {
-    const ws_method *method = ws_method_at(run->job->options.method.items[0]);
-    if (method != &ws_method_embedding || !run->has_enrolled) {
+    whosings *context = &run->job->context;
+    if (context->classifier_method || !run->has_enrolled) {
         return 0;
     }
-    ws_gallery gallery = {};
-    int status = ws_gallery_open(&gallery, run->store, method, &run->listener,
-                                 run->job->options.jobs, &run->job->cancel, error);
-    if (!status && !run->job->options.quiet) {
-        status = ws_advise(run->job, &gallery, &run->singers, error);
-    }
-    ws_gallery_close(&gallery);
-    return status;
+    ws_catalog catalog;
+    ws_context_forget(context);
+    WS_TRY(ws_context_catalog(context, &catalog, error));
+    WS_TRY(ws_context_load_singers(context, error));
+    return run->job->options.quiet ? 0
+                                   : ws_advise(&catalog, &context->singers, &run->singers, error);
 }
 
 [[nodiscard]] static int enroll(enroll_run *run, ws_error *error) {
@@ -198,10 +221,7 @@ static void complete_record(enroll_run *run, size_t index) {
         WS_TRY(ws_name_by_tag(job, &run->by_tag, error));
     }
     WS_TRY(plan(run, error));
-    WS_TRY(ws_judge_open(&run->judge, job, error));
-    WS_TRY(ws_listener_open(&run->listener, ws_method_at(job->options.method.items[0]),
-                            ws_separation_at(job->options.separation.items[0]), job->options.models,
-                            error));
+    WS_TRY(ws_job_open_analyser(job, WHOSINGS_NOTES, &run->scored, error));
     WS_TRY(ws_job_run_tasks(job, run->turns.count, listen_to, commit_if_last, run, error));
     return advise(run, error);
 }
@@ -221,8 +241,7 @@ static void complete_record(enroll_run *run, size_t index) {
     free(run.is_complete.items);
     ws_labels_free(&run.singers);
     ws_tag_names_free(&run.by_tag);
-    ws_listener_close(&run.listener);
-    ws_judge_close(&run.judge);
+    ws_analyser_close(&run.scored);
     return status;
 }
 

@@ -1,6 +1,6 @@
-#include "jobs/means.h"
-#include "jobs/option_table.h"
-#include "jobs/tunes.h"
+#include "api/choices.h"
+#include "jobs/analysing.h"
+#include "jobs/evaluation/clip_averages.h"
 
 #include <string.h>
 
@@ -16,26 +16,23 @@ static bool has_tune(const ws_tune_index *index, const char *name) {
     return false;
 }
 
-[[nodiscard]] static int rank_tune(const ws_tune_finder *finder, const ws_input *input,
+[[nodiscard]] static int rank_tune(const ws_analyser *analyser, const ws_input *input,
                                    const char *name, ws_measures *measures, ws_error *error) {
-    if (!has_tune(&finder->index, name)) {
+    if (!has_tune(&analyser->tunes->index, name)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
                        "the tune of %s, \"%s\", is not among the tunes", input->name, name);
     }
-    ws_transcription heard = {};
-    ws_tune_matches matches = {};
-    const int status = ws_tune_finder_search(finder, input, LOWEST_RANK, &heard, &matches, error);
-    for (size_t i = 0; i < matches.count; i++) {
-        if (strcmp(finder->index.names.items[matches.items[i].tune], name) == 0) {
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    WS_TRY(ws_analyse(analyser, input, nullptr, &analysis, error));
+    for (size_t i = 0; i < analysis.result.hum->count; i++) {
+        if (strcmp(analysis.result.hum->candidates[i]->tune, name) == 0) {
             *measures = (ws_measures){1, {i < 1, i < 10, 1 / (double)(i + 1)}};
         }
     }
-    ws_transcription_free(&heard);
-    ws_array_free(&matches);
-    return status;
+    return 0;
 }
 
-[[nodiscard]] static int measure(void *finder, const ws_input *input, ws_measures *measures,
+[[nodiscard]] static int measure(void *analyser, const ws_input *input, ws_measures *measures,
                                  ws_error *error) {
     if (!input->song && !input->score) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -43,14 +40,14 @@ static bool has_tune(const ws_tune_index *index, const char *name) {
     }
     char *name = ws_tune_name(input->song, input->song ? input->name : input->score);
     const int status =
-        name ? rank_tune(finder, input, name, measures, error) : ws_fail_memory(error);
+        name ? rank_tune(analyser, input, name, measures, error) : ws_fail_memory(error);
     free(name);
     return status;
 }
 
 static void describe(void *context, ws_object result) {
-    const ws_tune_index *index = &((const ws_tune_finder *)context)->index;
-    ws_put_text(result, "matcher", ws_option_table[WS_OPTION_MATCHER].choice_at(index->matcher));
+    const ws_tune_index *index = &((const ws_analyser *)context)->tunes->index;
+    ws_put_text(result, "matcher", ws_matcher_name(index->matcher));
     ws_put_integer(result, "tune_count", (long long)index->lines.count);
 }
 
@@ -70,19 +67,23 @@ static void describe(void *context, ws_object result) {
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
     static const char *const keys[] = {"top_1", "top_10", "mean_reciprocal_rank", nullptr};
-    ws_tune_finder finder = {};
-    ws_inputs scores = {};
-    ws_means means = {.keys = keys, .measure = measure, .describe = describe, .context = &finder};
-    int status = list_scores(job, &scores, error);
-    status = status ? status : ws_tune_finder_open(&finder, job, &scores, error);
-    for (size_t i = 0; !status && i < job->options.matcher.count; i++) {
-        status = ws_tune_index_prepare(&finder.index, job->options.matcher.items[i], error);
-        status = status ? status : ws_job_means(job, &means, error);
+    WS_SCOPED(ws_inputs_free) ws_inputs scores = {};
+    WS_SCOPED(ws_analyser_close) ws_analyser analyser = {};
+    WS_SCOPED(ws_clip_averages_free)
+    ws_clip_averages means = {
+        .keys = keys, .measure = measure, .describe = describe, .context = &analyser};
+    ws_query query = ws_job_query(job, WHOSINGS_HUM);
+    query.top = LOWEST_RANK;
+    query.more_tunes.files = &scores;
+    WS_TRY(list_scores(job, &scores, error));
+    WS_TRY(ws_job_open_query(job, &query, &analyser, error));
+    for (size_t i = 0; i < job->options.matcher.count; i++) {
+        WS_TRY(
+            i ? ws_tune_index_prepare(&analyser.tunes->index, job->options.matcher.items[i], error)
+              : 0);
+        WS_TRY(ws_job_average_clips(job, &means, error));
     }
-    ws_means_free(job, &means);
-    ws_inputs_free(&scores);
-    ws_tune_finder_close(&finder);
-    return status;
+    return 0;
 }
 
 static const ws_column COLUMNS[] = {{.key = "matcher", .width = 7},

@@ -1,7 +1,7 @@
+#include "api/choices.h"
 #include "eval/note_accuracy.h"
-#include "jobs/judge.h"
-#include "jobs/means.h"
-#include "jobs/option_table.h"
+#include "jobs/analysing.h"
+#include "jobs/evaluation/clip_averages.h"
 
 #include <stdcountof.h>
 
@@ -24,46 +24,44 @@
     return 0;
 }
 
-[[nodiscard]] static int measure(void *judge, const ws_input *input, ws_measures *measures,
+[[nodiscard]] static int measure(void *analyser, const ws_input *input, ws_measures *measures,
                                  ws_error *error) {
-    ws_note_rows reference = {};
-    ws_performance performance = {};
+    WS_FREED ws_note_rows reference = {};
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    WS_TRY(read_reference(input, &reference, error));
+    WS_TRY(ws_analyse(analyser, input, nullptr, &analysis, error));
     ws_note_accuracy found[WS_MATCH_OFFSET + 1] = {};
-    int status = read_reference(input, &reference, error);
-    status = status ? status : ws_judge_input(judge, input, &performance, error);
-    for (ws_note_criterion i = 0; !status && i < countof(found); i++) {
-        status = ws_note_compare(&reference, &performance.notes, i, &found[i], error);
+    for (ws_note_criterion i = 0; i < countof(found); i++) {
+        WS_TRY(ws_note_compare(&reference, &analysis.performance.notes, i, &found[i], error));
     }
     const ws_note_accuracy *usual = &found[WS_MATCH_PITCH];
-    *measures =
-        (ws_measures){1,
-                      {usual->precision, usual->recall, usual->f1, found[WS_MATCH_OFFSET].f1,
-                       found[WS_MATCH_ONSET].f1, ws_performance_follows_score(&performance)}};
-    ws_performance_free(&performance);
-    ws_array_free(&reference);
-    return status;
+    *measures = (ws_measures){1,
+                              {usual->precision, usual->recall, usual->f1,
+                               found[WS_MATCH_OFFSET].f1, found[WS_MATCH_ONSET].f1,
+                               ws_performance_follows_score(&analysis.performance)}};
+    return 0;
 }
 
 static void describe(void *context, ws_object result) {
-    const ws_judge *judge = context;
-    ws_put_text(result, "clustering",
-                ws_option_table[WS_OPTION_CLUSTERING].choice_at(judge->clustering));
+    const ws_analyser *analyser = context;
+    ws_put_text(result, "clustering", ws_clustering_name(analyser->query.clustering));
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
     static const char *const keys[] = {"precision", "recall",       "f1",   "f1_with_offsets",
                                        "onset_f1",  "scored_share", nullptr};
-    ws_judge judge;
-    ws_means means = {.keys = keys, .measure = measure, .describe = describe, .context = &judge};
-    int status = ws_judge_open(&judge, job, error);
-    for (size_t i = 0; !status && i < job->options.clustering.count; i++) {
-        judge.clustering = job->options.clustering.items[i];
-        judge.transcriber.keeps_chroma = ws_clustering_needs_chroma(judge.clustering);
-        status = ws_job_means(job, &means, error);
+    WS_SCOPED(ws_analyser_close) ws_analyser analyser = {};
+    WS_SCOPED(ws_clip_averages_free)
+    ws_clip_averages means = {
+        .keys = keys, .measure = measure, .describe = describe, .context = &analyser};
+    ws_query query = ws_job_query(job, WHOSINGS_NOTES);
+    for (size_t i = 0; i < job->options.clustering.count; i++) {
+        query.clustering = (ws_clustering)job->options.clustering.items[i];
+        ws_analyser_close(&analyser);
+        WS_TRY(ws_job_open_query(job, &query, &analyser, error));
+        WS_TRY(ws_job_average_clips(job, &means, error));
     }
-    ws_means_free(job, &means);
-    ws_judge_close(&judge);
-    return status;
+    return 0;
 }
 
 static const ws_column COLUMNS[] = {{.key = "clustering", .width = 14},

@@ -1,46 +1,21 @@
 #include "audio/mix.h"
 #include "eval/distortion.h"
-#include "jobs/means.h"
-#include "jobs/separator.h"
+#include "jobs/analysing.h"
+#include "jobs/evaluation/clip_averages.h"
 
-enum {
-    TRUTH,
-    MIXTURE,
-    ESTIMATE,
-    SIGNAL_COUNT
-};
-
-[[nodiscard]] static int keep_voice(void *estimate, const float *, const float *voice, size_t count,
-                                    ws_error *error) {
-    return ws_array_append((ws_floats *)estimate, voice, count, error);
-}
-
-[[nodiscard]] static int compare(const ws_separator *separator, const ws_input *input,
-                                 ws_floats *signals, ws_measures *measures, ws_error *error) {
-    WS_TRY(ws_mix_read(input, &signals[TRUTH], &signals[MIXTURE], error));
-    const size_t count = signals[MIXTURE].count;
-    ws_input mixture = ws_input_from_samples(input->name, signals[MIXTURE].items, count);
-    mixture.cancel = input->cancel;
-    ws_reader *reader = nullptr;
-    WS_TRY(ws_reader_open(&mixture, WS_READ_NATIVE, &reader, error));
-    const ws_split wanted = {.stems = {keep_voice, &signals[ESTIMATE]}};
-    const int status = separator->separation->split(separator->state, reader, &wanted, error);
-    ws_reader_close(reader);
-    WS_TRY(status);
-    const double before_db = ws_si_sdr_db(signals[TRUTH].items, signals[MIXTURE].items, count);
-    const double after_db = ws_si_sdr_db(signals[TRUTH].items, signals[ESTIMATE].items, count);
-    *measures = (ws_measures){(double)count, {after_db, after_db - before_db}};
-    return 0;
-}
-
-[[nodiscard]] static int measure(void *separator, const ws_input *input, ws_measures *measures,
+[[nodiscard]] static int measure(void *analyser, const ws_input *input, ws_measures *measures,
                                  ws_error *error) {
-    ws_floats signals[SIGNAL_COUNT] = {};
-    const int status = compare(separator, input, signals, measures, error);
-    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
-        free(signals[i].items);
-    }
-    return status;
+    WS_FREED ws_floats truth = {};
+    WS_FREED ws_floats mixed = {};
+    WS_TRY(ws_mix_read(input, &truth, &mixed, error));
+    ws_input mixture = ws_input_from_samples(input->name, mixed.items, mixed.count);
+    mixture.cancel = input->cancel;
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    WS_TRY(ws_analyse(analyser, &mixture, nullptr, &analysis, error));
+    const double before_db = ws_si_sdr_db(truth.items, mixed.items, mixed.count);
+    const double after_db = ws_si_sdr_db(truth.items, analysis.result.stems->voice, mixed.count);
+    *measures = (ws_measures){(double)mixed.count, {after_db, after_db - before_db}};
+    return 0;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -48,7 +23,7 @@ enum {
     if (!(job->options.given & WS_WITH(SAR))) {
         job->options.sar.items[0] = 0;
     }
-    return ws_job_separation_means(job, keys, measure, error);
+    return ws_job_average_separations(job, WHOSINGS_STEMS, keys, measure, error);
 }
 
 static const ws_column COLUMNS[] = {{.key = "separation", .width = 10},

@@ -1,6 +1,6 @@
 #include "eval/open_set.h"
-#include "jobs/paper_figures.h"
-#include "jobs/trial_files.h"
+#include "jobs/evaluation/paper_figures.h"
+#include "jobs/evaluation/trial_files.h"
 
 #include <stdcountof.h>
 
@@ -8,7 +8,7 @@ typedef struct {
     ws_job *job;
     const char *manifest;
     ws_folds folds;
-    ws_hearing hearing;
+    ws_trial_features heard;
     ws_sar_tables tables;
     ws_trial_files files;
 } evaluation;
@@ -72,7 +72,7 @@ static void put_open_measures(ws_object result, const char *level, const ws_open
     ws_job *job = run->job;
     const ws_condition condition = ws_condition_at(&job->options, separation, sar);
     const ws_method *method = ws_method_at(job->options.method.items[method_index]);
-    const ws_singer_trial setup = ws_hearing_trial(&run->hearing, &condition, method);
+    const ws_singer_trial setup = ws_trial_setup(&run->heard, &condition, method);
     ws_singer_trial trial = setup;
     ws_record record;
     ws_record_start(&record, run->manifest);
@@ -109,7 +109,7 @@ static void warn_of_rows(const evaluation *run, size_t count, const char *reason
     warn_of_rows(run, run->folds.stranger_count, "as tests of a singer who is not enrolled");
     WS_TRY(ws_trial_files_open(&run->files, run->job, error));
     WS_TRY(ws_sar_tables_start(&run->tables, run->job, error));
-    WS_TRY(ws_hear_clips(&run->hearing, error));
+    WS_TRY(ws_trial_features_extract(&run->heard, error));
     for (size_t separation = 0; separation < options->separation.count; separation++) {
         for (size_t sar = 0; sar < options->sar.count; sar++) {
             for (size_t method = 0; method < options->method.count; method++) {
@@ -122,9 +122,9 @@ static void warn_of_rows(const evaluation *run, size_t count, const char *reason
 
 [[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
     evaluation run = {job, .manifest = job->arguments.items[0],
-                      .hearing = {.job = job, .folds = &run.folds}};
+                      .heard = {.job = job, .folds = &run.folds}};
     const int status = ws_trial_files_close(&run.files, evaluate(&run, error), error);
-    ws_hearing_free(&run.hearing);
+    ws_trial_features_free(&run.heard);
     ws_folds_free(&run.folds);
     free(run.tables.items);
     return status;

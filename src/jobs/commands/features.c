@@ -1,42 +1,28 @@
-#include "jobs/listening.h"
+#include "jobs/analysing.h"
 #include "output/npy.h"
-#include "singer/gmm_methods.h"
+#include "output/singer_fields.h"
 
 /* The rows go to a file under --output, or else into the record. */
-[[nodiscard]] static int put_rows(ws_job *job, size_t index, const float *values, size_t row_count,
-                                  size_t width, ws_object result, ws_error *error) {
-    const bool is_mfcc = job->options.kind.items[0] == WS_KIND_MFCC;
-    ws_put_integer(result, "rows", (long long)row_count);
-    ws_put_integer(result, "columns", (long long)width);
+[[nodiscard]] static int render(ws_job *job, size_t index, ws_analysis *analysis, ws_object result,
+                                ws_error *error) {
+    const bool is_mfcc = analysis->result.mfcc;
+    const whosings_matrix *rows = is_mfcc ? analysis->result.mfcc : analysis->result.embedding;
+    ws_put_voice_facts(result, &analysis->result);
+    if (!rows->row_count) {
+        return 0;
+    }
+    ws_put_integer(result, "rows", (long long)rows->row_count);
+    ws_put_integer(result, "columns", (long long)rows->column_count);
     if (!job->options.output) {
-        ws_floats copy = {};
-        WS_TRY(ws_array_append(&copy, values, row_count * width, error));
-        ws_put_series(result, "values", &copy, 6);
+        ws_put_series(result, "values", rows->values, rows->row_count * rows->column_count, 6);
         return 0;
     }
     ws_file file;
     WS_TRY(
         ws_job_create_output(job, index, is_mfcc ? ".mfcc.npy" : ".embedding.npy", &file, error));
-    ws_write_npy(file.stream, values, row_count, width);
+    ws_write_npy(file.stream, rows->values, rows->row_count, rows->column_count);
     ws_put_text(result, "output", file.path);
     return ws_file_close(&file, 0, error);
-}
-
-[[nodiscard]] static int work(ws_job *job, void *listener, size_t index, ws_object result,
-                              ws_error *error) {
-    ws_features features = {};
-    int status =
-        ws_listen_for_result(listener, &job->inputs.items[index], &features, result, error);
-    if (!status && features.row_count && job->options.kind.items[0] == WS_KIND_MFCC) {
-        status = put_rows(job, index, features.values.items, features.row_count, features.width,
-                          result, error);
-    } else if (!status && features.row_count) {
-        const ws_embedding sum = ws_features_sum(&features);
-        const ws_embedding unit = ws_embedding_unit(&sum);
-        status = put_rows(job, index, unit.values, 1, WS_EMBEDDING_SIZE, result, error);
-    }
-    ws_features_free(&features);
-    return status;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -44,13 +30,8 @@
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "features needs -o DIR, or --json");
     }
     const bool is_mfcc = job->options.kind.items[0] == WS_KIND_MFCC;
-    ws_listener listener;
-    int status = ws_listener_open(&listener, is_mfcc ? &ws_method_gmm_a : &ws_method_embedding,
-                                  ws_separation_at(job->options.separation.items[0]),
-                                  job->options.models, error);
-    status = status ? status : ws_job_each_input(job, work, nullptr, &listener, error);
-    ws_listener_close(&listener);
-    return status;
+    return ws_job_analyse_each(job, is_mfcc ? WHOSINGS_MFCC : WHOSINGS_EMBEDDING, render, nullptr,
+                               error);
 }
 
 const ws_command ws_command_features = {

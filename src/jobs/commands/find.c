@@ -4,7 +4,7 @@
 
 typedef struct {
     ws_collection collection;
-    ws_gallery gallery;   /* to find a name */
+
     ws_enrolled enrolled; /* to check tags */
     ws_profile voice;
     double threshold;
@@ -19,20 +19,19 @@ typedef struct {
     ws_input input = job->options.like;
     input.part = job->options.part;
     input.thread_count = ws_thread_count(job->options.jobs);
-    ws_features features = {};
+    ws_extraction features = {};
     ws_error warning;
-    int status = ws_listen(&own->collection.listener, &input, &features, &warning, error);
+    int status = ws_extract(&own->collection.catalog.extractor, &input, &features, &warning, error);
     if (!status && *warning.message) {
         ws_job_say(job, WHOSINGS_WARNING, "%s", warning.message);
     }
     if (!status) {
-        status =
-            features.row_count
-                ? ws_cells_lead(own->collection.scorer, ws_features_cells(&features),
-                                features.row_count, &own->voice, error)
-                : ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no voice to look for", input.name);
+        status = features.cells.count ? ws_cells_lead(own->collection.scorer, features.cells.items,
+                                                      features.cells.count, &own->voice, error)
+                                      : ws_fail(error, WHOSINGS_ERROR_INPUT,
+                                                "%s has no voice to look for", input.name);
     }
-    ws_features_free(&features);
+    ws_extraction_free(&features);
     return status;
 }
 
@@ -41,11 +40,10 @@ typedef struct {
     int64_t id = 0;
     size_t singer = 0;
     WS_TRY(ws_store_require_singer(collection->store, name, &id, error));
-    WS_TRY(ws_gallery_open(&own->gallery, collection->store, &ws_method_embedding,
-                           &collection->listener, collection->job->options.jobs,
-                           &collection->job->cancel, error));
-    WS_TRY(ws_gallery_find(&own->gallery, name, &singer, error));
-    own->voice = ((const ws_roster *)own->gallery.model)->singers[singer];
+    whosings *context = &collection->job->context;
+    WS_TRY(ws_context_load_singers(context, error));
+    WS_TRY(ws_singers_find(&context->singers, name, &singer, error));
+    own->voice = context->singers.gallery->singers[singer];
     return 0;
 }
 
@@ -123,8 +121,7 @@ typedef struct {
         ws_playlist_start(own->playlist.stream);
     }
     if (options->mistagged) {
-        WS_TRY(ws_enrolled_load(&own->enrolled, store, &own->collection.listener, options->jobs,
-                                &job->cancel, error));
+        WS_TRY(ws_enrolled_load(&own->enrolled, &own->collection.catalog, error));
     } else {
         WS_TRY(options->like.name ? take_voice_of_file(own, error)
                                   : take_voice_of_singer(own, job->arguments.items[0], error));
@@ -155,9 +152,7 @@ static const ws_view MISTAGGED_TABLE = {
     }
     free(own.records.items);
     ws_hits_free(&own.hits);
-    ws_gallery_close(&own.gallery);
     ws_enrolled_free(&own.enrolled);
-    ws_collection_close(&own.collection);
     return status;
 }
 

@@ -1,10 +1,11 @@
 /* No answer is known until every recording is heard, so all the records come at the end. */
-#include "jobs/listening.h"
+#include "jobs/analysing.h"
+#include "output/singer_fields.h"
 #include "singer/grouping.h"
 
 typedef struct {
     ws_job *job;
-    ws_listener listener;
+    ws_analyser analyser;
     WS_ARRAY(ws_record) records;
     WS_ARRAY(ws_embedding) embeddings; /* of each input; with no voice if it has no group */
     WS_ARRAY(ws_embedding) voiced;
@@ -15,20 +16,20 @@ typedef struct {
     grouping *own = context;
     const ws_input *input = &own->job->inputs.items[index];
     ws_record *record = &own->records.items[index];
-    ws_features features = {};
-    const int status = ws_listen_for_result(&own->listener, input, &features,
-                                            ws_record_start(record, input->name), error);
+    const ws_object result = ws_record_start(record, input->name);
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    const int status = ws_analyse(&own->analyser, input, nullptr, &analysis, error);
     if (!status) {
-        own->embeddings.items[index] = ws_features_sum(&features);
+        ws_put_voice_facts(result, &analysis.result);
+        own->embeddings.items[index] = ws_extraction_sum(&analysis.extraction);
     }
-    ws_features_free(&features);
     return ws_record_file_failure(record, status, error);
 }
 
 [[nodiscard]] static int group(grouping *own, ws_error *error) {
     ws_job *job = own->job;
     const size_t count = job->inputs.count;
-    WS_TRY(ws_embedding_listener_open(&own->listener, job->options.models, error));
+    WS_TRY(ws_job_open_analyser(job, WHOSINGS_EMBEDDING, &own->analyser, error));
     WS_TRY(ws_array_append(&own->records, nullptr, count, error));
     WS_TRY(ws_array_append(&own->embeddings, nullptr, count, error));
     WS_TRY(ws_array_append(&own->groups, nullptr, count, error));
@@ -39,8 +40,8 @@ typedef struct {
         }
     }
     const double needed = ws_threshold_or(job->options.threshold, WS_GROUP_THRESHOLD);
-    WS_TRY(ws_group_recordings(ws_listener_scorer(&own->listener), own->voiced.items,
-                               own->voiced.count, ws_log_odds(needed), own->groups.items, error));
+    WS_TRY(ws_group_recordings(own->analyser.extractor.scorer, own->voiced.items, own->voiced.count,
+                               ws_log_odds(needed), own->groups.items, error));
     for (size_t i = 0, next = 0; i < count; i++) {
         if (own->embeddings.items[i].voice_s > 0) {
             ws_put_integer(ws_record_top(&own->records.items[i]), "group",
@@ -61,7 +62,7 @@ typedef struct {
     free(own.embeddings.items);
     free(own.voiced.items);
     free(own.groups.items);
-    ws_listener_close(&own.listener);
+    ws_analyser_close(&own.analyser);
     return status;
 }
 

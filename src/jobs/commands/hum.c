@@ -1,43 +1,24 @@
-#include "jobs/tunes.h"
+#include "jobs/analysing.h"
 
-#include <math.h>
-
-constexpr int DEFAULT_TOP = 10;
-
-[[nodiscard]] static int work(ws_job *job, void *context, size_t index, ws_object result,
-                              ws_error *error) {
-    const ws_tune_finder *finder = context;
-    ws_transcription heard = {};
-    ws_tune_matches matches = {};
-    const size_t top = job->options.top ? (size_t)job->options.top : DEFAULT_TOP;
-    const int status =
-        ws_tune_finder_search(finder, &job->inputs.items[index], top, &heard, &matches, error);
-    ws_put_text(result, "status", matches.count ? "ok" : "no_voice");
+[[nodiscard]] static int render(ws_job *, size_t, ws_analysis *analysis, ws_object result,
+                                ws_error *) {
+    const whosings_hum *hum = analysis->result.hum;
+    ws_put_text(result, "status", hum->count ? "ok" : "no_voice");
     ws_put_list(result, "candidates");
-    for (size_t i = 0; i < matches.count; i++) {
-        const ws_tune_match *match = &matches.items[i];
+    for (size_t i = 0; i < hum->count; i++) {
+        const whosings_tune_match *match = hum->candidates[i];
         const ws_object item = ws_add_object(result, "candidates");
-        ws_put_text(item, "tune", finder->index.names.items[match->tune]);
+        ws_put_text(item, "tune", match->tune);
         ws_put_number(item, "score", match->score, 4);
         ws_put_number(item, "start_s", match->start_s, 2);
-        ws_put_integer(item, "transposition", lrintf(match->transposition));
+        ws_put_integer(item, "transposition", match->transposition);
     }
-    ws_add_warning(result, heard.warning);
-    ws_transcription_free(&heard);
-    ws_array_free(&matches);
-    return status;
+    ws_add_warning(result, analysis->result.warning);
+    return 0;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
-    ws_tune_finder finder = {};
-    ws_inputs files = {};
-    int status = ws_tune_finder_open(&finder, job, &files, error);
-    status = status ? status
-                    : ws_tune_index_prepare(&finder.index, job->options.matcher.items[0], error);
-    status = status ? status : ws_job_each_input(job, work, nullptr, &finder, error);
-    ws_inputs_free(&files);
-    ws_tune_finder_close(&finder);
-    return status;
+    return ws_job_analyse_each(job, WHOSINGS_HUM, render, nullptr, error);
 }
 
 const ws_command ws_command_hum = {

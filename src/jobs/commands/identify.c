@@ -1,18 +1,10 @@
-#include "jobs/singer_fields.h"
-#include "singer/svm_error.h"
+#include "jobs/analysing.h"
+#include "output/singer_fields.h"
 
-#include <string.h>
-
-[[nodiscard]] static int identify(ws_job *job, void *gallery, size_t index, ws_object result,
-                                  ws_error *error) {
-    whosings_identity *identity;
-    ws_input input = job->inputs.items[index];
-    input.score = job->options.score.name ? job->options.score.name : input.score;
-    WS_TRY(ws_gallery_identify(
-        gallery, &input, job->options.threshold,
-        job->options.top ? (size_t)job->options.top : WS_USUAL_CANDIDATE_COUNT, &identity, error));
-    ws_put_identity(result, identity);
-    whosings_identity_free(identity);
+[[nodiscard]] static int render(ws_job *, size_t, ws_analysis *analysis, ws_object result,
+                                ws_error *) {
+    ws_put_identity(result, analysis->result.identity);
+    ws_add_warning(result, analysis->result.warning);
     return 0;
 }
 
@@ -34,16 +26,10 @@ static const ws_view CANDIDATES_TABLE = {
                                    {}}};
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
-    const ws_input *score = &job->options.score;
-    if (score->name && (score->kind != WS_INPUT_PATH ||
-                        ws_method_at(job->options.method.items[0]) != &ws_method_svm_error)) {
-        return ws_fail(error, WHOSINGS_ERROR_USAGE,
-                       "identify takes --score only with --method svm-error, and only as a path");
-    }
     if (job->options.top && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &CANDIDATES_TABLE;
     }
-    return ws_job_with_gallery(job, identify, explain, error);
+    return ws_job_analyse_each(job, WHOSINGS_IDENTITY, render, explain, error);
 }
 
 const ws_command ws_command_identify = {

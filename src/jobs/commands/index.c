@@ -85,22 +85,22 @@ static void free_entry(entry *own) {
 
 [[nodiscard]] static int listen_to(const ws_collection *collection, const ws_input *input,
                                    entry *own, ws_object result, ws_error *error) {
-    const ws_listener *listener = &collection->listener;
     ws_reader *reader = nullptr;
-    ws_features features = {};
+    ws_extraction features = {};
     WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
     int status = keep_text(own, ws_reader_tag(reader, "artist"), &own->row.artist, error);
     status =
         status ? status : keep_text(own, ws_reader_tag(reader, "title"), &own->row.title, error);
-    status = status ? status : listener->describer->describe(listener, reader, &features, error);
+    status =
+        status ? status : ws_extract_from(&collection->catalog.extractor, reader, &features, error);
     if (!status) {
-        status = ws_track_encode(collection->scorer, ws_features_cells(&features),
-                                 features.row_count, &own->voices, &own->segments, error);
+        status = ws_track_encode(collection->scorer, features.cells.items, features.cells.count,
+                                 &own->voices, &own->segments, error);
     }
     own->row.voice_s = features.voice_s;
     own->row.duration_s = ws_reader_about(reader)->duration_s;
     ws_add_warning(result, ws_reader_warning(reader));
-    ws_features_free(&features);
+    ws_extraction_free(&features);
     ws_reader_close(reader);
     return status;
 }
@@ -218,7 +218,6 @@ static void free_entry(entry *own) {
         free_entry(run.entries[i]);
     }
     free(run.entries);
-    ws_collection_close(&run.collection);
     return status;
 }
 

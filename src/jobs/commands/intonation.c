@@ -1,10 +1,10 @@
 #include "base/labels.h"
-#include "jobs/judge.h"
+#include "jobs/analysing.h"
 #include "output/note_fields.h"
 #include "output/note_figures.h"
 
 typedef struct {
-    ws_judge judge;
+    ws_analyser analyser;
     WS_ARRAY(ws_intonation) kept; /* for each input, until it is added to its singer's model */
     ws_labels singers;
     WS_ARRAY(ws_error_model) models;
@@ -13,22 +13,20 @@ typedef struct {
 [[nodiscard]] static int work(ws_job *job, void *context, size_t index, ws_object result,
                               ws_error *error) {
     intonation_run *run = context;
-    const ws_input *input = &job->inputs.items[index];
-    ws_performance performance;
-    int status = ws_judge_input(&run->judge, input, &performance, error);
-    if (!status) {
-        ws_put_intonation(result, &performance, job->renderer.format == WS_FORMAT_TABLE);
-        ws_add_warning(result, performance.heard.warning);
+    WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};
+    WS_TRY(ws_analyse(&run->analyser, &job->inputs.items[index], nullptr, &analysis, error));
+    ws_put_intonation(result, analysis.result.intonation, job->renderer.format == WS_FORMAT_TABLE);
+    ws_add_warning(result, analysis.result.warning);
+    if (!job->options.output) {
+        return 0;
     }
-    if (!status && job->options.output) {
-        status = ws_job_save_figures(job, index, &performance, error);
+    ws_performance *performance = &analysis.performance;
+    WS_TRY(ws_job_save_figures(job, index, performance, error));
+    if (ws_performance_follows_score(performance)) {
+        run->kept.items[index] = performance->intonation;
+        performance->intonation = (ws_intonation){};
     }
-    if (!status && job->options.output && ws_performance_follows_score(&performance)) {
-        run->kept.items[index] = performance.intonation;
-        performance.intonation = (ws_intonation){};
-    }
-    ws_performance_free(&performance);
-    return status;
+    return 0;
 }
 
 [[nodiscard]] static int add_to_model(ws_job *job, void *context, size_t index, ws_object,
@@ -54,22 +52,22 @@ typedef struct {
     return ws_job_save_named_output(job, "variances", ".svg", &svg, status, error);
 }
 
+static void free_run(intonation_run *run) {
+    for (size_t i = 0; i < run->kept.count; i++) {
+        ws_array_free(&run->kept.items[i].notes);
+    }
+    free(run->kept.items);
+    free(run->models.items);
+    ws_labels_free(&run->singers);
+    ws_analyser_close(&run->analyser);
+}
+
 [[nodiscard]] static int run_command(ws_job *job, ws_error *error) {
-    intonation_run run = {};
-    int status = ws_judge_open(&run.judge, job, error);
-    status = status ? status : ws_array_append(&run.kept, nullptr, job->inputs.count, error);
-    status = status ? status : ws_job_each_input(job, work, add_to_model, &run, error);
-    if (!status && run.models.count) {
-        status = save_variances(job, &run, error);
-    }
-    for (size_t i = 0; i < run.kept.count; i++) {
-        ws_array_free(&run.kept.items[i].notes);
-    }
-    free(run.kept.items);
-    free(run.models.items);
-    ws_labels_free(&run.singers);
-    ws_judge_close(&run.judge);
-    return status;
+    WS_SCOPED(free_run) intonation_run run = {};
+    WS_TRY(ws_job_open_analyser(job, WHOSINGS_INTONATION, &run.analyser, error));
+    WS_TRY(ws_array_append(&run.kept, nullptr, job->inputs.count, error));
+    WS_TRY(ws_job_each_input(job, work, add_to_model, &run, error));
+    return run.models.count ? save_variances(job, &run, error) : 0;
 }
 
 const ws_command ws_command_intonation = {

@@ -53,7 +53,6 @@ static bool is_one_file(const char *a, const char *b) {
     }
     int64_t count = 0;
     status = status ? status : ws_collection_count(&collection, &count, error);
-    ws_collection_close(&collection);
     return status;
 }
 

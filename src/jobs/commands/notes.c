@@ -1,38 +1,24 @@
-#include "jobs/judge.h"
-#include "notes/midi_write.h"
+#include "jobs/analysing.h"
 #include "output/note_fields.h"
 
-[[nodiscard]] static int save(const ws_job *job, size_t index, const ws_performance *performance,
-                              ws_error *error) {
+[[nodiscard]] static int render(ws_job *job, size_t index, ws_analysis *analysis, ws_object result,
+                                ws_error *error) {
+    const whosings_notes *notes = analysis->result.notes;
+    ws_put_notes(result, notes);
+    ws_add_warning(result, analysis->result.warning);
+    ws_warn_of_mismatch(result, &job->inputs.items[index], notes);
+    if (!job->options.output || !notes->count) {
+        return 0;
+    }
     ws_bytes midi = {};
-    WS_TRY(ws_job_save_output(job, index, ".mid", &midi,
-                              ws_midi_encode(&performance->notes, &midi, error), error));
-    return performance->score.count ? ws_job_save_figures(job, index, performance, error) : 0;
-}
-
-[[nodiscard]] static int work(ws_job *job, void *judge, size_t index, ws_object result,
-                              ws_error *error) {
-    const ws_input *input = &job->inputs.items[index];
-    ws_performance performance;
-    int status = ws_judge_input(judge, input, &performance, error);
-    if (!status) {
-        ws_put_notes(result, &performance);
-        ws_add_warning(result, performance.heard.warning);
-        ws_warn_of_mismatch(result, input, &performance);
-    }
-    if (!status && job->options.output && performance.notes.count) {
-        status = save(job, index, &performance, error);
-    }
-    ws_performance_free(&performance);
-    return status;
+    WS_TRY(ws_job_save_output(
+        job, index, ".mid", &midi,
+        ws_array_append(&midi, notes->midi_file, notes->midi_file_size, error), error));
+    return notes->has_score ? ws_job_save_figures(job, index, &analysis->performance, error) : 0;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
-    ws_judge judge;
-    int status = ws_judge_open(&judge, job, error);
-    status = status ? status : ws_job_each_input(job, work, nullptr, &judge, error);
-    ws_judge_close(&judge);
-    return status;
+    return ws_job_analyse_each(job, WHOSINGS_NOTES, render, nullptr, error);
 }
 
 const ws_command ws_command_notes = {

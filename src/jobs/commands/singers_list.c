@@ -4,7 +4,7 @@
 [[nodiscard]] static int emit_singer(void *context, const ws_singer_row *singer, ws_error *error) {
     ws_job *job = context;
     ws_record record;
-    const ws_object result = ws_record_start(&record, ws_store_path(job->store));
+    const ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
     ws_put_text(result, "singer", singer->name);
     ws_put_integer(result, "recording_count", singer->recording_count);
     ws_put_number(result, "voice_s", singer->voice_s, 2);

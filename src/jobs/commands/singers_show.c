@@ -1,5 +1,6 @@
-#include "jobs/advice.h"
+#include "jobs/job.h"
 #include "output/note_fields.h"
+#include "singer/enrolment_check.h"
 #include "store/note_errors.h"
 #include "store/singers.h"
 
@@ -14,23 +15,17 @@
     return 0;
 }
 
-typedef struct {
-    ws_job *job;
-    ws_listener listener;
-    ws_gallery gallery;
-} showing;
-
-[[nodiscard]] static int put_nearest(const ws_gallery *gallery, const char *name, ws_object result,
+[[nodiscard]] static int put_nearest(const ws_singers *singers, const char *name, ws_object result,
                                      ws_error *error) {
     size_t singer = 0;
-    const int status = ws_gallery_find(gallery, name, &singer, error);
-    if (status || gallery->singer_count < 2) {
+    const int status = ws_singers_find(singers, name, &singer, error);
+    if (status || singers->names.count < 2) {
         ws_put_text(result, "nearest", nullptr);
         return status == WHOSINGS_ERROR_MEMORY ? status : 0;
     }
-    const ws_guess nearest = ws_nearest_singer(gallery->model, singer);
+    const ws_guess nearest = ws_nearest_singer(singers->gallery, singer);
     const ws_object entry = ws_put_object(result, "nearest");
-    ws_put_text(entry, "singer", gallery->singer_names[nearest.singer]);
+    ws_put_text(entry, "singer", singers->names.items[nearest.singer]);
     ws_put_number(entry, "score", nearest.score.score, 4);
     ws_put_number(entry, "probability", nearest.score.probability, 4);
     return 0;
@@ -49,7 +44,7 @@ typedef struct {
     WS_TRY(ws_job_flush(job, error));
     ws_renderer renderer = {.format = WS_FORMAT_TABLE, .view = &view, .sink = job->renderer.sink};
     ws_record record;
-    ws_put_error_model(ws_record_start(&record, ws_store_path(job->store)), model);
+    ws_put_error_model(ws_record_start(&record, ws_store_path(job->context.store)), model);
     ws_sink_text(&renderer.sink, "error model, in squared semitones:\n");
     int status = ws_render(&renderer, &record, error);
     status = status ? status : ws_renderer_flush(&renderer, error);
@@ -59,27 +54,22 @@ typedef struct {
 }
 
 [[nodiscard]] static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
-    const showing *own = context;
-    ws_job *job = own->job;
+    ws_job *job = context;
     ws_error_model model;
-    WS_TRY(ws_store_singer_errors(job->store, singer->name, &model, error));
-    ws_record record;
-    ws_object result = ws_record_start(&record, ws_store_path(job->store));
+    WS_TRY(ws_store_singer_errors(job->context.store, singer->name, &model, error));
+    WS_SCOPED(ws_record_free) ws_record record = {};
+    ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
     ws_put_text(result, "singer", singer->name);
     ws_put_integer(result, "recording_count", singer->recording_count);
     ws_put_number(result, "voice_s", singer->voice_s, 2);
-    int status = put_nearest(&own->gallery, singer->name, result, error);
+    WS_TRY(put_nearest(&job->context.singers, singer->name, result, error));
     ws_put_error_model(result, &model);
-    status = status
-                 ? status
-                 : ws_store_each_recording(job->store, singer->id, add_recording, &result, error);
-    status = status ? status : ws_job_emit(job, &record, error);
-    if (!status && job->renderer.format == WS_FORMAT_TABLE &&
-        ws_error_model_tally(&model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE).count > 0) {
-        status = print_error_model(job, &model, error);
-    }
-    ws_record_free(&record);
-    return status;
+    WS_TRY(ws_store_each_recording(job->context.store, singer->id, add_recording, &result, error));
+    WS_TRY(ws_job_emit(job, &record, error));
+    const bool has_model = ws_error_model_tally(&model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE).count > 0;
+    return has_model && job->renderer.format == WS_FORMAT_TABLE
+               ? print_error_model(job, &model, error)
+               : 0;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -89,16 +79,11 @@ typedef struct {
         int64_t id;
         WS_TRY(ws_store_require_singer(store, job->arguments.items[i], &id, error));
     }
-    showing own = {.job = job};
-    int status = ws_job_open_gallery(job, &own.listener, &own.gallery, error);
-    /* Singers whose voices these weights cannot hear are still shown. */
-    status = own.gallery.silent_count && status == WHOSINGS_ERROR_DATABASE ? 0 : status;
-    for (size_t i = 0; i < job->arguments.count && !status; i++) {
-        status = ws_store_each_singer(store, job->arguments.items[i], show_singer, &own, error);
+    WS_TRY(ws_context_load_singers(&job->context, error));
+    for (size_t i = 0; i < job->arguments.count; i++) {
+        WS_TRY(ws_store_each_singer(store, job->arguments.items[i], show_singer, job, error));
     }
-    ws_gallery_close(&own.gallery);
-    ws_listener_close(&own.listener);
-    return status;
+    return 0;
 }
 
 const ws_command ws_command_singers_show = {

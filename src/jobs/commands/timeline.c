@@ -1,48 +1,42 @@
-#include "jobs/singer_fields.h"
+#include "jobs/analysing.h"
+#include "output/singer_fields.h"
 #include "singer/live_identifier.h"
-#include "voice/network_separation.h"
+
+typedef struct {
+    ws_job *job;
+    const ws_analyser *analyser;
+    const ws_input *input;
+} live_run;
 
 [[nodiscard]] static int emit_turn(void *context, double start_s, double end_s,
                                    const ws_guess *guess, ws_error *error) {
-    const ws_timeline *own = context;
+    const live_run *run = context;
+    const double offset_s = run->input->part.start_s;
+    const whosings_segment segment =
+        ws_segment_of(run->analyser->singers, run->analyser->query.threshold, offset_s + start_s,
+                      offset_s + end_s, guess);
     ws_record record;
-    ws_put_turn(own, ws_record_start(&record, own->input->name), start_s, end_s, guess);
-    WS_TRY(ws_job_emit(own->job, &record, error));
-    return ws_job_flush(own->job, error);
+    ws_put_segment(ws_record_start(&record, run->input->name), &segment);
+    WS_TRY(ws_job_emit(run->job, &record, error));
+    return ws_job_flush(run->job, error);
 }
 
-[[nodiscard]] static int follow(ws_timeline *own, ws_error *error) {
-    const ws_network *network = own->gallery->listener->separator.state;
-    ws_live_identifier *follower = nullptr;
-    ws_reader *reader = nullptr;
-    WS_TRY(ws_live_identifier_new(own->gallery->model, (ws_turn_sink){emit_turn, own}, &follower,
-                                  error));
-    int status = ws_reader_open(own->input, WS_READ_MONO_16K, &reader, error);
-    status = status ? status
-                    : ws_run_voice_network(network, reader, WS_VOICED_MASKS,
-                                           ws_live_identifier_sink(follower), error);
-    status = status ? status : ws_live_identifier_finish(follower, error);
-    if (!status && ws_reader_warning(reader)) {
-        ws_job_say(own->job, WHOSINGS_WARNING, "%s", ws_reader_warning(reader));
-    }
-    ws_reader_close(reader);
-    ws_live_identifier_free(follower);
-    return status;
+[[nodiscard]] static int follow(ws_job *job, void *analyser, size_t index, ws_object result,
+                                ws_error *error) {
+    live_run run = {job, analyser, &job->inputs.items[index]};
+    WS_OWNED(ws_live_identifier) *identifier = nullptr;
+    WS_TRY(ws_live_identifier_new(run.analyser->singers->gallery, (ws_turn_sink){emit_turn, &run},
+                                  &identifier, error));
+    const ws_taps taps = {.frames = ws_live_identifier_sink(identifier), .masks = WS_VOICED_MASKS};
+    WS_TRY(ws_job_follow(job, analyser, index, &taps, result, error));
+    return ws_live_identifier_finish(identifier, error);
 }
 
-[[nodiscard]] static int work(ws_job *job, void *gallery, size_t index, ws_object result,
-                              ws_error *error) {
-    ws_timeline own = {job, gallery, &job->inputs.items[index]};
-    if (job->options.live) {
-        WS_TRY(follow(&own, error));
-        ws_record_free(result.record);
-        return 0;
-    }
-    ws_features features = {};
-    int status = ws_listen_for_result(own.gallery->listener, own.input, &features, result, error);
-    status = status ? status : ws_put_segments(&own, &features, result, error);
-    ws_features_free(&features);
-    return status;
+[[nodiscard]] static int render(ws_job *, size_t, ws_analysis *analysis, ws_object result,
+                                ws_error *) {
+    ws_put_voice_facts(result, &analysis->result);
+    ws_put_timeline(result, analysis->result.timeline);
+    return 0;
 }
 
 static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7},
@@ -56,7 +50,8 @@ static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7
     if (job->options.live && job->renderer.format == WS_FORMAT_TABLE) {
         job->renderer.view = &live_table;
     }
-    return ws_job_with_gallery(job, work, nullptr, error);
+    return job->options.live ? ws_job_with_analyser(job, WHOSINGS_TIMELINE, follow, error)
+                             : ws_job_analyse_each(job, WHOSINGS_TIMELINE, render, nullptr, error);
 }
 
 const ws_command ws_command_timeline = {

@@ -1,6 +1,7 @@
 /* Tunes are committed in batches, because a commit takes far longer than reading a MIDI file. A
  * record is printed only once its tune is safe. */
-#include "jobs/tune_file.h"
+#include "catalog/tune_file.h"
+#include "jobs/job.h"
 #include "store/tunes.h"
 
 #include <string.h>
@@ -36,7 +37,8 @@ typedef struct {
     const ws_input *input = &run->job->inputs.items[index];
     entry *own = &run->entries.items[index];
     const ws_object result = ws_record_start(&own->record, input->name);
-    int status = ws_tune_file_read(run->job, &run->transcriber, input, &own->tune, error);
+    int status = ws_tune_file_read(&run->transcriber, input, run->job->options.name,
+                                   run->job->options.track, &own->tune, error);
     status = status ? status : check_name(own->tune.name, WHOSINGS_ERROR_INPUT, error);
     if (ws_is_file_failure(status)) {
         ws_tune_file_free(&own->tune);
@@ -97,7 +99,7 @@ typedef struct {
         }
     }
     WS_TRY(ws_job_store(job, &run->store, error));
-    WS_TRY(ws_transcriber_open(&run->transcriber, job->options.models, error));
+    WS_TRY(ws_models_transcriber(&job->context.models, &run->transcriber, error));
     WS_TRY(ws_array_append(&run->entries, nullptr, job->inputs.count, error));
     return ws_job_run_tasks(job, job->inputs.count, read_entry, commit_if_due, run, error);
 }
@@ -110,7 +112,6 @@ typedef struct {
         ws_record_free(&run.entries.items[i].record);
     }
     free(run.entries.items);
-    ws_transcriber_close(&run.transcriber);
     return status;
 }
 

@@ -4,7 +4,7 @@
 [[nodiscard]] static int list_tune(void *context, const ws_tune_row *tune, ws_error *error) {
     ws_job *job = context;
     ws_record record;
-    const ws_object result = ws_record_start(&record, ws_store_path(job->store));
+    const ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
     ws_put_text(result, "tune", tune->name);
     ws_put_text(result, "kind", tune->kind);
     ws_put_integer(result, "note_count", (long long)tune->notes.count);

@@ -1,10 +1,10 @@
 /* Whatever a database's blob holds, it is refused or gives finite answers. An input's first byte
  * says which column it is put in. */
 #include "audio/writer.h"
+#include "catalog/singers.h"
 #include "fuzz/target.h"
 #include "hum/index.h"
-#include "jobs/roster.h"
-#include "singer/embedding.h"
+#include "singer/models.h"
 #include "singer/track.h"
 #include "store/recordings.h"
 #include "store/sql.h"
@@ -21,7 +21,8 @@ constexpr int HUM_FRAMES = 50;
 
 /* Made once. The database has one tune, and one recording with one row in each of its tables. */
 static ws_store *store;
-static ws_listener listener;
+static ws_models models;
+static ws_extractor extractor;
 
 static void run(const char *sql, const ws_sql_value *values) {
     REQUIRE(!ws_sql_run(store, sql, values, nullptr));
@@ -32,7 +33,7 @@ static const ws_scorer *prepare(void) {
         char path[] = "fuzz-XXXXXX";
         REQUIRE(!close(mkstemp(path)) && !ws_store_open(path, nullptr, &store, nullptr));
         REQUIRE(!ws_store_end(store, ws_store_begin_write(store, nullptr), nullptr));
-        REQUIRE(!ws_embedding_listener_open(&listener, nullptr, nullptr));
+        REQUIRE(!ws_models_extractor(&models, ws_separation_at(0), &extractor, nullptr));
         run("PRAGMA journal_mode = MEMORY", nullptr);
         run("PRAGMA synchronous = OFF", nullptr);
         run("INSERT INTO tunes VALUES (1, 't', 't', 'h', 'midi', x'')", nullptr);
@@ -43,7 +44,7 @@ static const ws_scorer *prepare(void) {
         run("INSERT INTO singer_embeddings VALUES (1, '', x'')", nullptr);
         REQUIRE(!unlink(path));
     }
-    return ws_listener_scorer(&listener);
+    return extractor.scorer;
 }
 
 static ws_voice_cell random_cell(ws_random *random, uint32_t first_frame) {
@@ -131,11 +132,8 @@ static bool check_segments(const uint8_t *blob, size_t size) {
 }
 
 static void put_embedding(ws_random *random, ws_bytes *bytes) {
-    const uint32_t shape[] = {sizeof(ws_voice_cell) / sizeof(float), 1};
     const ws_voice_cell cell = random_cell(random, 0);
-    fuzz_put(bytes, shape, sizeof shape);
-    fuzz_put(bytes, &(double){0.5}, sizeof(double));
-    fuzz_put(bytes, &cell, sizeof cell);
+    fuzz_put(bytes, &cell.embedding, sizeof cell.embedding);
 }
 
 static void put_pooled(ws_random *random, ws_bytes *bytes) {
@@ -146,19 +144,20 @@ static void put_pooled(ws_random *random, ws_bytes *bytes) {
 
 /* With no audio to compute it from again, a cache that is turned away gives a failure. */
 static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled) {
-    const ws_sql_value id = WS_SQL_TEXT(listener.describer->cache_id(&listener));
+    const ws_sql_value id = WS_SQL_TEXT(extractor.id.text);
     run("UPDATE audio SET flac = x''", nullptr);
     run("UPDATE embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, embedding));
     run("UPDATE singer_embeddings SET weights_id = ?, embedding = ?", WS_SQL_VALUES(id, pooled));
-    ws_named_roster named = {};
-    const bool is_used = !ws_roster_load(&named, store, &listener, 1, nullptr, nullptr);
-    if (is_used && named.roster->count) {
+    ws_singers named = {};
+    const bool is_used =
+        !ws_singers_load(&named, &(ws_catalog){store, extractor, .thread_count = 1}, nullptr);
+    if (is_used && named.gallery->count) {
         const ws_voice_cell cell = random_cell(&(ws_random){1}, 0);
         const ws_profile stranger = ws_profile_of(prepare(), &cell.embedding);
-        REQUIRE(isfinite(ws_cosine(prepare(), &named.roster->singers->unit, &stranger.unit)));
-        REQUIRE(isfinite(ws_evidence(prepare(), named.roster->singers, &stranger)));
+        REQUIRE(isfinite(ws_cosine(prepare(), &named.gallery->singers->unit, &stranger.unit)));
+        REQUIRE(isfinite(ws_evidence(prepare(), named.gallery->singers, &stranger)));
     }
-    ws_named_roster_free(&named);
+    ws_singers_free(&named);
     return is_used;
 }
 

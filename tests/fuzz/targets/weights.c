@@ -1,6 +1,7 @@
 /* A weight file gives an error that names it, or a network that runs within its buffers and gives
  * finite values. The checksum is mended first, or it would turn every change away. */
 #include "fuzz/target.h"
+#include "nn/parse.h"
 #include "nn/pass.h"
 
 #include <libavutil/crc.h>

@@ -1,0 +1,12 @@
+/* Finds and reads weight files. */
+#ifndef WS_NN_LOAD_H
+#define WS_NN_LOAD_H
+
+#include "nn/network.h"
+
+/* Loads <folder>/<name>.weights. It takes the built-in file where `folder` is null, or holds other
+ * weight files but not this one. */
+[[nodiscard]] int ws_network_load(const char *folder, const char *name, ws_network **network,
+                                  ws_error *error);
+
+#endif
