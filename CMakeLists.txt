@@ -47,7 +47,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil soxr
-                  sqlite3 libutf8proc jansson cairo libmicrohttpd>=0.9.74)
+                  sqlite3 libutf8proc jansson cairo zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)
@@ -57,10 +57,10 @@ set(dependencies PkgConfig::LIBRARIES ${CSV_LIBRARY} ${LINEAR_LIBRARY} ${LAPACKE
 set(dependency_names ${LIBRARIES_LIBRARIES} csv linear lapacke pthread m)
 
 # The library.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c web/*.c)
-file(GLOB embedded_sources CONFIGURE_DEPENDS src/*/embedded.c web/embedded.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB embedded_sources CONFIGURE_DEPENDS src/*/embedded.c)
 list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$|/embedded\\.c$")
-file(GLOB commands CONFIGURE_DEPENDS src/jobs/commands/*.c web/serve.c)
+file(GLOB commands CONFIGURE_DEPENDS src/jobs/commands/*.c)
 generate_name_list(command_list.h ${commands})
 
 add_library(whosings_objects OBJECT ${sources})
@@ -69,8 +69,6 @@ add_library(whosings_embedded OBJECT ${embedded_sources})
 set_target_properties(whosings_embedded PROPERTIES C_COMPILER_LAUNCHER "")
 target_include_directories(whosings_embedded PRIVATE src)
 target_include_directories(whosings_objects PUBLIC include src PRIVATE ${generated_dir})
-file(GLOB web_sources web/*.c)
-set_source_files_properties(${web_sources} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 target_compile_definitions(whosings_objects PRIVATE WS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whosings_objects PUBLIC ${dependencies})
 set(objects $<TARGET_OBJECTS:whosings_objects> $<TARGET_OBJECTS:whosings_embedded>
@@ -94,14 +92,13 @@ add_library(whosings_internal INTERFACE)
 target_include_directories(whosings_internal INTERFACE src ${PROJECT_SOURCE_DIR})
 target_link_libraries(whosings_internal INTERFACE whosings_static ${dependencies})
 
-# The program sees the public header only.
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(whosings ${program_sources})
-target_include_directories(whosings PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(whosings PRIVATE whosings_static)
+# The wheel holds only the library.
+if(NOT SKBUILD)
+    include(cmake/program.cmake)
+endif()
 
 # Built here so that they are checked; tests/install runs them against what is installed.
-foreach(name identify live)
+foreach(name identify live song)
     add_executable(example_${name} EXCLUDE_FROM_ALL examples/${name}.c)
     target_link_libraries(example_${name} PRIVATE whosings_shared)
 endforeach()
@@ -123,5 +120,6 @@ foreach(source ${bench_sources})
     target_link_libraries(bench_${name} PRIVATE whosings_internal)
 endforeach()
 
+include(cmake/models.cmake)
 include(cmake/tests.cmake)
 include(cmake/install.cmake)

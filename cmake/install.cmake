@@ -4,10 +4,12 @@ if(SKBUILD)
     set_property(TARGET whosings_shared PROPERTY VERSION)
     set_property(TARGET whosings_shared PROPERTY SOVERSION)
     install(TARGETS whosings_shared LIBRARY DESTINATION whosings)
+    install(FILES ${weight_files} ${model_cards} DESTINATION whosings/models)
     return()
 endif()
 
 include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME code)
 set(data_dir ${CMAKE_INSTALL_DATADIR})
 
 set_target_properties(whosings_shared PROPERTIES EXPORT_NAME whosings)
@@ -17,7 +19,14 @@ install(TARGETS whosings_shared whosings_static EXPORT whosings FILE_SET HEADERS
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC)
-install(DIRECTORY models TYPE DOC FILES_MATCHING PATTERN *.md)
+install(FILES ${model_cards} DESTINATION ${CMAKE_INSTALL_DOCDIR}/models)
+install(FILES packaging/static_place.c DESTINATION ${data_dir}/whosings)
+target_sources(whosings_static INTERFACE
+               $<INSTALL_INTERFACE:${data_dir}/whosings/static_place.c>)
+
+install(FILES ${weight_files} ${model_cards} DESTINATION ${models_dir} COMPONENT models)
+install(FILES models/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}-models RENAME copyright
+        COMPONENT models)
 
 set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/whosings)
 install(EXPORT whosings NAMESPACE whosings:: FILE whosings-config.cmake DESTINATION ${cmake_dir})
@@ -35,8 +44,7 @@ install(FILES ${generated_dir}/whosings.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/p
 # The man page and the completions come from running the library, which a cross build cannot do.
 if(NOT CMAKE_CROSSCOMPILING)
     add_executable(describe packaging/describe.c packaging/manual.c packaging/completions.c)
-    target_include_directories(describe PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(describe PRIVATE whosings_static)
+    target_link_libraries(describe PRIVATE whosings_commands)
     set(bash_part ${PROJECT_SOURCE_DIR}/packaging/completion.bash)
     set(zsh_part ${PROJECT_SOURCE_DIR}/packaging/completion.zsh)
     add_custom_command(
@@ -62,10 +70,20 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The whosings project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION sound)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_CODE_PACKAGE_NAME whosings)
+set(CPACK_DEBIAN_CODE_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+set(CPACK_DEBIAN_CODE_PACKAGE_RECOMMENDS "whosings-models (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_CODE_DESCRIPTION
     "Names the singer of a song, separates the voice, transcribes melody and notes,
-measures intonation and finds a tune from a hum. The built-in weights are for
-research and non-commercial use.")
+measures intonation and finds a tune from a hum. This package is under the MIT
+licence, and links to FFmpeg, which Debian builds under the GPL. It needs the
+weights of whosings-models, which have other terms, or your own.")
+set(CPACK_DEBIAN_MODELS_PACKAGE_NAME whosings-models)
+set(CPACK_DEBIAN_MODELS_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_MODELS_PACKAGE_SECTION non-free/sound)
+set(CPACK_DEBIAN_MODELS_DESCRIPTION
+    "The weights of the networks of whosings, with their model cards. They are for
+research and non-commercial use only, and are not under the MIT licence.")
 include(CPack)

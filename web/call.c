@@ -42,12 +42,6 @@ static bool is_report(const ws_call *call) {
     return strcmp(call->command->name, "report") == 0;
 }
 
-static bool is_served(const whosings_command *command) {
-    return command->arguments != WHOSINGS_TAKES_PATHS &&
-           command->arguments != WHOSINGS_TAKES_MANIFEST &&
-           !av_match_name(command->name, "index,separate,serve");
-}
-
 static const whosings_option *option_named(const whosings_command *command, const char *name) {
     const whosings_option *option;
     for (size_t i = 0; (option = whosings_option_at(command, i)); i++) {
@@ -116,7 +110,7 @@ static bool make_job(ws_call *call, const char *route, const char *method) {
         *slash = ' ';
     }
     const whosings_command *command = call->command = whosings_command_named(name);
-    if (!command || !is_served(command)) {
+    if (!command || !command->may_be_served) {
         return ws_refuse(&call->refusal, MHD_HTTP_NOT_FOUND,
                          command ? "%s works on the server's own files, so it is not served"
                                  : "there is no command \"%s\"",

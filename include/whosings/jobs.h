@@ -1,4 +1,5 @@
-/* Describes and runs any command of the program. docs/reference.md lists them.
+/* Describes and runs any command of the program but `serve`, which is no part of the library.
+ * docs/reference.md lists them.
  *
  *     whosings_job *job = NULL;
  *     whosings_callbacks callbacks = {.write = write_to_my_buffer, .context = &buffer};
@@ -33,6 +34,7 @@ typedef struct {
     whosings_arguments arguments;
     bool writes_database;
     bool is_research;
+    bool may_be_served; /* it touches no file but the database and those that it is handed */
 } whosings_command;
 
 typedef struct {

@@ -6,7 +6,7 @@
 >>> db.identify("new-song.m4a").singer
 'Ada'
 
-Every call runs a job of the C library, without the GIL, and gives what the program would print.
+Every call runs the C library without the GIL, and gives the answers that the program would.
 """
 
 from whosings._analysis import (
@@ -33,6 +33,7 @@ from whosings._errors import (
 from whosings._jobs import list_folder, run
 from whosings._native import version
 from whosings._results import (
+    Analysis,
     Candidate,
     Enrolment,
     Identity,
@@ -52,6 +53,7 @@ from whosings._stream import Heard, Stream
 
 __version__ = version()
 __all__ = [
+    "Analysis",
     "Audio",
     "Candidate",
     "Database",

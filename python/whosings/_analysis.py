@@ -1,67 +1,146 @@
-"""The commands that need no database. Keywords are their options, such as `start=30`."""
+"""The analyses that need no database. docs/reference.md describes each keyword, as an option."""
 
-import struct
-import tempfile
-from pathlib import Path
-from typing import Any
-
-import numpy as np
-
-from whosings._audio import Audio, Floats
-from whosings._errors import InputError
-from whosings._jobs import run, run_one
+from whosings import _answers
+from whosings._audio import Audio, Floats, PathLike, Recordings
+from whosings._core import Channel, Context, Request, Wanted
+from whosings._jobs import run_all, run_one
 from whosings._results import Intonation, Melody, Note, Stems, build
 
 
-def melody(audio: Audio, **options: Any) -> Melody:
-    record = run_one("melody", audio, **options)
-    return Melody(*(np.array(record[key], float) for key in ("time_s", "hz", "confidence")))
+def melody(
+    audio: Audio,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    separation: str | None = None,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> Melody:
+    """The sung pitch, every 20 ms."""
+    context = Context(models=models, jobs=jobs, separation=separation)
+    return _answers.melody(
+        context.analyse(audio, Wanted.MELODY, Request(start, end, channel, quiet))
+    )
 
 
-def notes(audio: Audio, score: Audio | None = None, **options: Any) -> list[Note]:
-    return [build(Note, note) for note in run_one("notes", audio, score=score, **options)["notes"]]
+def separate(
+    audio: Audio,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    separation: str | None = None,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> Stems:
+    """The voice and the accompaniment, as arrays."""
+    context = Context(models=models, jobs=jobs, separation=separation)
+    return _answers.stems(context.analyse(audio, Wanted.STEMS, Request(start, end, channel, quiet)))
 
 
-def intonation(audio: Audio, score: Audio | None = None, **options: Any) -> Intonation:
-    return build(Intonation, run_one("intonation", audio, score=score, **options))
-
-
-def group(*audio: Audio, **options: Any) -> list[int | None]:
-    """A number for each recording, which those of one singer share. None where nobody sings."""
-    return [record.get("group") for record in run("group", *audio, **options)]
-
-
-def _features(audio: Audio, kind: str, options: dict[str, Any]) -> Floats:
-    record = run_one("features", audio, kind=kind, **options)
-    if record["status"] == "no_voice":
-        raise InputError(f"{record['file']} has no voice")
-    return np.array(record["values"], np.float32).reshape(record["rows"], record["columns"])
-
-
-def embedding(audio: Audio, **options: Any) -> Floats:
+def embedding(
+    audio: Audio,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    separation: str | None = None,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> Floats:
     """The voice as a vector of unit length."""
-    return _features(audio, "embedding", options).ravel()
+    context = Context(models=models, jobs=jobs, separation=separation)
+    return _answers.embedding(
+        context.analyse(audio, Wanted.EMBEDDING, Request(start, end, channel, quiet))
+    )
 
 
-def mfcc(audio: Audio, **options: Any) -> Floats:
+def mfcc(
+    audio: Audio,
+    *,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    separation: str | None = None,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> Floats:
     """A row for each voiced frame."""
-    return _features(audio, "mfcc", options)
+    context = Context(models=models, jobs=jobs, separation=separation)
+    return _answers.mfcc(context.analyse(audio, Wanted.MFCC, Request(start, end, channel, quiet)))
 
 
-def _read_stem(path: Path) -> tuple[Floats, int]:
-    """Reads the library's own WAV of floats, whose last chunk is the samples."""
-    with open(path, "rb") as file:
-        file.seek(12)
-        chunks = {}
-        while (head := struct.unpack("<4sI", file.read(8)))[0] != b"data":
-            chunks[head[0]] = file.read(head[1])
-        channel_count, sample_rate = struct.unpack_from("<HI", chunks[b"fmt "], 2)
-        return np.fromfile(file, "<f4").reshape(-1, channel_count), sample_rate
+def notes(
+    audio: Audio,
+    score: Audio | None = None,
+    *,
+    track: int | str | None = None,
+    clustering: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    output: PathLike | None = None,
+    force: bool = False,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> list[Note]:
+    """The sung notes. With `output`, it runs the command, which also writes a MIDI file."""
+    if output is not None:
+        return [build(Note, note) for note in run_one("notes", **locals())["notes"]]
+    request = Request(start, end, channel, quiet, score=score, track=track, clustering=clustering)
+    return _answers.notes(Context(models=models, jobs=jobs).analyse(audio, Wanted.NOTES, request))
 
 
-def separate(audio: Audio, **options: Any) -> Stems:
-    """The stems as arrays. For files, call `run("separate", ..., output=folder)`."""
-    with tempfile.TemporaryDirectory(prefix="whosings-") as folder:
-        run_one("separate", audio, output=folder, **options)
-        accompaniment, voice = map(_read_stem, sorted(Path(folder).iterdir()))
-    return Stems(voice[0], accompaniment[0], voice[1])
+def intonation(
+    audio: Audio,
+    score: Audio | None = None,
+    *,
+    track: int | str | None = None,
+    own_tuning: bool = False,
+    clustering: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    output: PathLike | None = None,
+    force: bool = False,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> Intonation:
+    """How far each note is from its mark. With `output`, it runs the command, which also draws."""
+    if output is not None:
+        return build(Intonation, run_one("intonation", **locals()))
+    request = Request(
+        start,
+        end,
+        channel,
+        quiet,
+        score=score,
+        track=track,
+        own_tuning=own_tuning,
+        clustering=clustering,
+    )
+    return _answers.intonation(
+        Context(models=models, jobs=jobs).analyse(audio, Wanted.INTONATION, request)
+    )
+
+
+def group(
+    *audio: Recordings,
+    threshold: float | None = None,
+    manifest: PathLike | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    channel: Channel | None = None,
+    quiet: bool = False,
+    models: PathLike | None = None,
+    jobs: int | None = None,
+) -> list[int | None]:
+    """A number for each recording, which those of one singer share. None where nobody sings."""
+    return [record.get("group") for record in run_all("group", **locals())]

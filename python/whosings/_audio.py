@@ -1,12 +1,13 @@
 """What can stand for a recording."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whosings import _native
+from whosings import _native, _structs
 from whosings._errors import UsageError
 
 MAX_CHANNELS = 64
@@ -29,6 +30,32 @@ class Samples:
 
 Audio = PathLike | Samples | bytes
 """A path, samples, or the bytes of a whole file."""
+Recordings = Audio | Iterable[Audio]
+
+
+def flatten(arguments: Iterable[Recordings]) -> list[Audio]:
+    """Where several recordings are taken, any argument may be a list of them."""
+    flat: list[Audio] = []
+    for argument in arguments:
+        if isinstance(argument, str | bytes) or not isinstance(argument, Iterable):
+            flat.append(argument)
+        elif isinstance(argument, np.ndarray) and argument.dtype.kind not in "OU":
+            raise UsageError("an array of samples needs its rate: Samples(array, sample_rate)")
+        else:
+            flat.extend(argument)
+    return flat
+
+
+def refuse_folder(audio: Audio) -> None:
+    if isinstance(audio, str | os.PathLike) and os.path.isdir(audio):
+        raise UsageError(f"{audio} is a folder, and this call takes one recording")
+
+
+def name_of(audio: Audio) -> str:
+    """What results call a recording."""
+    if isinstance(audio, Samples):
+        return audio.name
+    return "audio" if isinstance(audio, bytes) else os.fspath(audio)
 
 
 def as_floats(samples: ArrayLike) -> Floats:
@@ -57,12 +84,12 @@ def _interleaved(samples: ArrayLike) -> Floats:
     return as_floats(array.T if array.shape[1] > array.shape[0] > 0 else array)
 
 
-def to_native(audio: Audio, keep: list[object]) -> _native.Audio:
-    """`keep` takes what the result points to, and must last as long as the job."""
+def to_native(audio: Audio, keep: list[object]) -> _structs.whosings_audio:
+    """`keep` takes what the result points to, and must last as long as the call."""
     if isinstance(audio, Samples):
         array = _interleaved(audio.array)
         keep.append(array)
-        return _native.Audio(
+        return _structs.whosings_audio(
             path=_native.encode(audio.name),
             samples=array.ctypes.data,
             frame_count=array.shape[0],
@@ -71,9 +98,9 @@ def to_native(audio: Audio, keep: list[object]) -> _native.Audio:
         )
     if isinstance(audio, bytes):
         keep.append(audio)
-        return _native.Audio(bytes=audio, size=len(audio))
+        return _structs.whosings_audio(bytes=audio, size=len(audio))
     if isinstance(audio, str | os.PathLike):
-        return _native.Audio(path=_native.encode(audio))
+        return _structs.whosings_audio(path=_native.encode(audio), has_descriptor=audio == "-")
     raise UsageError(
         f"a recording is a path, bytes or Samples(array, sample_rate), not {type(audio).__name__}"
     )

@@ -2,16 +2,14 @@
 
 import ctypes
 import json
-import logging
 import os
-import warnings
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from typing import Any
 
-from whosings import _native
-from whosings._audio import Audio, PathLike, Samples, to_native
-from whosings._errors import SomeFilesFailed, UsageError, WhosingsWarning
+from whosings import _native, _structs
+from whosings._audio import Audio, PathLike, Recordings, Samples, flatten, refuse_folder, to_native
+from whosings._errors import SomeFilesFailed, UsageError
 
 Record = dict[str, Any]
 
@@ -30,7 +28,7 @@ class _Job:
 
 def _set_option(job: _Job, keyword: str, value: Any) -> None:
     name = _native.encode(keyword.replace("_", "-"))
-    if value is None or value is False:
+    if value is None or value is False or (keyword, value) == ("jobs", -1):
         return
     if isinstance(value, Samples | bytes):
         _native.call("job_set_file", job, name, to_native(value, job.keep))
@@ -41,17 +39,6 @@ def _set_option(job: _Job, keyword: str, value: Any) -> None:
     else:
         text = value if isinstance(value, os.PathLike) else str(value)
         _native.call("job_set", job, name, _native.encode(text))
-
-
-def _finish(job: _Job, callbacks: _native.Callbacks) -> _native.Failure:
-    """Runs the job on another thread, so that this one can take Ctrl-C and cancel it."""
-    failure = _native.Failure()
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            thread.submit(_native.library.whosings_job_run, job, callbacks, failure).result()
-        finally:
-            _native.library.whosings_job_cancel(job)
-    return failure
 
 
 def _take_records(output: bytearray) -> list[Record]:
@@ -68,31 +55,26 @@ def _take_records(output: bytearray) -> list[Record]:
 
 def _collect(job: _Job) -> list[Record]:
     output = bytearray()
-    messages: list[tuple[int, str]] = []
+    messages = _native.Messages()
 
     def write(_: object, piece: int, size: int) -> int:
         output.extend(ctypes.string_at(piece, size))
         return 0
 
-    def say(_: object, severity: int, sentence: bytes) -> None:
-        messages.append((severity, sentence.decode()))
-
-    failure = _finish(job, _native.Callbacks(None, _native.Write(write), _native.Message(say)))
-    for severity, sentence in messages:
-        if severity == _native.WARNING:
-            warnings.warn(sentence, WhosingsWarning, stacklevel=3)
-        elif severity != _native.FILE_ERROR:
-            logging.getLogger("whosings").info(sentence)
+    callbacks = _structs.whosings_callbacks(None, _structs.Write(write), messages.callback)
+    failure = _native.call_interruptibly(
+        "job_run", job, callbacks, cancel=lambda: _native.library.whosings_job_cancel(job)
+    )
+    failures = messages.pass_on()
     if failure.code not in (0, _native.SOME_FILES):
-        raise failure.exception()
+        raise _native.exception(failure)
     records = _take_records(output)
     if failure.code:
-        failures = [sentence for severity, sentence in messages if severity == _native.FILE_ERROR]
         raise SomeFilesFailed(failures, records)
     return records
 
 
-def run(command: str, /, *arguments: Audio, **options: Any) -> list[Record]:
+def run(command: str, /, *arguments: Recordings, **options: Any) -> list[Record]:
     """Runs a command, and returns the objects that it prints with --json.
 
     `run("evaluate singers", "dev.csv", sar=[0, 5], channel_change=True)`. An option that is None
@@ -103,7 +85,7 @@ def run(command: str, /, *arguments: Audio, **options: Any) -> list[Record]:
     job = _Job(command)
     for keyword, value in {**options, "json": True}.items():
         _set_option(job, keyword, value)
-    for argument in arguments:
+    for argument in flatten(arguments):
         if isinstance(argument, str | os.PathLike):
             _native.call("job_add_argument", job, _native.encode(argument))
         else:
@@ -111,16 +93,20 @@ def run(command: str, /, *arguments: Audio, **options: Any) -> list[Record]:
     return _collect(job)
 
 
-def run_one(command: str, audio: Audio, /, **options: Any) -> Record:
+def run_one(command: str, /, audio: Audio, **options: Any) -> Record:
     """`run`, for a call that answers about one recording."""
-    if isinstance(audio, str | os.PathLike) and os.path.isdir(audio):
-        raise UsageError(f"{audio} is a folder, and this call takes one recording")
+    refuse_folder(audio)
     return run(command, audio, **options)[0]
+
+
+def run_all(command: str, /, audio: Iterable[Recordings], **options: Any) -> list[Record]:
+    """`run`, for a function that passes on all its own parameters."""
+    return run(command, *audio, **options)
 
 
 def list_folder(folder: PathLike) -> list[str]:
     """The recordings that a command would find in a folder, in its order."""
     paths: list[str] = []
-    take = _native.TakePath(lambda _, path: paths.append(os.fsdecode(path)))
+    take = _structs.TakePath(lambda _, path: paths.append(os.fsdecode(path)))
     _native.call("list_folder", _native.encode(folder), take, None)
     return paths

@@ -1,23 +1,26 @@
-"""The declarations of include/whosings/, for ctypes, which releases the GIL in every call."""
+"""The functions of include/whosings/, for ctypes, which releases the GIL in every call."""
 
 import ctypes
+import logging
 import os
-from ctypes import (
-    CFUNCTYPE,
-    POINTER,
-    Structure,
-    c_bool,
-    c_char_p,
-    c_double,
-    c_int,
-    c_int64,
-    c_size_t,
-)
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint
 from ctypes import c_void_p as Pointer
 from pathlib import Path
 from typing import Any
 
-from whosings._errors import DatabaseError, Error, InputError, ModelError, OutputError, UsageError
+from whosings import _structs as c
+from whosings._errors import (
+    DatabaseError,
+    Error,
+    InputError,
+    ModelError,
+    OutputError,
+    UsageError,
+    WhosingsWarning,
+)
 
 SOME_FILES = 8
 WARNING, FILE_ERROR = 1, 2
@@ -31,84 +34,33 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 
 
-class Failure(Structure):
-    _fields_ = [("code", c_int), ("message", ctypes.c_char * 1024)]
-
-    def exception(self) -> Exception:
-        kind = _EXCEPTIONS.get(self.code, Error)
-        return kind(self.message.decode(errors="backslashreplace"))
+def exception(failure: c.whosings_error) -> Exception:
+    return _EXCEPTIONS.get(failure.code, Error)(decode(failure.message))
 
 
-class Audio(Structure):
-    _fields_ = [
-        ("path", c_char_p),
-        ("bytes", c_char_p),
-        ("size", c_size_t),
-        ("samples", Pointer),
-        ("frame_count", c_size_t),
-        ("sample_rate", c_int),
-        ("channel_count", c_int),
-        ("has_descriptor", c_bool),
-        ("descriptor", c_int),
-        ("offset", c_int64),
-    ]
-
-
-class Settings(Structure):
-    _fields_ = [
-        ("database", c_char_p),
-        ("models", c_char_p),
-        ("method", c_char_p),
-        ("separation", c_char_p),
-        ("threshold", c_double),
-        ("thread_count", c_int),
-    ]
-
-
-class Pitch(Structure):
-    _fields_ = [("time_s", c_double), ("hz", c_double), ("confidence", c_double)]
-
-
-class Segment(Structure):
-    _fields_ = [
-        ("start_s", c_double),
-        ("end_s", c_double),
-        ("singer", c_char_p),
-        ("probability", c_double),
-    ]
-
-
-Write = CFUNCTYPE(c_int, Pointer, Pointer, c_size_t)
-Message = CFUNCTYPE(None, Pointer, c_int, c_char_p)
-TakePath = CFUNCTYPE(None, Pointer, c_char_p)
-TakePitch = CFUNCTYPE(None, Pointer, POINTER(Pitch))
-TakeSegment = CFUNCTYPE(None, Pointer, POINTER(Segment))
-
-
-class Callbacks(Structure):
-    _fields_ = [("context", Pointer), ("write", Write), ("message", Message), ("progress", Pointer)]
-
-
-class StreamSettings(Structure):
-    _fields_ = [
-        ("sample_rate", c_int),
-        ("channel_count", c_int),
-        ("context", Pointer),
-        ("pitch", TakePitch),
-        ("segment", TakeSegment),
-    ]
-
-
-# Each of these also takes a Failure, and returns a code.
+# Each of these also takes a whosings_error, and returns a code.
 _FALLIBLE: dict[str, list[Any]] = {
+    "open": [POINTER(c.whosings_settings), POINTER(Pointer)],
+    "analyse": [
+        Pointer,
+        POINTER(c.whosings_audio),
+        c_uint,
+        POINTER(c.whosings_request),
+        POINTER(Pointer),
+    ],
+    "save_audio": [POINTER(c.whosings_audio), c_char_p, c_bool],
     "job_new": [c_char_p, POINTER(Pointer)],
     "job_set": [Pointer, c_char_p, c_char_p],
-    "job_set_file": [Pointer, c_char_p, POINTER(Audio)],
+    "job_set_file": [Pointer, c_char_p, POINTER(c.whosings_audio)],
     "job_add_argument": [Pointer, c_char_p],
-    "job_add_audio": [Pointer, POINTER(Audio)],
-    "job_run": [Pointer, POINTER(Callbacks)],
-    "list_folder": [c_char_p, TakePath, Pointer],
-    "stream_open": [POINTER(Settings), POINTER(StreamSettings), POINTER(Pointer)],
+    "job_add_audio": [Pointer, POINTER(c.whosings_audio)],
+    "job_run": [Pointer, POINTER(c.whosings_callbacks)],
+    "list_folder": [c_char_p, c.TakePath, Pointer],
+    "stream_open": [
+        POINTER(c.whosings_settings),
+        POINTER(c.whosings_stream_settings),
+        POINTER(Pointer),
+    ],
     "stream_feed": [Pointer, Pointer, c_size_t],
     "stream_finish": [Pointer],
 }
@@ -120,8 +72,8 @@ def _load() -> ctypes.CDLL:
     except OSError as error:
         raise ImportError(f"{error}; docs/install.md lists the libraries that it needs") from error
     for name, arguments in _FALLIBLE.items():
-        getattr(loaded, f"whosings_{name}").argtypes = [*arguments, POINTER(Failure)]
-    for name in ("job_cancel", "job_free", "stream_close"):
+        getattr(loaded, f"whosings_{name}").argtypes = [*arguments, POINTER(c.whosings_error)]
+    for name in ("close", "cancel", "analysis_free", "job_cancel", "job_free", "stream_close"):
         function = getattr(loaded, f"whosings_{name}")
         function.argtypes, function.restype = [Pointer], None
     loaded.whosings_version.restype = c_char_p
@@ -134,9 +86,9 @@ library = _load()
 
 def call(name: str, *arguments: object) -> None:
     """Calls one of the fallible functions, and raises its failure."""
-    failure = Failure()
+    failure = c.whosings_error()
     if getattr(library, f"whosings_{name}")(*arguments, failure):
-        raise failure.exception()
+        raise exception(failure)
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:
@@ -144,6 +96,48 @@ def encode(text: str | os.PathLike[str]) -> bytes:
     if b"\0" in encoded:
         raise UsageError(f"{text!r} holds a zero byte")
     return encoded
+
+
+def encode_optional(text: str | os.PathLike[str] | None) -> bytes | None:
+    return None if text is None else encode(text)
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="backslashreplace")
+
+
+def call_interruptibly(
+    name: str, *arguments: object, cancel: Callable[[], object]
+) -> c.whosings_error:
+    """Makes the call on another thread, so that this one can take Ctrl-C and cancel it."""
+    failure = c.whosings_error()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(
+                lambda: getattr(library, f"whosings_{name}")(*arguments, failure)
+            ).result()
+        except BaseException:
+            cancel()
+            raise
+    return failure
+
+
+class Messages:
+    """Collects the library's sentences, on whichever thread makes the call."""
+
+    def __init__(self) -> None:
+        said: list[tuple[int, str]] = []
+        self.said = said
+        self.callback = c.Message(lambda _, severity, text: said.append((severity, decode(text))))
+
+    def pass_on(self, quiet: bool = False) -> list[str]:
+        """Warns and logs, and gives the sentences about files that failed."""
+        for severity, sentence in [] if quiet else self.said:
+            if severity == WARNING:
+                warnings.warn(sentence, WhosingsWarning, stacklevel=5)
+            elif severity != FILE_ERROR:
+                logging.getLogger("whosings").info(sentence)
+        return [sentence for severity, sentence in self.said if severity == FILE_ERROR]
 
 
 def version() -> str:

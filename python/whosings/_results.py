@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from whosings._audio import Floats
+from whosings import _native
+from whosings._audio import Floats, PathLike, Samples, to_native
 
 T = TypeVar("T")
 
@@ -26,7 +27,7 @@ def build(kind: type[T], record: dict[str, Any]) -> T:
 @dataclass(frozen=True)
 class Enrolment:
     file: str
-    status: Literal["enrolled", "unchanged", "no_voice"]
+    status: Literal["enrolled", "unchanged", "skipped", "no_voice"]
     singer: str
     voice_s: float
     duration_s: float
@@ -149,3 +150,47 @@ class Stems:
     voice: Floats
     accompaniment: Floats
     sample_rate: int
+
+    def save(
+        self,
+        voice: PathLike | None = None,
+        accompaniment: PathLike | None = None,
+        *,
+        force: bool = False,
+    ) -> None:
+        """Writes each stem that has a path, as .wav, .flac or .mp3. `force` replaces a file."""
+        for path, stem in (voice, self.voice), (accompaniment, self.accompaniment):
+            if path is not None:
+                keep: list[object] = []
+                samples = to_native(Samples(stem, self.sample_rate), keep)
+                _native.call("save_audio", samples, _native.encode(path), force)
+
+
+AnalysisName = Literal[
+    "identity",
+    "verification",
+    "timeline",
+    "embedding",
+    "mfcc",
+    "melody",
+    "stems",
+    "notes",
+    "intonation",
+    "hum",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """What was not asked for is None."""
+
+    identity: Identity | None = None
+    verification: Verification | None = None
+    timeline: list[Segment] | None = None
+    embedding: Floats | None = None
+    mfcc: Floats | None = None
+    melody: Melody | None = None
+    stems: Stems | None = None
+    notes: list[Note] | None = None
+    intonation: Intonation | None = None
+    hum: list[TuneMatch] | None = None

@@ -4,13 +4,13 @@ import ctypes
 import threading
 import weakref
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whosings import _native
-from whosings._audio import PathLike, as_floats, as_rate
+from whosings import _answers, _native, _structs
+from whosings._audio import as_floats, as_rate
+from whosings._core import as_thread_count, as_threshold
 from whosings._database import Database
 from whosings._errors import UsageError
 from whosings._results import Melody, Segment
@@ -22,17 +22,6 @@ class Heard:
 
     melody: Melody
     segments: list[Segment]
-
-
-def _segment(native: Any) -> Segment:
-    if native.singer is None:
-        return Segment(native.start_s, native.end_s, None, None)
-    name = native.singer.decode(errors="backslashreplace")
-    return Segment(native.start_s, native.end_s, name, native.probability)
-
-
-def _path(path: PathLike | None) -> bytes | None:
-    return None if path is None else _native.encode(path)
 
 
 class Stream:
@@ -49,16 +38,17 @@ class Stream:
         segments: list[Segment] = []
         self._pitches, self._segments = pitches, segments
         self._lock = threading.Lock()
-        self._live = _native.StreamSettings(as_rate(sample_rate), channel_count)
-        self._live.pitch = _native.TakePitch(
+        self._live = _structs.whosings_stream_settings(as_rate(sample_rate), channel_count)
+        self._live.pitch = _structs.TakePitch(
             lambda _, pitch: pitches.append((pitch[0].time_s, pitch[0].hz, pitch[0].confidence))
         )
-        settings = _native.Settings(threshold=-1 if threshold is None else threshold)
+        settings = _structs.whosings_settings(threshold=as_threshold(threshold))
         if database:
-            settings.database, settings.models = _path(database.path), _path(database.models)
-            settings.thread_count = database.jobs or 0
-            self._live.segment = _native.TakeSegment(
-                lambda _, segment: segments.append(_segment(segment[0]))
+            settings.database = _native.encode_optional(database.path)
+            settings.models = _native.encode_optional(database.models)
+            settings.thread_count = as_thread_count(database.jobs)
+            self._live.segment = _structs.TakeSegment(
+                lambda _, segment: segments.append(_answers.segment(segment[0]))
             )
         self._stream = ctypes.c_void_p()
         _native.call("stream_open", settings, self._live, self._stream)

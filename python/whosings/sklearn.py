@@ -1,18 +1,19 @@
 """Voice embeddings for scikit-learn. Needs `whosings[sklearn]`."""
 
 import os
+import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from whosings import _answers
 from whosings._audio import Audio, Floats, PathLike, Samples
+from whosings._core import Context, Request, Wanted, as_thread_count
 from whosings._errors import InputError, UsageError
-from whosings._jobs import run
-
-EMBEDDING_SIZE = 512
 
 
 class VoiceEmbedder(TransformerMixin, BaseEstimator):
@@ -20,7 +21,7 @@ class VoiceEmbedder(TransformerMixin, BaseEstimator):
 
     X is a list, or one column, of paths, bytes or Samples. With `sample_rate`, its items may also
     be bare arrays. A recording with no voice raises InputError or, with `no_voice="nan"`, gives a
-    row of NaN.
+    row of NaN. `jobs` is the number of threads; None or -1 is all cores.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class VoiceEmbedder(TransformerMixin, BaseEstimator):
         items: Iterable[Any] = X
         if hasattr(X, "shape"):
             items = np.asarray(X).ravel() if X.shape[1:] == (1,) else np.asarray(X)
+        items = [x[0] if isinstance(x, list | tuple) and len(x) == 1 else x for x in items]
         rate = self.sample_rate
         return [Samples(x, rate) if rate and isinstance(x, np.ndarray) else x for x in items]
 
@@ -51,20 +53,38 @@ class VoiceEmbedder(TransformerMixin, BaseEstimator):
         if self.no_voice not in ("raise", "nan"):
             raise UsageError(f'no_voice takes "raise" or "nan", not {self.no_voice!r}')
         recordings = self._recordings(X)
-        for item in recordings:
-            if isinstance(item, str | os.PathLike) and os.path.isdir(item):
-                raise UsageError(f"{item} is a folder, and each row takes one recording")
-        rows = np.full((len(recordings), EMBEDDING_SIZE), np.nan, np.float32)
-        options = {"models": self.models, "jobs": self.jobs}
-        for i, record in enumerate(run("features", *recordings, **options) if recordings else []):
-            if record["status"] != "no_voice":
-                rows[i] = record["values"]
-            elif self.no_voice == "raise":
-                raise InputError(f"{record['file']}, in row {i}, has no voice")
-        return rows
+        if not recordings:
+            return np.zeros((0, self._width()), np.float32)
+        core_count = as_thread_count(self.jobs) or len(os.sched_getaffinity(0))
+        worker_count = min(core_count, len(recordings))
+        contexts: dict[int, Context] = {}
+
+        def embed(row: int) -> Floats:
+            thread = threading.get_ident()
+            if thread not in contexts:
+                contexts[thread] = Context(models=self.models, jobs=core_count // worker_count)
+            found = contexts[thread].analyse(recordings[row], Wanted.EMBEDDING, Request())
+            if found.embedding[0].row_count:
+                return _answers.embedding(found)
+            if self.no_voice == "raise":
+                raise InputError(f"{found.file}, in row {row}, has no voice")
+            return np.full(found.embedding[0].column_count, np.nan, np.float32)
+
+        workers = ThreadPoolExecutor(worker_count)
+        try:
+            return np.stack(list(workers.map(embed, range(len(recordings)))))
+        finally:
+            for context in list(contexts.values()):
+                context.cancel()
+            workers.shutdown(cancel_futures=True)
+
+    def _width(self) -> int:
+        silence = Samples(np.zeros(1600), 16000)
+        found = Context(models=self.models).analyse(silence, Wanted.EMBEDDING, Request())
+        return int(found.embedding[0].column_count)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        return np.array([f"voice{i}" for i in range(EMBEDDING_SIZE)], object)
+        return np.array([f"voice{i}" for i in range(self._width())], object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

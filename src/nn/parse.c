@@ -3,11 +3,11 @@
 #include "base/array.h"
 #include "nn/pack.h"
 
-#include <libavutil/crc.h>
 #include <libavutil/intfloat.h>
 #include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <string.h>
+#include <zlib.h>
 
 static const char MAGIC[] = "whosings weights";
 /* What one step of a hidden value stands for. */
@@ -195,15 +195,13 @@ static bool within_limit(const int8_t *weights, size_t count) {
     return 0;
 }
 
-[[nodiscard]] static int take_header(cursor *at, const char *label, bool is_built_in,
-                                     ws_error *error) {
+[[nodiscard]] static int take_header(cursor *at, const char *label, ws_error *error) {
     const unsigned char *magic = take(at, sizeof MAGIC - 1);
     if (!magic || memcmp(magic, MAGIC, sizeof MAGIC - 1) != 0) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is not a whosings weight file", label);
     }
     size_t checksum = take_number(at, 0, UINT32_MAX);
-    const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
-    const bool is_whole = is_built_in || checksum == ~av_crc(table, UINT32_MAX, at->next, at->left);
+    const bool is_whole = checksum == crc32_z(0, at->next, at->left);
     size_t version = take_number(at, 0, UINT32_MAX);
     if (!at->sound || !is_whole) {
         return ws_fail(error, WHOSINGS_ERROR_MODEL, "%s is damaged or cut short", label);
@@ -216,10 +214,10 @@ static bool within_limit(const int8_t *weights, size_t count) {
     return 0;
 }
 
-[[nodiscard]] static int parse(const void *bytes, size_t size, const char *label, bool is_built_in,
-                               ws_network **network, ws_error *error) {
+int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
+                     ws_error *error) {
     cursor at = {bytes, size, true};
-    WS_TRY(take_header(&at, label, is_built_in, error));
+    WS_TRY(take_header(&at, label, error));
     ws_network *parsed = calloc(1, sizeof *parsed);
     if (!parsed) {
         return ws_fail_memory(error);
@@ -235,14 +233,4 @@ static bool within_limit(const int8_t *weights, size_t count) {
     }
     *network = parsed;
     return 0;
-}
-
-int ws_network_parse(const void *bytes, size_t size, const char *label, ws_network **network,
-                     ws_error *error) {
-    return parse(bytes, size, label, false, network, error);
-}
-
-int ws_network_parse_built_in(const void *bytes, size_t size, const char *label,
-                              ws_network **network, ws_error *error) {
-    return parse(bytes, size, label, true, network, error);
 }

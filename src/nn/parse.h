@@ -6,8 +6,5 @@
 
 [[nodiscard]] int ws_network_parse(const void *bytes, size_t size, const char *label,
                                    ws_network **network, ws_error *error);
-/* Leaves out the checksum, which would be a tenth of the work on a short clip. */
-[[nodiscard]] int ws_network_parse_built_in(const void *bytes, size_t size, const char *label,
-                                            ws_network **network, ws_error *error);
 
 #endif

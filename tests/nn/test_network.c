@@ -1,7 +1,7 @@
 #include "support/test.h"
 
+#include "audio/source.h"
 #include "base/random.h"
-#include "nn/embedded.h"
 #include "nn/parse.h"
 #include "nn/pass.h"
 #include "voice/voice_stream.h"
@@ -15,12 +15,11 @@ constexpr int CHECKSUM_AT = 16;
 constexpr int BODY_AT = 20;
 
 static unsigned char *copy_of_voice(size_t *size) {
-    const ws_weight_file *file = ws_built_in_weights;
-    while (strcmp(file->name, "voice") != 0) {
-        file++;
-    }
-    *size = file->size;
-    return memcpy(malloc(*size), file->bytes, *size);
+    ws_bytes bytes = {};
+    ASSERT_OK(ws_input_read_bytes(&(ws_input){.name = TEST_SOURCE_DIR "/models/voice.weights"}, 256,
+                                  &bytes, &test_error));
+    *size = bytes.count;
+    return bytes.items;
 }
 
 static void seal(unsigned char *bytes, size_t size) {
@@ -28,7 +27,7 @@ static void seal(unsigned char *bytes, size_t size) {
     AV_WL32(bytes + CHECKSUM_AT, ~av_crc(table, UINT32_MAX, bytes + BODY_AT, size - BODY_AT));
 }
 
-START_TEST(a_folder_replaces_the_built_in_weights) {
+START_TEST(a_folder_replaces_the_installed_weights) {
     size_t size = 0;
     unsigned char *bytes = copy_of_voice(&size);
     ws_network *network = nullptr;
@@ -94,5 +93,5 @@ START_TEST(a_changed_shape_is_refused_or_runs) {
 }
 END_TEST
 
-TEST_SUITE(a_folder_replaces_the_built_in_weights, damage_is_named,
+TEST_SUITE(a_folder_replaces_the_installed_weights, damage_is_named,
            a_changed_shape_is_refused_or_runs)

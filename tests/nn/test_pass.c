@@ -1,6 +1,5 @@
 #include "support/test.h"
 
-#include "nn/embedded.h"
 #include "nn/load.h"
 #include "nn/pass.h"
 
@@ -107,14 +106,14 @@ static void check_network(const char *name) {
     unload(&own);
 }
 
-START_TEST(every_built_in_network_equals_pytorch_in_any_blocks) {
+START_TEST(every_installed_network_equals_pytorch_in_any_blocks) {
     size_t checked = 0;
-    for (const ws_weight_file *file = ws_built_in_weights; file->name; file++) {
-        check_network(file->name);
+    for (const char *const *name = WS_NETWORK_NAMES; *name; name++) {
+        check_network(*name);
         checked++;
     }
     ck_assert_uint_gt(checked, 0);
 }
 END_TEST
 
-TEST_SUITE(every_built_in_network_equals_pytorch_in_any_blocks)
+TEST_SUITE(every_installed_network_equals_pytorch_in_any_blocks)

@@ -73,12 +73,43 @@ def test_stems_add_up_and_the_voice_is_the_louder():
     assert stems.voice.std() > stems.accompaniment.std()
 
 
+def test_stems_are_saved_and_replace_nothing_unasked():
+    stems = whosings.separate(SONG, end=3)
+    stems.save("out/voice.wav", "out/band.flac")
+    again = whosings.separate("out/voice.wav")
+    np.testing.assert_allclose(again.voice + again.accompaniment, stems.voice, atol=1e-6)
+    assert Path("out/band.flac").read_bytes().startswith(b"fLaC")
+    with pytest.raises(whosings.OutputError, match="voice.wav"):
+        stems.save("out/voice.wav")
+    stems.save("out/voice.wav", force=True)
+
+
+def test_several_results_come_from_one_pass():
+    """A pipe can be read only once."""
+    os.mkfifo("pipe")
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(Path("pipe").write_bytes, Path(SONG).read_bytes())
+        found = Database().analyse("pipe", "identity", "notes", "stems")
+    assert found.identity.candidates[0].singer == Database().identify(SONG).candidates[0].singer
+    assert [note.note for note in found.notes] == [note.note for note in whosings.notes(SONG)]
+    assert len(found.stems.voice) == len(read_pcm()[0]) and found.melody is None
+
+
+def test_lists_stand_for_several_recordings():
+    songs = [SONG, Path("new/by-Bass.wav")]
+    assert Database(jobs=-1).identify_all(songs, end=4) == Database().identify_all(*songs, end=4)
+    assert whosings.notes(SONG, output="to.mid") == whosings.notes(SONG)
+    assert Path("to.mid").read_bytes().startswith(b"MThd")
+
+
 def test_exceptions_name_the_cause():
     db = Database()
     for kind, words, call in [
         (whosings.InputError, "gone.wav does not exist", lambda: db.identify("gone.wav")),
         (whosings.DatabaseError, "nobody is enrolled", lambda: Database("no.db").identify(SONG)),
-        (whosings.UsageError, "no option --tops", lambda: db.identify(SONG, tops=3)),
+        (TypeError, "tops", lambda: db.identify(SONG, tops=3)),
+        (whosings.UsageError, "no option --tops", lambda: db.run("identify", SONG, tops=3)),
+        (whosings.UsageError, "left, right", lambda: db.identify(SONG, channel=0)),
         (whosings.UsageError, "is a folder", lambda: db.identify("new")),
         (whosings.UsageError, "zero byte", lambda: db.remove("Alto\0x")),
         (whosings.UsageError, "sample_rate", lambda: db.identify(np.zeros(9))),
@@ -159,6 +190,8 @@ def test_the_transformer():
     model = clone(make_pipeline(VoiceEmbedder(), KNeighborsClassifier(1))).fit(paths, ["B", "S"])
     column = np.array([["singers/Soprano/song-1.wav"], ["singers/Bass/song-1.wav"]])
     assert pickle.loads(pickle.dumps(model)).predict(column).tolist() == ["S", "B"]
+
+    assert model.set_params(voiceembedder__jobs=-1).predict(column.tolist()).tolist() == ["S", "B"]
 
     pcm, rate = read_pcm()
     embedder = VoiceEmbedder(sample_rate=rate, no_voice="nan")

@@ -254,7 +254,8 @@ const ws_command ws_command_enroll = {
                         "singer, and one\nthat is enrolled again changes nothing. With a score, it "
                         "also learns how the singer\nmisses notes.",
              .arguments = WHOSINGS_TAKES_AUDIO,
-             .writes_database = true},
+             .writes_database = true,
+             .may_be_served = true},
     .order = 10,
     .options = WS_WITH(SINGER) | WS_WITH(SINGER_TAG) | WS_WITH(SCORE) | WS_WITH(TRACK) |
                WS_WITH(METHOD) | WS_WITH(SEPARATION),

@@ -43,7 +43,8 @@ const ws_command ws_command_features = {
              "DIR/<name>.embedding.npy is one row, at unit length. "
              "DIR/<name>.mfcc.npy\nhas a row of 12 for each voiced frame. With --json "
              "and no -o, the rows are printed.\nFor one recording, -o FILE.npy writes that file.",
-         .arguments = WHOSINGS_TAKES_AUDIO},
+         .arguments = WHOSINGS_TAKES_AUDIO,
+         .may_be_served = true},
     .order = 150,
     .options = WS_WITH(KIND) | WS_WITH(OUTPUT) | WS_WITH(SEPARATION),
     .output_extensions = ".npy",

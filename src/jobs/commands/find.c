@@ -163,7 +163,8 @@ const ws_command ws_command_find = {
              .details =
                  "Lists the tracks that have this voice, best first, or those whose voice "
                  "disagrees with\ntheir artist tag. --start and --end choose a part of FILE.",
-             .arguments = WHOSINGS_TAKES_WORDS},
+             .arguments = WHOSINGS_TAKES_WORDS,
+             .may_be_served = true},
     .order = 71,
     .options = WS_WITH(LIKE) | WS_WITH(MISTAGGED) | WS_WITH(M3U) | WS_WITH(TOP) |
                WS_WITH(THRESHOLD) | WS_WITH(START) | WS_WITH(END) | WS_WITH(CHANNEL),

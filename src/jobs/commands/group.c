@@ -73,7 +73,8 @@ const ws_command ws_command_group = {
              .details =
                  "Recordings with one number share a singer. A higher --threshold gives more "
                  "groups.",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .may_be_served = true},
     .order = 23,
     .options = WS_WITH(THRESHOLD),
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status"},

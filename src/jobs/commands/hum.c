@@ -27,7 +27,8 @@ const ws_command ws_command_hum = {
              .summary = "find the tune that is hummed or sung",
              .details = "In any key and tempo, from anywhere in the tune. A pitch CSV works too. "
                         "--singer gives\n--matcher edit that singer's error model.",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .may_be_served = true},
     .order = 150,
     .options = WS_WITH(TOP) | WS_WITH(TUNES) | WS_WITH(SINGER) | WS_WITH(MATCHER),
     .table = {.rows = "candidates",

@@ -36,7 +36,8 @@ const ws_command ws_command_identify = {
     .info = {.name = "identify",
              .usage = "AUDIO...",
              .summary = "tell which enrolled singer sings",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .may_be_served = true},
     .order = 20,
     .options =
         WS_WITH(TOP) | WS_WITH(THRESHOLD) | WS_WITH(METHOD) | WS_WITH(SEPARATION) | WS_WITH(SCORE),

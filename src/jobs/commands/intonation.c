@@ -76,7 +76,8 @@ const ws_command ws_command_intonation = {
              .summary = "show how far each note is from the written one",
              .details = "Positive errors are sharp and late. With no score, notes are measured "
                         "against the singer's\nown tuning. With -o DIR, also draws figures as SVG.",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .may_be_served = true},
     .order = 130,
     .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(OUTPUT) |
                WS_WITH(CLUSTERING),

@@ -29,7 +29,8 @@ const ws_command ws_command_notes = {
                  "With -o DIR, also writes DIR/<name>.mid; for one recording, -o FILE.mid writes "
                  "that file. With\na score, the singing is divided as the score is, and -o adds "
                  "figures of the clusters and the\nchroma.",
-             .arguments = WHOSINGS_TAKES_AUDIO},
+             .arguments = WHOSINGS_TAKES_AUDIO,
+             .may_be_served = true},
     .order = 120,
     .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OUTPUT) | WS_WITH(CLUSTERING),
     .output_extensions = ".mid .midi",

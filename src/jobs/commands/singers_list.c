@@ -25,7 +25,10 @@ static const ws_column COLUMNS[] = {
     {.key = "singer"}, {.key = "recording_count"}, {.key = "voice_s", .decimals = 1}, {}};
 
 const ws_command ws_command_singers_list = {
-    .info = {.name = "singers list", .usage = "", .summary = "list the enrolled singers"},
+    .info = {.name = "singers list",
+             .usage = "",
+             .summary = "list the enrolled singers",
+             .may_be_served = true},
     .order = 60,
     .table = {.columns = COLUMNS},
     .csv = {.columns = COLUMNS},

@@ -122,7 +122,8 @@ const ws_command ws_command_tunes_add = {
              .details = "A tune is named by --name, a manifest's song, or its file. Files that get "
                         "the same name\nare versions of one tune.",
              .arguments = WHOSINGS_TAKES_AUDIO,
-             .writes_database = true},
+             .writes_database = true,
+             .may_be_served = true},
     .order = 140,
     .options = WS_WITH(NAME) | WS_WITH(TRACK),
     .extra_extensions = WS_MIDI_EXTENSIONS,
