@@ -45,7 +45,14 @@ static void solve(const ws_training_set *set, const float *vectors, struct probl
         *nodes++ = (struct feature_node){width + 1, problem->bias};
         *nodes++ = (struct feature_node){-1, 0};
     }
-    const struct parameter settings = {.solver_type = L2R_L2LOSS_SVC, .eps = TOLERANCE, .C = COST};
+    const struct parameter settings = {
+        .solver_type = L2R_L2LOSS_SVC,
+        .eps = TOLERANCE,
+        .C = COST,
+#if LIBLINEAR_VERSION >= 240
+        .regularize_bias = 1, /* as earlier versions always do */
+#endif
+    };
     struct model *model = train(problem, &settings);
     double *weight = svm->weights;
     for (int singer = 0; singer < (int)svm->singer_count; singer++) {
