@@ -47,7 +47,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil soxr
-                  sqlite3 libutf8proc jansson cairo zlib)
+                  sqlite3 libutf8proc jansson cairo zlib expat libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LINEAR_LIBRARY linear REQUIRED)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)

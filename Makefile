@@ -8,7 +8,7 @@ BENCH_PYTHON ?= $(BUILD)/speed/venv/bin/python
 
 BUILD_PACKAGES = libc6-dev ninja-build pkg-config libavformat-dev libavcodec-dev \
 	libavutil-dev libsoxr-dev libsqlite3-dev libutf8proc-dev libjansson-dev libcsv-dev \
-	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev zlib1g-dev
+	libcairo2-dev libmicrohttpd-dev liblinear-dev liblapacke-dev zlib1g-dev libexpat1-dev libzip-dev
 TEST_PACKAGES = check ffmpeg
 
 .PHONY: all demo test bench install deb wheel clean configure build-packages test-packages

@@ -2,7 +2,7 @@
  * Prints the CPU time that each matcher takes to match the query among 2,000 and 20,000 tunes. The
  * files are taken in turn, as often as it takes to reach those numbers. */
 #include "hum/index.h"
-#include "notes/score.h"
+#include "score/sheet.h"
 #include "singer/models.h"
 
 #include <stdcountof.h>
@@ -18,7 +18,8 @@ constexpr int REPEATS = 10;
         const clock_t start = clock();
         for (int i = 0; i < REPEATS; i++) {
             ws_tune_matches matches = {};
-            const int status = ws_tune_index_search(index, hum, 10, &matches, error);
+            const int status =
+                ws_tune_index_search(index, hum, 10, &matches, &(ws_contenders){}, error);
             ws_array_free(&matches);
             WS_TRY(status);
         }
@@ -28,17 +29,20 @@ constexpr int REPEATS = 10;
     return 0;
 }
 
-[[nodiscard]] static int time_collection(size_t size, char **paths, size_t path_count,
-                                         const ws_hum *hum, ws_error *error) {
+[[nodiscard]] static int time_collection(const ws_transcriber *transcriber, size_t size,
+                                         char **paths, size_t path_count, const ws_hum *hum,
+                                         ws_error *error) {
     ws_tune_index index = {};
     int status = 0;
     for (size_t i = 0; !status && i < size; i++) {
-        ws_notes notes;
+        WS_SCOPED(ws_sheet_free) ws_sheet sheet = {};
         char name[32];
         snprintf(name, sizeof name, "%zu", i);
-        status = ws_score_read(&(ws_input){.name = paths[i % path_count]}, nullptr, &notes, error);
-        status = status ? status : ws_tune_index_add(&index, name, &notes, error);
-        ws_array_free(&notes);
+        status = ws_sheet_read(transcriber, &(ws_input){.name = paths[i % path_count]}, nullptr,
+                               &sheet, error);
+        if (!status && sheet.lines.count) {
+            status = ws_tune_index_add(&index, name, &sheet.lines.items->notes, error);
+        }
     }
     status = status ? status : time_matchers(&index, hum, error);
     ws_tune_index_free(&index);
@@ -54,8 +58,8 @@ int main(int argc, char **argv) {
     const bool has_failed =
         argc < 3 || ws_models_transcriber(&models, &transcriber, &error) ||
         ws_transcribe(&transcriber, &(ws_input){.name = argv[1]}, &heard, &error) ||
-        time_collection(2000, argv + 2, argc - 2, &hum, &error) ||
-        time_collection(20000, argv + 2, argc - 2, &hum, &error);
+        time_collection(&transcriber, 2000, argv + 2, argc - 2, &hum, &error) ||
+        time_collection(&transcriber, 20000, argv + 2, argc - 2, &hum, &error);
     if (has_failed) {
         fprintf(stderr, "%s\n", error.message);
     }

@@ -60,6 +60,11 @@ def rows(manifest: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
+def nus_passage(row: dict[str, str]) -> tuple[str, str]:
+    """NUS's files are SONG_SINGER_PASSAGE."""
+    return row["song"], row["path"].rsplit("_")[-1]
+
+
 def write(path: Path, samples: NDArray[np.float32]) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, samples, RATE, "FLOAT")

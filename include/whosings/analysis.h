@@ -28,8 +28,8 @@ enum {
     WHOSINGS_MELODY = 1 << 5,
     WHOSINGS_STEMS = 1 << 6,      /* stems */
     WHOSINGS_NOTES = 1 << 7,      /* score, track, clustering */
-    WHOSINGS_INTONATION = 1 << 8, /* those, and own_tuning */
-    WHOSINGS_HUM = 1 << 9,        /* top, tunes, matcher, singer, message */
+    WHOSINGS_INTONATION = 1 << 8, /* those, own_tuning and a4_hz */
+    WHOSINGS_HUM = 1 << 9,        /* top, threshold, tunes, matcher, singer, message */
 };
 
 typedef struct {
@@ -73,9 +73,21 @@ typedef struct {
     double offset_s;
     double midi;      /* fractional when sung */
     const char *name; /* such as "C#4" */
-    int bar;          /* these two are 0 and NaN for a note that no score places */
+    int bar;          /* these two are 0 and NaN for a note that is in no bar */
     double beat;
+    const char *lyric; /* its syllable, or NULL */
+    bool joins_next;   /* its word goes on in the next syllable */
 } whosings_note;
+
+/* The line of a score that the singer follows. */
+typedef struct {
+    const char *kind;    /* of the score: "midi", "musicxml", "ultrastar", "notes" or "recording" */
+    const char *track;   /* the part's name, which may be empty */
+    int track_number;    /* from 1 */
+    const char *line;    /* such as "lower"; empty if the part has one */
+    size_t choice_count; /* how many lines there were to choose from */
+    const char *warning; /* a sentence if the score was faulty, or NULL */
+} whosings_score_line;
 
 typedef struct {
     size_t count;
@@ -84,6 +96,7 @@ typedef struct {
     bool is_score_mismatch; /* the singer sang something else, so the score was not used */
     const void *midi_file;  /* the notes as a standard MIDI file; NULL if there are none */
     size_t midi_file_size;
+    const whosings_score_line *line; /* NULL with no score */
 } whosings_notes;
 
 typedef struct {
@@ -100,6 +113,35 @@ typedef enum {
     WHOSINGS_NOTHING_SUNG,
 } whosings_grading;
 
+/* Whose tuning the errors are counted from. */
+typedef enum {
+    WHOSINGS_SINGERS_TUNING,
+    WHOSINGS_BANDS_TUNING,
+    WHOSINGS_GIVEN_TUNING,
+} whosings_reference;
+
+typedef struct {
+    int lowest_midi, highest_midi;
+    const char *lowest, *highest; /* their names */
+} whosings_range;
+
+typedef struct {
+    double rate_hz;
+    double width_cents; /* from trough to crest */
+    size_t note_count;  /* that have it, of the long ones */
+    size_t long_note_count;
+} whosings_vibrato;
+
+typedef struct {
+    bool is_bar; /* or else a phrase of a score that has no bars */
+    int bar;
+    double start_s, end_s; /* in the take */
+    double mean_error_cents;
+    double bias_cents; /* positive is sharp */
+    size_t missed_count;
+    const char *lyrics; /* may be empty */
+} whosings_bar_grade;
+
 typedef struct {
     whosings_grading grading;
     bool has_score;
@@ -111,6 +153,13 @@ typedef struct {
     double tuning_cents;
     double drift_cents;
     double mean_error_cents;
+    const whosings_score_line *line; /* NULL with no score */
+    whosings_reference reference;
+    double reference_cents;      /* from A = 440 Hz */
+    const whosings_range *range; /* these two are NULL unless it was graded */
+    const whosings_vibrato *vibrato;
+    size_t worst_bar_count;
+    const whosings_bar_grade *const *worst_bars; /* the worst first */
 } whosings_intonation;
 
 typedef struct {
@@ -118,11 +167,13 @@ typedef struct {
     double score;
     double start_s;    /* where in the tune the hum starts */
     int transposition; /* in semitones */
+    double probability;
 } whosings_tune_match;
 
 typedef struct {
     size_t count;
     const whosings_tune_match *const *candidates; /* best first */
+    const char *tune; /* the first one's name, or NULL if its probability is under the threshold */
 } whosings_hum;
 
 /* It owns all that it points to. What was not wanted is NULL. */

@@ -116,9 +116,10 @@ typedef struct {
     double threshold; /* the probability that an answer needs; 0 for the settings', or the usual */
     size_t top;       /* the most candidates or matches to list */
     const char *singer;
-    const whosings_audio *score; /* the written notes */
+    const whosings_audio *score; /* the written notes, or a recording of them */
     const char *track;           /* of the score, by number or name */
-    bool own_tuning;             /* measure against the singer's own tuning, not A = 440 Hz */
+    bool own_tuning;             /* measure against the singer's own tuning, also over a band */
+    double a4_hz;                /* measure against this tuning; 0 for the band's or the singer's */
     const char *tunes;           /* a file, folder or manifest with more tunes to search among */
     const char *clustering;      /* these two are for research; see docs/papers.md */
     const char *matcher;

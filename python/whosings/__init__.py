@@ -34,6 +34,7 @@ from whosings._jobs import list_folder, run
 from whosings._native import version
 from whosings._results import (
     Analysis,
+    BarGrade,
     Candidate,
     Enrolment,
     Identity,
@@ -43,11 +44,14 @@ from whosings._results import (
     Melody,
     Note,
     NoteError,
+    Range,
     Segment,
     Singer,
     Stems,
     TuneMatch,
+    TuneMatches,
     Verification,
+    Vibrato,
 )
 from whosings._stream import Heard, Stream
 
@@ -55,6 +59,7 @@ __version__ = version()
 __all__ = [
     "Analysis",
     "Audio",
+    "BarGrade",
     "Candidate",
     "Database",
     "DatabaseError",
@@ -71,6 +76,7 @@ __all__ = [
     "Note",
     "NoteError",
     "OutputError",
+    "Range",
     "Samples",
     "Segment",
     "Singer",
@@ -78,8 +84,10 @@ __all__ = [
     "Stems",
     "Stream",
     "TuneMatch",
+    "TuneMatches",
     "UsageError",
     "Verification",
+    "Vibrato",
     "WhosingsWarning",
     "embedding",
     "group",

@@ -103,6 +103,7 @@ def intonation(
     *,
     track: int | str | None = None,
     own_tuning: bool = False,
+    a4: float | None = None,
     clustering: str | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -124,6 +125,7 @@ def intonation(
         score=score,
         track=track,
         own_tuning=own_tuning,
+        a4=a4,
         clustering=clustering,
     )
     return _answers.intonation(

@@ -9,16 +9,20 @@ from whosings._audio import Floats
 from whosings._errors import InputError
 from whosings._native import decode
 from whosings._results import (
+    BarGrade,
     Candidate,
     Identity,
     Intonation,
     Melody,
     Note,
     NoteError,
+    Range,
     Segment,
     Stems,
     TuneMatch,
+    TuneMatches,
     Verification,
+    Vibrato,
 )
 
 
@@ -111,6 +115,10 @@ def stems(found: Any) -> Stems:
     )
 
 
+def _bar(note: Any) -> int | None:
+    return None if math.isnan(note.beat) else int(note.bar)
+
+
 def notes(found: Any) -> list[Note]:
     return [
         Note(
@@ -118,6 +126,9 @@ def notes(found: Any) -> list[Note]:
             rounded(one.offset_s, 3),
             rounded(one.midi, 3),
             decode(one.name),
+            _bar(one),
+            rounded(one.beat, 3),
+            text(one.lyric),
         )
         for one in items(found.notes[0].notes, found.notes[0].count)
     ]
@@ -130,20 +141,47 @@ def _note_error(own: Any) -> NoteError:
         for name in ("midi", "onset_s", "offset_s")
     }
     return NoteError(
-        bar=None if math.isnan(written.beat) else written.bar,
+        bar=_bar(written),
         beat=rounded(written.beat, 3),
-        written_midi=int(written.midi),
+        written_midi=int(written.midi) if written.midi % 1 == 0 else rounded(written.midi, 3),
         sung_midi=sung["midi"],
         onset_s=sung["onset_s"],
         offset_s=sung["offset_s"],
         error_cents=rounded(own.error_cents, 1),
         timing_error_s=rounded(own.timing_error_s, 3),
+        note=decode(written.name),
+        lyric=text(written.lyric),
+    )
+
+
+def _range(own: Any) -> Range:
+    low, high = own.lowest_midi, own.highest_midi
+    return Range(decode(own.lowest), decode(own.highest), low, high, high - low)
+
+
+def _vibrato(own: Any) -> Vibrato:
+    return Vibrato(
+        rounded(own.rate_hz, 2), rounded(own.width_cents, 0), own.note_count, own.long_note_count
+    )
+
+
+def _bar_grade(own: Any) -> BarGrade:
+    return BarGrade(
+        bar=own.bar if own.is_bar else None,
+        lyrics=decode(own.lyrics) or None,
+        start_s=rounded(own.start_s, 3),
+        end_s=rounded(own.end_s, 3),
+        mean_error_cents=rounded(own.mean_error_cents, 1),
+        bias_cents=rounded(own.bias_cents, 1),
+        missed_count=own.missed_count,
     )
 
 
 def intonation(found: Any) -> Intonation:
     own = found.intonation[0]
     status: Any = ("ok", "score_mismatch", "no_voice")[own.grading]
+    reference: Any = ("singer", "band", "given")[own.reference]
+    line = own.line[0] if own.line and status == "ok" else None
     return Intonation(
         file=found.file,
         status=status,
@@ -152,13 +190,28 @@ def intonation(found: Any) -> Intonation:
         drift_cents=rounded(own.drift_cents, 1),
         mean_error_cents=rounded(own.mean_error_cents, 1),
         notes=[_note_error(one) for one in items(own.notes, own.count)],
+        track=(decode(line.track) or None) if line else None,
+        track_number=line.track_number if line else None,
+        line=(decode(line.line) or None) if line else None,
+        reference=reference if status == "ok" else None,
+        reference_cents=rounded(own.reference_cents, 1),
+        range=_range(own.range[0]) if own.range else None,
+        vibrato=_vibrato(own.vibrato[0]) if own.vibrato else None,
+        worst_bars=[_bar_grade(one) for one in items(own.worst_bars, own.worst_bar_count)],
     )
 
 
-def hum(found: Any) -> list[TuneMatch]:
-    return [
+def hum(found: Any) -> TuneMatches:
+    own = found.hum[0]
+    matches = TuneMatches(
         TuneMatch(
-            decode(one.tune), rounded(one.score, 4), rounded(one.start_s, 2), one.transposition
+            decode(one.tune),
+            rounded(one.score, 4),
+            rounded(one.start_s, 2),
+            one.transposition,
+            rounded(one.probability, 4),
         )
-        for one in items(found.hum[0].candidates, found.hum[0].count)
-    ]
+        for one in items(own.candidates, own.count)
+    )
+    matches.tune = text(own.tune)
+    return matches

@@ -66,6 +66,7 @@ class Request:
         score: Audio | None = None,
         track: int | str | None = None,
         own_tuning: bool = False,
+        a4: float | None = None,
         tunes: PathLike | None = None,
         clustering: str | None = None,
         matcher: str | None = None,
@@ -87,6 +88,7 @@ class Request:
             score=None if score is None else ctypes.pointer(to_native(score, self.keep)),
             track=None if track is None else _native.encode(str(track)),
             own_tuning=own_tuning,
+            a4_hz=a4 or 0,
             tunes=_native.encode_optional(tunes),
             clustering=_native.encode_optional(clustering),
             matcher=_native.encode_optional(matcher),
@@ -158,8 +160,10 @@ class Context(Handle):
             raise SomeFilesFailed([str(error)], [record]) from None
         found = result.read(c.whosings_analysis)
         found.file = name_of(audio)
-        if found.warning:
-            request.messages.said.append((_native.WARNING, _native.decode(found.warning)))
+        scored = found.intonation or found.notes
+        for flawed in [found, *([scored[0].line[0]] if scored and scored[0].line else [])]:
+            if flawed.warning:
+                request.messages.said.append((_native.WARNING, _native.decode(flawed.warning)))
         if found.notes and found.notes[0].is_score_mismatch:
             sentence = f"{found.file} does not follow its score, so the score was not used"
             request.messages.said.append((_native.WARNING, sentence))

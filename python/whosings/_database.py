@@ -18,7 +18,7 @@ from whosings._results import (
     Match,
     Segment,
     Singer,
-    TuneMatch,
+    TuneMatches,
     Verification,
     build,
 )
@@ -158,6 +158,7 @@ class Database:
         score: Audio | None = None,
         track: int | str | None = None,
         own_tuning: bool = False,
+        a4: float | None = None,
         start: float | None = None,
         end: float | None = None,
         channel: Channel | None = None,
@@ -179,6 +180,7 @@ class Database:
             score=score,
             track=track,
             own_tuning=own_tuning,
+            a4=a4,
         )
         found = self._open(jobs).analyse(
             audio, Wanted(sum({flags[name] for name in wanted})), request
@@ -241,7 +243,7 @@ class Database:
         quiet: bool = False,
         jobs: int | None = None,
     ) -> None:
-        """Takes MIDI files and recordings. One that is not a path needs a `name`."""
+        """Takes scores and recordings. One that is not a path needs a `name`."""
         audio = tuple(flatten(audio))
         options = self._with(locals())
         if name is None and not all(isinstance(file, str | os.PathLike) for file in audio):
@@ -253,6 +255,7 @@ class Database:
         audio: Audio,
         *,
         top: int | None = None,
+        threshold: float | None = None,
         tunes: PathLike | None = None,
         singer: str | None = None,
         matcher: str | None = None,
@@ -261,9 +264,17 @@ class Database:
         channel: Channel | None = None,
         quiet: bool = False,
         jobs: int | None = None,
-    ) -> list[TuneMatch]:
+    ) -> TuneMatches:
         request = Request(
-            start, end, channel, quiet, top=top, tunes=tunes, singer=singer, matcher=matcher
+            start,
+            end,
+            channel,
+            quiet,
+            top=top,
+            threshold=threshold,
+            tunes=tunes,
+            singer=singer,
+            matcher=matcher,
         )
         return _answers.hum(self._open(jobs).analyse(audio, Wanted.HUM, request))
 
@@ -275,6 +286,7 @@ class Database:
         score: Audio | None = None,
         track: int | str | None = None,
         own_tuning: bool = False,
+        a4: float | None = None,
         threshold: float | None = None,
         force: bool = False,
         start: float | None = None,

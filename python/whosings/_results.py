@@ -20,6 +20,8 @@ def build(kind: type[T], record: dict[str, Any]) -> T:
         item_kind = next(iter(get_args(field.type)), None)
         if isinstance(value, list) and isinstance(item_kind, type) and is_dataclass(item_kind):
             value = [build(item_kind, item) for item in value]
+        elif isinstance(value, dict) and isinstance(item_kind, type):
+            value = build(item_kind, value)
         values[field.name] = value
     return kind(**values)
 
@@ -101,6 +103,13 @@ class TuneMatch:
     score: float
     start_s: float
     transposition: int
+    probability: float
+
+
+class TuneMatches(list[TuneMatch]):
+    """The candidates, best first. `tune` is the first one's name, or None if it is not sure."""
+
+    tune: str | None = None
 
 
 @dataclass(frozen=True)
@@ -109,18 +118,51 @@ class Note:
     offset_s: float
     midi: float
     note: str
+    bar: int | None = None
+    beat: float | None = None
+    lyric: str | None = None
 
 
 @dataclass(frozen=True)
 class NoteError:
     bar: int | None
     beat: float | None
-    written_midi: int
+    written_midi: float
     sung_midi: float | None
     onset_s: float | None
     offset_s: float | None
     error_cents: float | None
     timing_error_s: float | None
+    note: str
+    lyric: str | None
+
+
+@dataclass(frozen=True)
+class Range:
+    lowest: str
+    highest: str
+    lowest_midi: int
+    highest_midi: int
+    semitones: int
+
+
+@dataclass(frozen=True)
+class Vibrato:
+    rate_hz: float | None
+    width_cents: float | None
+    note_count: int
+    long_note_count: int
+
+
+@dataclass(frozen=True)
+class BarGrade:
+    bar: int | None
+    lyrics: str | None
+    start_s: float
+    end_s: float
+    mean_error_cents: float
+    bias_cents: float
+    missed_count: int
 
 
 @dataclass(frozen=True)
@@ -132,6 +174,14 @@ class Intonation:
     drift_cents: float | None
     mean_error_cents: float | None
     notes: list[NoteError]
+    track: str | None
+    track_number: int | None
+    line: str | None
+    reference: Literal["singer", "band", "given"] | None
+    reference_cents: float | None
+    range: Range | None
+    vibrato: Vibrato | None
+    worst_bars: list[BarGrade]
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,4 +243,4 @@ class Analysis:
     stems: Stems | None = None
     notes: list[Note] | None = None
     intonation: Intonation | None = None
-    hum: list[TuneMatch] | None = None
+    hum: TuneMatches | None = None

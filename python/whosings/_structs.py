@@ -70,6 +70,7 @@ class whosings_request(Structure):
         ("score", POINTER(whosings_audio)),
         ("track", c_char_p),
         ("own_tuning", c_bool),
+        ("a4_hz", c_double),
         ("tunes", c_char_p),
         ("clustering", c_char_p),
         ("matcher", c_char_p),
@@ -157,6 +158,19 @@ class whosings_note(Structure):
         ("name", c_char_p),
         ("bar", c_int),
         ("beat", c_double),
+        ("lyric", c_char_p),
+        ("joins_next", c_bool),
+    ]
+
+
+class whosings_score_line(Structure):
+    _fields_ = [
+        ("kind", c_char_p),
+        ("track", c_char_p),
+        ("track_number", c_int),
+        ("line", c_char_p),
+        ("choice_count", c_size_t),
+        ("warning", c_char_p),
     ]
 
 
@@ -168,6 +182,7 @@ class whosings_notes(Structure):
         ("is_score_mismatch", c_bool),
         ("midi_file", c_void_p),
         ("midi_file_size", c_size_t),
+        ("line", POINTER(whosings_score_line)),
     ]
 
 
@@ -178,6 +193,37 @@ class whosings_note_error(Structure):
         ("key_shift_semitones", c_int),
         ("error_cents", c_double),
         ("timing_error_s", c_double),
+    ]
+
+
+class whosings_range(Structure):
+    _fields_ = [
+        ("lowest_midi", c_int),
+        ("highest_midi", c_int),
+        ("lowest", c_char_p),
+        ("highest", c_char_p),
+    ]
+
+
+class whosings_vibrato(Structure):
+    _fields_ = [
+        ("rate_hz", c_double),
+        ("width_cents", c_double),
+        ("note_count", c_size_t),
+        ("long_note_count", c_size_t),
+    ]
+
+
+class whosings_bar_grade(Structure):
+    _fields_ = [
+        ("is_bar", c_bool),
+        ("bar", c_int),
+        ("start_s", c_double),
+        ("end_s", c_double),
+        ("mean_error_cents", c_double),
+        ("bias_cents", c_double),
+        ("missed_count", c_size_t),
+        ("lyrics", c_char_p),
     ]
 
 
@@ -194,6 +240,13 @@ class whosings_intonation(Structure):
         ("tuning_cents", c_double),
         ("drift_cents", c_double),
         ("mean_error_cents", c_double),
+        ("line", POINTER(whosings_score_line)),
+        ("reference", c_int),
+        ("reference_cents", c_double),
+        ("range", POINTER(whosings_range)),
+        ("vibrato", POINTER(whosings_vibrato)),
+        ("worst_bar_count", c_size_t),
+        ("worst_bars", list_of(whosings_bar_grade)),
     ]
 
 
@@ -203,11 +256,16 @@ class whosings_tune_match(Structure):
         ("score", c_double),
         ("start_s", c_double),
         ("transposition", c_int),
+        ("probability", c_double),
     ]
 
 
 class whosings_hum(Structure):
-    _fields_ = [("count", c_size_t), ("candidates", list_of(whosings_tune_match))]
+    _fields_ = [
+        ("count", c_size_t),
+        ("candidates", list_of(whosings_tune_match)),
+        ("tune", c_char_p),
+    ]
 
 
 class whosings_analysis(Structure):

@@ -2,7 +2,7 @@
 
 #include "classifiers/gmm_methods.h"
 #include "classifiers/svm_error.h"
-#include "notes/score.h"
+#include "score/sheet.h"
 #include "store/singers.h"
 
 [[nodiscard]] static int prepare_claim(ws_analyser *own, ws_error *error) {
@@ -72,12 +72,13 @@
 
 [[nodiscard]] static int prepare_notes(ws_analyser *own, whosings *context, ws_error *error) {
     const ws_query *query = &own->query;
-    if (query->score.name && (query->wanted & (WHOSINGS_NOTES | WHOSINGS_INTONATION))) {
-        WS_TRY(ws_score_read(&query->score, query->track, &own->score, error));
-    }
     WS_TRY(ws_models_transcriber(&context->models, &own->transcriber, error));
+    if (query->score.name && (query->wanted & (WHOSINGS_NOTES | WHOSINGS_INTONATION))) {
+        WS_TRY(ws_sheet_read_written(&own->transcriber, &query->score, query->track, &own->score,
+                                     error));
+    }
     own->transcriber.keeps_chroma =
-        query->keeps_chroma || ws_clustering_needs_chroma(query->clustering);
+        query->keeps_chroma || ws_clustering_needs_chroma(query->marking.clustering);
     return query->wanted & WHOSINGS_HUM ? prepare_tunes(own, context, error) : 0;
 }
 
@@ -104,18 +105,19 @@ void ws_analyser_close(ws_analyser *own) {
     ws_feature_extractor_close(&own->mfcc);
     ws_tune_finder_close(&own->own_tunes);
     free(own->claimed);
-    free(own->score.items);
+    ws_sheet_free(&own->score);
     *own = (ws_analyser){};
 }
 
 /* The query's, or else the one in the input's manifest row, or none. */
-[[nodiscard]] static int take_score(const ws_analyser *own, const ws_input *input, ws_notes *score,
-                                    ws_error *error) {
-    if (own->score.count) {
-        return ws_array_append(score, own->score.items, own->score.count, error);
-    }
+[[nodiscard]] static int take_score(const ws_analyser *own, const ws_input *input,
+                                    ws_analysis *analysis, ws_error *error) {
+    const bool has_own = input->score && !own->score.lines.count;
+    analysis->score = has_own ? &analysis->own_score : &own->score;
     const ws_input file = {.name = input->score, .cancel = input->cancel};
-    return file.name ? ws_score_read(&file, own->query.track, score, error) : 0;
+    return has_own ? ws_sheet_read_written(&own->transcriber, &file, own->query.track,
+                                           &analysis->own_score, error)
+                   : 0;
 }
 
 static void answer_arrays(unsigned wanted, ws_analysis *own) {
@@ -141,7 +143,7 @@ int ws_analyse(const ws_analyser *analyser, const ws_input *input, const ws_taps
                ws_analysis *analysis, ws_error *error) {
     const unsigned wanted = analyser->query.wanted;
     if (wanted & (WHOSINGS_NOTES | WHOSINGS_INTONATION)) {
-        WS_TRY(take_score(analyser, input, &analysis->performance.score, error));
+        WS_TRY(take_score(analyser, input, analysis, error));
     }
     /* One of the papers' classifiers reads the score for itself. */
     ws_input scored = *input;
@@ -163,5 +165,6 @@ void ws_analysis_free(ws_analysis *analysis) {
     ws_melody_free(&analysis->melody);
     ws_array_free(&analysis->voice);
     ws_array_free(&analysis->accompaniment);
+    ws_sheet_free(&analysis->own_score);
     ws_performance_free(&analysis->performance);
 }

@@ -5,7 +5,7 @@
 
 #include "api/context.h"
 #include "base/pool.h"
-#include "notes/performance.h"
+#include "grading/performance.h"
 #include "voice/melody.h"
 
 #include <whosings/analysis.h>
@@ -20,9 +20,8 @@ typedef struct {
     const char *singer;
     ws_input score; /* if its name is null, each input's own */
     const char *track;
-    bool own_tuning;
     bool keeps_chroma; /* for figures */
-    ws_clustering clustering;
+    ws_marking marking;
     ws_matcher matcher;
     ws_more_tunes more_tunes;
 } ws_query;
@@ -38,7 +37,7 @@ typedef struct {
     const ws_classifier *classifier; /* if that identifies, and not the embedding */
     ws_gallery *claimed;             /* the one singer to verify */
     const char *claimed_name;
-    ws_notes score;
+    ws_sheet score;
     ws_tune_finder *tunes;
     ws_tune_finder own_tunes; /* where there are more than the database's */
 } ws_analyser;
@@ -68,6 +67,8 @@ typedef struct {
     ws_features classifier_features, mfcc;
     ws_melody melody;
     ws_floats voice, accompaniment;
+    ws_sheet own_score;    /* from the input's manifest row */
+    const ws_sheet *score; /* that one or the analyser's, which may be empty */
     ws_performance performance;
 } ws_analysis;
 

@@ -13,6 +13,11 @@ constexpr unsigned ALL_ANALYSES = 2 * WHOSINGS_HUM - 1;
                        "%u is not a sum of analyses that whosings " WS_VERSION " has", wanted);
     }
     const whosings_request *request = &call->request;
+    if (request->a4_hz != 0 &&
+        !(request->a4_hz >= WS_LOWEST_A4_HZ && request->a4_hz <= WS_HIGHEST_A4_HZ)) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "a4_hz must be from %d to %d", WS_LOWEST_A4_HZ,
+                       WS_HIGHEST_A4_HZ);
+    }
     size_t clustering = 0;
     size_t matcher = 0;
     WS_TRY(ws_choose("clustering", ws_clustering_name, request->clustering, &clustering, error));
@@ -22,8 +27,7 @@ constexpr unsigned ALL_ANALYSES = 2 * WHOSINGS_HUM - 1;
                         .top = request->top,
                         .singer = request->singer,
                         .track = request->track,
-                        .own_tuning = request->own_tuning,
-                        .clustering = (ws_clustering)clustering,
+                        .marking = {(ws_clustering)clustering, request->own_tuning, request->a4_hz},
                         .matcher = (ws_matcher)matcher,
                         .more_tunes = {.path = request->tunes, .sar_db = INFINITY}};
     WS_TRY(request->score ? ws_input_from_audio(request->score, &query->score, error) : 0);

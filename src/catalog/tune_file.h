@@ -1,16 +1,16 @@
-/* A tune from a MIDI file, a recording or a pitch file. */
+/* A tune from any score or recording. */
 #ifndef WS_CATALOG_TUNE_FILE_H
 #define WS_CATALOG_TUNE_FILE_H
 
-#include "notes/transcribe.h"
-
-#define WS_MIDI_EXTENSIONS ".mid .midi .kar .rmi"
+#include "score/sheet.h"
 
 /* A tune as one file gives it. Starts zeroed. */
 typedef struct {
     char *name;
     const char *kind;
-    ws_transcription content; /* only its notes and its warning */
+    bool is_recording;
+    ws_notes notes; /* of its likeliest melody; none if nobody sings */
+    char *warning;
 } ws_tune_file;
 
 /* `name` and `track` may be null. Free the tune also after a failure. */

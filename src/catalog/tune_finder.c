@@ -27,19 +27,19 @@ typedef struct {
         return status;
     }
     ws_tune_file_free(tune);
-    tune->content.warning = strdup(error->message);
-    return tune->content.warning ? 0 : ws_fail_memory(error);
+    tune->warning = strdup(error->message);
+    return tune->warning ? 0 : ws_fail_memory(error);
 }
 
 [[nodiscard]] static int index_file(void *context, size_t index, ws_error *error) {
     const loading *run = context;
     ws_tune_file *tune = &run->tunes[index];
-    if (tune->content.warning) {
+    if (tune->warning) {
         ws_say(&run->catalog->observer, tune->name ? WHOSINGS_WARNING : WHOSINGS_FILE_ERROR, "%s",
-               tune->content.warning);
+               tune->warning);
     }
-    if (tune->content.notes.count) {
-        WS_TRY(ws_tune_index_add(&run->finder->index, tune->name, &tune->content.notes, error));
+    if (tune->notes.count) {
+        WS_TRY(ws_tune_index_add(&run->finder->index, tune->name, &tune->notes, error));
     } else if (tune->name) {
         ws_say(&run->catalog->observer, WHOSINGS_WARNING,
                "%s has no voice, so it is not among the tunes", run->inputs->items[index].name);
@@ -54,7 +54,7 @@ typedef struct {
     const ws_input named = {.name = path, .cancel = cancel};
     struct stat info;
     if (stat(named.name, &info) == 0 && S_ISDIR(info.st_mode)) {
-        return ws_folder_list(named.name, &model, WS_MIDI_EXTENSIONS, inputs, error);
+        return ws_folder_list(named.name, &model, WS_SCORE_EXTENSIONS, inputs, error);
     }
     return ws_has_extension(named.name, ".csv") ? ws_manifest_read(&named, &model, inputs, error)
                                                 : ws_array_push(inputs, named, error);
@@ -104,6 +104,9 @@ int ws_tune_finder_open(ws_tune_finder *finder, const ws_catalog *catalog,
     ws_inputs *files = more.files ? more.files : &listed;
     WS_TRY(ws_store_each_tune(catalog->store, index_stored, &finder->index, error));
     WS_TRY(more.path ? list_files(more.path, catalog->cancel, files, error) : 0);
+    if (files->warning) {
+        ws_say(&catalog->observer, WHOSINGS_WARNING, "%s", files->warning);
+    }
     WS_TRY(
         load_files(&(loading){catalog, transcriber, more.sar_db, finder, .inputs = files}, error));
     return finder->index.lines.count
@@ -124,5 +127,5 @@ int ws_tune_finder_search(const ws_tune_finder *finder, const ws_transcription *
                           const char *singer, size_t top, ws_tune_matches *matches,
                           ws_error *error) {
     const ws_hum hum = {&heard->pitch, &heard->notes, errors_of(finder, singer)};
-    return ws_tune_index_search(&finder->index, &hum, top, matches, error);
+    return ws_tune_index_search(&finder->index, &hum, top, matches, &(ws_contenders){}, error);
 }

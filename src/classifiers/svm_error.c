@@ -3,11 +3,12 @@
  * tune; the SVM takes that as the enrolment's mean. */
 #include "classifiers/svm_error.h"
 
+#include "base/scope.h"
 #include "classifiers/mfcc_front_end.h"
 #include "classifiers/svm.h"
+#include "grading/performance.h"
 #include "hum/index.h"
-#include "notes/performance.h"
-#include "notes/score.h"
+#include "score/sheet.h"
 
 #include <math.h>
 
@@ -73,25 +74,26 @@ void ws_svm_error_set_errors(ws_features *features, const ws_error_model *model)
     }
 }
 
-[[nodiscard]] static int find_tune(const error_state *own, ws_performance *performance,
-                                   ws_error *error) {
+[[nodiscard]] static int judge_by_best_tune(const error_state *own, ws_performance *performance,
+                                            ws_error *error) {
     const ws_hum hum = {&performance->heard.pitch, &performance->heard.notes, nullptr};
-    ws_tune_matches matches = {};
-    int status = ws_tune_index_search(&own->index, &hum, 1, &matches, error);
-    if (!status && matches.count) {
-        const ws_notes *tune = &own->tunes.items[matches.items[0].tune];
-        status = ws_array_append(&performance->score, tune->items, tune->count, error);
+    WS_FREED ws_tune_matches matches = {};
+    WS_TRY(ws_tune_index_search(&own->index, &hum, 1, &matches, nullptr, error));
+    if (!matches.count) {
+        return 0;
     }
-    free(matches.items);
-    return status;
+    ws_score_line line = {.notes = own->tunes.items[matches.items[0].tune]};
+    return ws_performance_judge(performance, &(ws_sheet){.lines = {&line, 1, 0}}, &(ws_marking){},
+                                error);
 }
 
 [[nodiscard]] static int judge(const error_state *own, const ws_input *sound,
                                ws_performance *performance, ws_features *features,
                                ws_error *error) {
+    WS_SCOPED(ws_sheet_free) ws_sheet sheet = {};
     if (sound->score) {
-        WS_TRY(
-            ws_score_read(&(ws_input){.name = sound->score}, nullptr, &performance->score, error));
+        WS_TRY(ws_sheet_read_written(&own->transcriber, &(ws_input){.name = sound->score}, nullptr,
+                                     &sheet, error));
     } else if (!own->tunes.count) {
         return !own->requires_tune ? 0
                                    : ws_fail(error, WHOSINGS_ERROR_INPUT,
@@ -100,8 +102,8 @@ void ws_svm_error_set_errors(ws_features *features, const ws_error_model *model)
                                              sound->name);
     }
     WS_TRY(ws_transcribe(&own->transcriber, sound, &performance->heard, error));
-    WS_TRY(sound->score ? 0 : find_tune(own, performance, error));
-    WS_TRY(ws_performance_judge(performance, WS_CLUSTERING_ALIGNED, false, error));
+    WS_TRY(sound->score ? ws_performance_judge(performance, &sheet, &(ws_marking){}, error)
+                        : judge_by_best_tune(own, performance, error));
     if (ws_performance_follows_score(performance)) {
         ws_error_model model = {};
         ws_error_model_add(&model, &performance->intonation);

@@ -176,7 +176,8 @@ static ws_tune_match match_coarsely(const ws_contour_index *index, size_t tune,
     const fit found = best_fit(query, frames, count, true, cost, key);
     const float start_s = (float)found.frame * COARSE.frame_s;
     return (ws_tune_match){tune, expf(-found.miss),
-                           fmodf(start_s, ws_line_length_s(&index->tunes.lines[tune])), found.key};
+                           fmodf(start_s, ws_line_length_s(&index->tunes.lines[tune])),
+                           .transposition = found.key};
 }
 
 static void narrow_intervals(int16_t *frames, size_t count, size_t sung_count) {
@@ -221,9 +222,10 @@ static ws_tune_match match_at_tempo(const ws_line *tune, const query_rows *query
     }
     const fit found = best_fit(query, frames, count, from_s == 0, cost, key);
     const float miss = found.miss * (is_narrowed ? 1 + NARROWING_SURCHARGE : 1);
-    return (ws_tune_match){coarse.tune, miss + TEMPO_COST * fabsf(logf(tempo)),
-                           fmodf(from_s + (float)found.frame * frame_s, ws_line_length_s(tune)),
-                           mean_key(query, frames + found.frame, count - found.frame, found.key)};
+    return (ws_tune_match){
+        coarse.tune, miss + TEMPO_COST * fabsf(logf(tempo)),
+        fmodf(from_s + (float)found.frame * frame_s, ws_line_length_s(tune)),
+        .transposition = mean_key(query, frames + found.frame, count - found.frame, found.key)};
 }
 
 static ws_tune_match match_finely(const ws_line *tune, const query_rows *query,

@@ -1,6 +1,6 @@
 #include "hum/index.h"
 
-#include "hum/contour.h"
+#include "base/scope.h"
 #include "hum/edit.h"
 #include "hum/eigen.h"
 
@@ -31,8 +31,9 @@ static ws_tune_lines all_lines(const ws_tune_index *index) {
 
 int ws_tune_index_prepare(ws_tune_index *index, ws_matcher matcher, ws_error *error) {
     index->matcher = matcher;
-    if (matcher == WS_MATCHER_CONTOUR && !index->contour) {
-        return ws_contour_index_new(all_lines(index), &index->contour, error);
+    if (!index->contour) {
+        WS_TRY(ws_decoys_open(&index->decoys, error));
+        WS_TRY(ws_contour_index_new(all_lines(index), &index->contour, error));
     }
     if (matcher == WS_MATCHER_EIGEN && !index->eigen) {
         return ws_eigen_index_new(all_lines(index), &index->eigen, error);
@@ -42,6 +43,7 @@ int ws_tune_index_prepare(ws_tune_index *index, ws_matcher matcher, ws_error *er
 
 void ws_tune_index_free(ws_tune_index *index) {
     ws_contour_index_free(index->contour);
+    ws_decoys_close(&index->decoys);
     ws_eigen_index_free(index->eigen);
     for (size_t i = 0; i < index->lines.count; i++) {
         free(index->names.items[i]);
@@ -50,23 +52,6 @@ void ws_tune_index_free(ws_tune_index *index) {
     free(index->names.items);
     free(index->lines.items);
     *index = (ws_tune_index){};
-}
-
-[[nodiscard]] static int match_all(const ws_tune_index *index, const ws_hum *hum,
-                                   ws_tune_match *matches, ws_error *error) {
-    if (index->matcher == WS_MATCHER_EDIT) {
-        return ws_edit_match(all_lines(index), hum->notes, hum->singer, matches, error);
-    }
-    ws_line query;
-    WS_TRY(ws_line_from_pitch(hum->pitch, hum->notes, &query, error));
-    int status = 0;
-    if (index->matcher == WS_MATCHER_EIGEN) {
-        ws_eigen_match(index->eigen, &query, matches);
-    } else {
-        status = ws_contour_match(index->contour, &query, matches, error);
-    }
-    ws_line_free(&query);
-    return status;
 }
 
 static bool is_listed(const ws_tune_index *index, const ws_tune_matches *matches, size_t tune) {
@@ -78,19 +63,60 @@ static bool is_listed(const ws_tune_index *index, const ws_tune_matches *matches
     return false;
 }
 
-int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t top,
-                         ws_tune_matches *matches, ws_error *error) {
-    const size_t count = index->lines.count;
-    if (count == 0 || hum->notes->count == 0) {
-        return 0;
+/* Fills `matches`, which have room for every tune, with the `top` best. */
+[[nodiscard]] static int rank(const ws_tune_index *index, ws_matcher matcher, const ws_hum *hum,
+                              const ws_line *query, size_t top, ws_tune_matches *matches,
+                              ws_error *error) {
+    if (matcher == WS_MATCHER_EIGEN) {
+        ws_eigen_match(index->eigen, query, matches->items);
+    } else {
+        WS_TRY(matcher == WS_MATCHER_EDIT
+                   ? ws_edit_match(all_lines(index), hum->notes, hum->singer, matches->items, error)
+                   : ws_contour_match(index->contour, query, matches->items, error));
     }
-    WS_TRY(ws_array_reserve(matches, count, error));
-    WS_TRY(match_all(index, hum, matches->items, error));
-    ws_sort_matches(matches->items, count);
-    for (size_t i = 0; i < count && matches->count < top; i++) {
+    ws_sort_matches(matches->items, index->lines.count);
+    matches->count = 0;
+    for (size_t i = 0; i < index->lines.count && matches->count < top; i++) {
         if (!is_listed(index, matches, matches->items[i].tune)) {
             matches->items[matches->count++] = matches->items[i];
         }
+    }
+    return 0;
+}
+
+static void pass_on_probabilities(const ws_tune_index *index, const ws_contenders *contenders,
+                                  ws_tune_matches *matches) {
+    char *const *names = index->names.items;
+    for (ws_tune_match *match = matches->items; match < matches->items + matches->count; match++) {
+        for (size_t i = 0; i < contenders->count; i++) {
+            if (strcmp(names[contenders->matches[i].tune], names[match->tune]) == 0) {
+                match->probability = contenders->matches[i].probability;
+            }
+        }
+    }
+}
+
+int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t top,
+                         ws_tune_matches *matches, ws_contenders *contenders, ws_error *error) {
+    if (index->lines.count == 0 || hum->notes->count == 0) {
+        return 0;
+    }
+    WS_SCOPED(ws_line_free) ws_line query = {};
+    WS_TRY(ws_array_reserve(matches, index->lines.count, error));
+    WS_TRY(ws_line_from_pitch(hum->pitch, hum->notes, &query, error));
+    if (contenders) {
+        WS_TRY(rank(index, WS_MATCHER_CONTOUR, hum, &query, WS_MAX(top, WS_CONTENDER_COUNT),
+                    matches, error));
+        contenders->count = WS_MIN(matches->count, WS_CONTENDER_COUNT);
+        memcpy(contenders->matches, matches->items, contenders->count * sizeof *matches->items);
+        WS_TRY(ws_weigh_contenders(&index->decoys, &query, index->lines.count, contenders, error));
+        matches->count = WS_MIN(matches->count, top);
+    }
+    if (!contenders || index->matcher != WS_MATCHER_CONTOUR) {
+        WS_TRY(rank(index, index->matcher, hum, &query, top, matches, error));
+    }
+    if (contenders) {
+        pass_on_probabilities(index, contenders, matches);
     }
     return 0;
 }

@@ -9,6 +9,7 @@ typedef struct {
     float score;         /* from 0 to 1; higher is better */
     float start_s;       /* where in the tune the query begins */
     float transposition; /* semitones from the tune up to the query */
+    float probability;   /* that it is the tune, once that is weighed */
 } ws_tune_match;
 
 typedef struct {

@@ -12,9 +12,9 @@ ws_query ws_job_query(const ws_job *job, unsigned wanted) {
         .singer = options->singer,
         .score = options->score,
         .track = options->track,
-        .own_tuning = options->own_tuning,
         .keeps_chroma = options->output != nullptr,
-        .clustering = (ws_clustering)options->clustering.items[0],
+        .marking = {(ws_clustering)options->clustering.items[0], options->own_tuning,
+                    options->a4_hz},
         .matcher = (ws_matcher)options->matcher.items[0],
         .more_tunes = {.path = options->tunes, .sar_db = options->enroll_sar.items[0]}};
 }
@@ -71,6 +71,7 @@ int ws_job_follow(ws_job *job, const ws_analyser *analyser, size_t index, const 
 }
 
 void ws_warn_of_mismatch(ws_object result, const ws_input *input, const whosings_notes *notes) {
+    ws_add_warning(result, notes->line ? notes->line->warning : nullptr);
     if (notes->is_score_mismatch) {
         char *sentence =
             ws_text_format("%s does not follow its score, so the score was not used", input->name);

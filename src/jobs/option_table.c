@@ -1,6 +1,7 @@
 #include "jobs/option_table.h"
 
 #include "api/choices.h"
+#include "grading/performance.h"
 
 #include <stdcountof.h>
 
@@ -38,13 +39,16 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_PRUNE] = {
         OPTION("prune", nullptr, "forget tracks whose files are gone"), INTO(FLAG, prune)},
     [WS_OPTION_SCORE] = {
-        OPTION("score", "FILE.mid", "the written notes", PATH), INTO(FILE, score)},
+        OPTION("score", "FILE", "MIDI, MusicXML, UltraStar, a notes CSV or a recording", PATH), INTO(FILE, score)},
     [WS_OPTION_TRACK] = {
-        OPTION("track", "TRACK", "the MIDI track that has the melody, by number or name"),
+        OPTION("track", "TRACK", "the score's part that is sung, by number or name"),
         INTO(TEXT, track)},
     [WS_OPTION_OWN_TUNING] = {
-        OPTION("own-tuning", nullptr, "measure against the singer's own tuning, not A = 440 Hz"),
+        OPTION("own-tuning", nullptr, "measure against the singer's own tuning, also over a band"),
         INTO(FLAG, own_tuning)},
+    [WS_OPTION_A4] = {
+        OPTION("a4", "HZ", "measure against this tuning, such as 440"),
+        INTO(NUMBER, a4_hz), RANGE(WS_LOWEST_A4_HZ, WS_HIGHEST_A4_HZ)},
     [WS_OPTION_TUNES] = {
         OPTION("tunes", "PATH", "more tunes to search among", PATH), INTO(TEXT, tunes)},
     [WS_OPTION_KIND] = {

@@ -20,6 +20,7 @@ typedef enum {
     WS_OPTION_SCORE,
     WS_OPTION_TRACK,
     WS_OPTION_OWN_TUNING,
+    WS_OPTION_A4,
     WS_OPTION_TUNES,
     WS_OPTION_KIND,
     WS_OPTION_LIVE,
@@ -84,6 +85,7 @@ typedef struct {
     ws_input score;    /* its name is null if not given */
     const char *track; /* a number or a name */
     bool own_tuning;
+    double a4_hz;
     const char *tunes;
     ws_choices kind; /* a ws_feature_kind */
     bool live;

@@ -1,7 +1,8 @@
 /* Local alignment (Smith and Waterman, 1981) of two note lists, with the fragmentation and
  * consolidation of Mongeau and Sankoff (1990). Each path carries its own key and tempo, and lets
  * them follow the singer. A first round takes both from each path's first note; a second starts
- * from what the first found, so that a wrong first note is a wrong note and not a key. */
+ * from what the first found, so that a wrong first note is a wrong note and not a key. A large
+ * table is filled only near its best paths, so that the time grows as the length does. */
 #include "notes/align.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* A perfect note gains 1. MIN_FIT parts right scores from wrong ones on MIR-QBSH. */
+/* A perfect note gains 1. */
 constexpr float PITCH_COST = 0.5F; /* a semitone */
 constexpr float MAX_PITCH_COST = 1.5F;
 constexpr float OCTAVE_COST = 0.3F;
@@ -21,11 +22,18 @@ constexpr float SCORE_END_GAIN = 1.2F; /* for reaching either end of the score *
 constexpr float SUNG_END_GAIN = 0.6F;
 constexpr float KEY_FOLLOW = 0.2F;
 constexpr float TEMPO_FOLLOW = 0.2F;
-constexpr float MIN_FIT = 0.29F;
+constexpr float RETURN_COST = 0.3F;  /* for going back to the key before a change */
 constexpr double MIN_SHARE_S = 0.08; /* of a sung note, for each written note that it covers */
 
 constexpr int MAX_CELLS = 50000000;
-constexpr int ROWS = 4;
+constexpr int MAX_WHOLE_CELLS = 250000;
+/* A path that is this far behind the best is dropped. It lets a singer skip 120 notes. */
+constexpr float BEAM = 25;
+/* Above what a sung note gains in any long passage. */
+constexpr float MOST_GAIN = 1.02F;
+constexpr int BLOCK = 16;
+constexpr int MAX_GROUP = 4;
+constexpr int ROWS = MAX_GROUP + 1;
 constexpr int OPENING_NOTES = 9;
 constexpr int START = 0;
 constexpr int EXTRA = 1;
@@ -35,20 +43,35 @@ constexpr int MISSED = 2;
 static const struct {
     uint8_t sung;
     uint8_t written;
-} MOVES[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 1}, {3, 1}, {1, 2}, {1, 3}, {1, 4}};
+} MOVES[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {1, 2}, {1, 3}, {1, 4}};
 
 typedef struct {
     float gain;
     float key;
     float log_tempo; /* of sung over written durations */
     float last_miss;
-    float heard; /* how many notes the key and tempo rest on */
+    float way_back; /* from the key to the one before its last change */
+    uint32_t row;   /* plus 1, for a cell of an older row is dead */
+    float heard;    /* how many notes the key and tempo rest on */
     uint8_t move;
 } path;
+
+/* Notes that follow each other, taken as one. */
+typedef struct {
+    float midi;
+    float log_sounding;
+    float log_lasting;
+    float cost; /* of the other pitches in it */
+    float sounding_s;
+} group;
 
 typedef struct {
     const ws_notes *sung;
     const ws_notes *score;
+    group (*sung_groups)[MAX_GROUP]; /* by first note, and then by size */
+    group (*written_groups)[MAX_GROUP];
+    size_t *live_until; /* for each block of columns, the first row that its paths cannot reach */
+    float least_gain;
     path *rows;     /* the last ROWS rows of the table */
     uint8_t *moves; /* the whole table */
     path start;
@@ -58,7 +81,7 @@ typedef struct {
 } table;
 
 static float clamp(float value, float limit) {
-    return fminf(fmaxf(value, -limit), limit);
+    return WS_MIN(WS_MAX(value, -limit), limit);
 }
 
 static double sounding_s(const ws_note *notes, size_t count) {
@@ -81,48 +104,64 @@ static float main_pitch(const ws_note *notes, size_t count) {
 }
 
 static float fold_octaves(float miss) {
-    return miss - 12 * rintf(miss / 12);
+    return miss - 12 * (float)((int)(miss / 12 + 64.5F) - 64);
 }
 
 static float pitch_cost(float miss) {
     const float cost = PITCH_COST * fabsf(fold_octaves(miss)) + (fabsf(miss) > 6 ? OCTAVE_COST : 0);
-    return fminf(cost, MAX_PITCH_COST);
+    return WS_MIN(cost, MAX_PITCH_COST);
+}
+
+static void make_groups(const ws_notes *notes, group (*groups)[MAX_GROUP]) {
+    for (size_t i = 0; i < notes->count; i++) {
+        const ws_note *first = notes->items + i;
+        for (size_t count = 1; count <= MAX_GROUP && i + count <= notes->count; count++) {
+            const float length_s = (float)sounding_s(first, count);
+            group *g = &groups[i][count - 1];
+            *g = (group){main_pitch(first, count), logf(length_s), logf(lasting_s(notes, i, count)),
+                         SPLIT_COST * (float)(count - 1), length_s};
+            for (size_t k = 0; k < count; k++) {
+                g->cost += (float)sounding_s(first + k, 1) / length_s *
+                           pitch_cost(first[k].midi - g->midi);
+            }
+        }
+    }
 }
 
 static void follow_key(path *p, float miss) {
     const bool has_modulated = fabsf(miss) > 1.5F && fabsf(miss - p->last_miss) < 0.5F;
-    const float share = fmaxf(1 / (p->heard + 1), KEY_FOLLOW);
+    const float share = WS_MAX(1 / (p->heard + 1), KEY_FOLLOW);
     p->key += has_modulated ? miss : share * clamp(fold_octaves(miss), 1.5F);
+    p->way_back = has_modulated ? -miss : p->way_back;
     p->last_miss = has_modulated ? 0 : miss;
 }
 
 /* Extends a path with sung notes from i and written notes from j. */
 static path pair(const table *t, path p, size_t i, size_t j, uint8_t move) {
-    const size_t sung_count = MOVES[move].sung;
     const size_t written_count = MOVES[move].written;
-    const ws_note *sung = t->sung->items + i;
-    const ws_note *written = t->score->items + j;
-    const float midi = main_pitch(sung, sung_count);
-    const float sounding = logf(sounding_s(sung, sung_count) / sounding_s(written, written_count));
-    const float lasting = written_count > 1
-                              ? sounding
-                              : logf(lasting_s(t->sung, i, sung_count) / lasting_s(t->score, j, 1));
+    const group *sung = &t->sung_groups[i][MOVES[move].sung - 1];
+    const group *written = &t->written_groups[j][written_count - 1];
+    const float first_midi = t->written_groups[j]->midi;
+    const float sounding = sung->log_sounding - written->log_sounding;
+    const float lasting = written_count > 1 ? sounding : sung->log_lasting - written->log_lasting;
     if (p.heard == 0) {
-        p = (path){.gain = p.gain - 1, .key = midi - written->midi, .log_tempo = lasting};
+        p = (path){.gain = p.gain - 1, .key = sung->midi - first_midi, .log_tempo = lasting};
     }
-    float cost = SPLIT_COST * (float)(sung_count + written_count - 2);
+    float cost = sung->cost + SPLIT_COST * (float)(written_count - 1);
+    if (p.way_back != 0 && fabsf(sung->midi - first_midi - p.key - p.way_back) < 0.5F) {
+        p.key += p.way_back;
+        p.way_back = 0;
+        cost += RETURN_COST;
+    }
     for (size_t k = 0; k < written_count; k++) {
-        cost += pitch_cost(midi - written[k].midi - p.key);
-    }
-    for (size_t k = 0; k < sung_count; k++) {
-        const double share = sounding_s(sung + k, 1) / sounding_s(sung, sung_count);
-        cost += (float)share * pitch_cost(sung[k].midi - midi);
+        cost += pitch_cost(sung->midi - t->written_groups[j + k]->midi - p.key);
     }
     /* A breath or a pause stretches the time to the next onset, but not the note itself. */
-    const float rhythm = fminf(fabsf(lasting - p.log_tempo), fabsf(sounding - p.log_tempo) + 0.25F);
-    p.gain += 1 - cost - RHYTHM_COST * fminf(rhythm, 1) + 0.2F * (float)(written_count - 1);
-    p.log_tempo += fmaxf(1 / (p.heard + 1), TEMPO_FOLLOW) * clamp(lasting - p.log_tempo, 0.5F);
-    follow_key(&p, midi - written->midi - p.key);
+    const float rhythm =
+        WS_MIN(fabsf(lasting - p.log_tempo), fabsf(sounding - p.log_tempo) + 0.25F);
+    p.gain += 1 - cost - RHYTHM_COST * WS_MIN(rhythm, 1) + 0.2F * (float)(written_count - 1);
+    p.log_tempo += WS_MAX(1 / (p.heard + 1), TEMPO_FOLLOW) * clamp(lasting - p.log_tempo, 0.5F);
+    follow_key(&p, sung->midi - first_midi - p.key);
     p.heard++;
     return p;
 }
@@ -135,33 +174,44 @@ static path best_path(const table *t, size_t i, size_t j) {
     path best = t->start;
     best.gain = (j == 0 ? SCORE_END_GAIN : 0) + (i == 0 ? SUNG_END_GAIN : 0);
     for (size_t move = EXTRA; move < countof(MOVES); move++) {
-        if (MOVES[move].sung > i || MOVES[move].written > j) {
+        const size_t sung_count = MOVES[move].sung;
+        const size_t written_count = MOVES[move].written;
+        if (sung_count > i || written_count > j) {
             continue;
         }
-        path p = *cell(t, i - MOVES[move].sung, j - MOVES[move].written);
+        path p = *cell(t, i - sung_count, j - written_count);
+        if (p.row != i - sung_count + 1 || p.gain + 1 <= best.gain) {
+            continue;
+        }
         if (move <= MISSED) {
             p.gain -= p.move == move ? LONGER_GAP_COST : GAP_COST;
-        } else if (p.gain + 1 > best.gain &&
-                   (MOVES[move].written == 1 ||
-                    sounding_s(t->sung->items + i - 1, 1) > MIN_SHARE_S * MOVES[move].written)) {
-            p = pair(t, p, i - MOVES[move].sung, j - MOVES[move].written, move);
+        } else if (written_count == 1 ||
+                   t->sung_groups[i - 1]->sounding_s > MIN_SHARE_S * (double)written_count) {
+            p = pair(t, p, i - sung_count, j - written_count, move);
         } else {
             continue;
         }
         p.move = move;
         best = p.gain > best.gain ? p : best;
     }
+    best.row = (uint32_t)i + 1;
     return best;
 }
 
-static void fill(table *t) {
-    t->gain = -INFINITY;
-    for (size_t i = 0; i <= t->sung->count; i++) {
-        for (size_t j = 0; j <= t->score->count; j++) {
-            const path p = best_path(t, i, j);
-            *cell(t, i, j) = p;
-            t->moves[i * (t->score->count + 1) + j] = p.move;
-            const float gain = p.gain + (j == t->score->count ? SCORE_END_GAIN : 0) +
+/* Returns the best gain in the row. */
+static float fill_row(table *t, size_t i, float floor) {
+    const size_t width = t->score->count + 1;
+    float most = 0;
+    for (size_t block = 0; block * BLOCK < width; block++) {
+        if (floor > 0 && t->live_until[block] <= i && (!block || t->live_until[block - 1] <= i)) {
+            continue;
+        }
+        for (size_t j = block * BLOCK; j < WS_MIN((block + 1) * BLOCK, width); j++) {
+            const path p = *cell(t, i, j) = best_path(t, i, j);
+            t->moves[i * width + j] = p.move;
+            t->live_until[block] = p.gain >= floor ? i + ROWS : t->live_until[block];
+            most = WS_MAX(most, p.gain);
+            const float gain = p.gain + (j + 1 == width ? SCORE_END_GAIN : 0) +
                                (i == t->sung->count ? SUNG_END_GAIN : 0);
             /* Of equal verses, the first. */
             if (p.move != START && gain > t->gain + 1e-3F) {
@@ -171,6 +221,26 @@ static void fill(table *t) {
             }
         }
     }
+    return most;
+}
+
+/* Returns false if it gave up. */
+static bool fill(table *t) {
+    const size_t width = t->score->count + 1;
+    const float beam = t->sung->count > MAX_WHOLE_CELLS / width ? BEAM : INFINITY;
+    memset(t->rows, 0, ROWS * width * sizeof *t->rows);
+    memset(t->live_until, 0, (width / BLOCK + 1) * sizeof *t->live_until);
+    t->gain = -INFINITY;
+    float most = 0;
+    for (size_t i = 0; i <= t->sung->count; i++) {
+        most = fill_row(t, i, most - beam);
+        const float reach =
+            MOST_GAIN * (float)(t->sung->count - i + MAX_GROUP) + 2 * SCORE_END_GAIN;
+        if (fmaxf(most + reach, t->gain) < t->least_gain) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Shares the sung notes' time among the written ones, in their written proportions. */
@@ -188,8 +258,8 @@ static void place(const ws_note *sung, size_t sung_count, const ws_note *written
     }
 }
 
-/* Returns the fit: the path's gain, without those for reaching ends, for each note on offer. */
-static float trace(const table *t, ws_note *placed) {
+static void trace(const table *t, ws_alignment *alignment) {
+    ws_note *placed = alignment->sung.items;
     const size_t width = t->score->count + 1;
     size_t i = t->end_sung;
     size_t j = t->end_written;
@@ -204,7 +274,11 @@ static float trace(const table *t, ws_note *placed) {
     }
     const float ends = SCORE_END_GAIN * (float)((j == 0) + (t->end_written == t->score->count)) +
                        SUNG_END_GAIN * (float)((i == 0) + (t->end_sung == t->sung->count));
-    return fmaxf(0, t->gain - ends) / (float)WS_MAX(1, WS_MIN(t->sung->count, t->score->count));
+    alignment->gain = fmaxf(0, t->gain);
+    alignment->fit =
+        fmaxf(0, t->gain - ends) / (float)WS_MAX(1, WS_MIN(t->sung->count, t->score->count));
+    alignment->first_sung = i;
+    alignment->sung_count = t->end_sung - i;
 }
 
 /* The key and the tempo of the first few placed notes. */
@@ -227,7 +301,7 @@ static path opening(const ws_notes *score, const ws_note *placed) {
                   .heard = (float)count};
 }
 
-int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignment,
+int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain, ws_alignment *alignment,
              ws_error *error) {
     *alignment = (ws_alignment){};
     const size_t width = score->count + 1;
@@ -239,17 +313,27 @@ int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignmen
     }
     table t = {.sung = sung,
                .score = score,
+               .sung_groups = calloc(sung->count + 1, sizeof *t.sung_groups),
+               .written_groups = calloc(width, sizeof *t.written_groups),
+               .live_until = calloc(width / BLOCK + 1, sizeof *t.live_until),
+               .least_gain = least_gain,
                .rows = calloc(ROWS * width, sizeof(path)),
                .moves = calloc(sung->count + 1, width)};
-    const int status = t.rows && t.moves
+    const int status = t.sung_groups && t.written_groups && t.live_until && t.rows && t.moves
                            ? ws_array_append(&alignment->sung, nullptr, score->count, error)
                            : ws_fail_memory(error);
-    for (int round = 0; !status && round < 2; round++) {
-        fill(&t);
-        alignment->fit = trace(&t, alignment->sung.items);
-        t.start = opening(score, alignment->sung.items);
+    if (!status) {
+        make_groups(sung, t.sung_groups);
+        make_groups(score, t.written_groups);
     }
-    alignment->is_mismatch = alignment->fit < MIN_FIT;
+    for (int round = 0; !status && round < 2 && fill(&t); round++) {
+        trace(&t, alignment);
+        t.start = opening(score, alignment->sung.items);
+        alignment->key = t.start.key;
+    }
+    free(t.sung_groups);
+    free(t.written_groups);
+    free(t.live_until);
     free(t.rows);
     free(t.moves);
     return status;

@@ -5,14 +5,17 @@
 #include "notes/note.h"
 
 typedef struct {
-    ws_notes sung;    /* one for each written note; its midi is 0 if that note was not sung */
-    float fit;        /* 1 for a perfect rendering, and less the worse it is */
-    bool is_mismatch; /* the singer was singing something else */
+    ws_notes sung; /* one for each written note; its midi is 0 if that note was not sung */
+    float gain;    /* about 1 for each perfect note, and less the worse it is */
+    float fit;     /* the same for each note on offer, and without what reaching an end gains */
+    float key;     /* semitones from the score to the singer, at the start */
+    size_t first_sung, sung_count; /* the sung notes that the passage takes */
 } ws_alignment;
 
 /* The singer may cover only a passage of the score, and the score only a passage of the singing.
- * Release the result with ws_array_free(&alignment->sung). */
-[[nodiscard]] int ws_align(const ws_notes *sung, const ws_notes *score, ws_alignment *alignment,
-                           ws_error *error);
+ * Gives up, with no gain, once it cannot reach `least_gain`. Release the result with
+ * ws_array_free(&alignment->sung), also after a failure. */
+[[nodiscard]] int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain,
+                           ws_alignment *alignment, ws_error *error);
 
 #endif

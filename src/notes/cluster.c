@@ -73,6 +73,7 @@ static float median_written(const ws_notes *score) {
                                          ws_error *error) {
     float median = 0;
     WS_TRY(median_pitch(input->pitch, &median, error));
+    seeds->count = 0;
     WS_TRY(ws_array_append(seeds, input->score->items, input->score->count, error));
     const float shift = median - median_written(input->score);
     for (size_t j = 0; j < seeds->count; j++) {
@@ -85,7 +86,7 @@ static float median_written(const ws_notes *score) {
 
 static void seed(clustering *c, const ws_notes *seeds) {
     const ws_pitch_frames *pitch = c->input->pitch;
-    const bool is_aligned = c->input->sung;
+    const bool is_aligned = c->input->is_aligned;
     for (size_t i = 0; !is_aligned && i < pitch->frame_count; i++) {
         c->owners[i] = pitch->midi[i] > 0;
     }
@@ -166,8 +167,8 @@ static bool run_round(clustering *c) {
 static void collect(const clustering *c, ws_notes *notes) {
     const ws_pitch_frames *pitch = c->input->pitch;
     for (size_t j = 0; j < notes->count; j++) {
-        notes->items[j] =
-            (ws_note){.bar = c->input->score->items[j].bar, .beat = c->input->score->items[j].beat};
+        notes->items[j] = c->input->score->items[j];
+        notes->items[j].onset_s = notes->items[j].offset_s = notes->items[j].midi = 0;
     }
     for (size_t first = 0, end = 1; first < pitch->frame_count; first = end++) {
         const size_t owner = c->owners[first];
@@ -188,21 +189,17 @@ static void collect(const clustering *c, ws_notes *notes) {
     }
 }
 
-int ws_cluster_notes(const ws_cluster_input *input, ws_alignment *result, ws_error *error) {
-    *result = (ws_alignment){};
-    WS_TRY(input->sung ? ws_align(input->sung, input->score, result, error)
-                       : seed_as_written(input, &result->sung, error));
+int ws_cluster_notes(const ws_cluster_input *input, ws_notes *notes, ws_error *error) {
+    WS_TRY(input->is_aligned ? 0 : seed_as_written(input, notes, error));
     clustering c = {.input = input,
                     .means = calloc(input->score->count + 1, sizeof(mean)),
                     .owners = calloc(input->pitch->frame_count + 1, sizeof(size_t))};
     const int status = c.means && c.owners ? 0 : ws_fail_memory(error);
-    if (status) {
-        ws_array_free(&result->sung);
-    } else {
-        seed(&c, &result->sung);
+    if (!status) {
+        seed(&c, notes);
         for (int round = 0; round < MAX_ROUNDS && c.count && run_round(&c); round++) {
         }
-        collect(&c, &result->sung);
+        collect(&c, notes);
     }
     free(c.means);
     free(c.owners);

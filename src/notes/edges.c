@@ -2,6 +2,7 @@
  * The network listens for syllables first, so a clear step of pitch within one also splits it. */
 #include "notes/edges.h"
 
+#include "notes/joins.h"
 #include "notes/segment.h"
 
 #include <math.h>
@@ -14,8 +15,6 @@ constexpr float ONSET_THRESHOLD = 0.33F;
 constexpr float SOUNDING_THRESHOLD = 0.5F;
 constexpr double MIN_STEP_NOTE_S = 0.3;
 constexpr double MIN_FLAT_NOTE_S = 0.14;
-constexpr double MAX_SLIDE_S = 0.2;
-constexpr float MIN_SLIDE_SEMITONES = 2;
 constexpr float FLAT_SEMITONES = 0.1F;
 constexpr float MIN_STEP_SEMITONES = 0.8F;
 
@@ -80,29 +79,6 @@ static bool is_held(const ws_pitch_frames *pitch, const ws_note *level) {
     return status || note.midi == 0 ? status : ws_array_push(notes, note, error);
 }
 
-/* A long slide can be marked at both its ends. It belongs to the note that it reaches. */
-static void join_slides(const ws_pitch_frames *pitch, ws_notes *notes) {
-    size_t kept = 0;
-    for (size_t i = 0; i < notes->count; i++) {
-        ws_note *note = &notes->items[i];
-        const size_t first = ws_frame_at(pitch, note->onset_s);
-        const size_t end = ws_frame_at(pitch, note->offset_s);
-        bool is_slide =
-            i + 1 < notes->count && note[1].onset_s - note->onset_s < MAX_SLIDE_S && end > first;
-        for (size_t at = first; is_slide && at < end; at++) {
-            const float rise =
-                at + 1 < end ? pitch->midi[at + 1] - pitch->midi[at] : note[1].midi - note->midi;
-            is_slide = pitch->midi[at] > 0 && rise * (note[1].midi - note->midi) > 0;
-        }
-        if (is_slide && fabsf(pitch->midi[end - 1] - pitch->midi[first]) > MIN_SLIDE_SEMITONES) {
-            note[1].onset_s = note->onset_s;
-        } else {
-            notes->items[kept++] = *note;
-        }
-    }
-    notes->count = kept;
-}
-
 int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_notes *notes,
                         ws_error *error) {
     const size_t count = pitch->frame_count;
@@ -126,6 +102,6 @@ int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_n
             free_from_s = note.offset_s;
         }
     }
-    join_slides(pitch, notes);
+    ws_join_pieces(pitch, edges, notes);
     return 0;
 }

@@ -20,7 +20,7 @@ void ws_error_model_add_note(ws_error_model *model, int written_midi, double sun
 void ws_error_model_add(ws_error_model *model, const ws_intonation *intonation) {
     for (size_t i = intonation->first; i < intonation->end; i++) {
         const ws_note_error *note = &intonation->notes.items[i];
-        ws_error_model_add_note(model, (int)note->written.midi, note->sung.midi,
+        ws_error_model_add_note(model, (int)lroundf(note->written.midi), note->sung.midi,
                                 ws_miss_in_key(intonation, note));
     }
 }

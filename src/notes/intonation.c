@@ -1,62 +1,54 @@
 /* Every summary is a median, so that one wrong note is charged to that note alone. */
 #include "notes/intonation.h"
 
+#include "notes/keys.h"
+#include "notes/spelling.h"
 #include "notes/tuning.h"
 
 #include <math.h>
 
-constexpr int KEY_NOTES =
-    5; /* in a row at a new level make a change of key; fewer are wrong notes */
-constexpr int TEMPO_NOTES = 4; /* to either side set the local tempo */
-constexpr int FEW_NOTES = 8;
+constexpr int TEMPO_NOTES = 4;     /* to either side set the local tempo */
 constexpr double PHRASE_GAP_S = 1; /* the pulse does not carry across a longer silence */
 
 /* The notes that were sung. */
 typedef struct {
     ws_note_error **notes;
     size_t count;
-    float *scratch; /* one for each */
+    float *scratch; /* two for each */
+    int *keys;      /* one */
 } performance;
 
 static float miss(const ws_note_error *note) {
     return note->sung.midi - note->written.midi - (float)note->key_shift_semitones;
 }
 
-static float median_miss(const performance *p, size_t first, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        p->scratch[i] = miss(p->notes[first + i]);
+static float median_miss(const performance *p) {
+    for (size_t i = 0; i < p->count; i++) {
+        p->scratch[i] = miss(p->notes[i]);
     }
-    return ws_median(p->scratch, count);
+    return ws_median(p->scratch, p->count);
 }
 
-/* By how many semitones the notes from `at` step away from those before them; mostly 0. */
-static int key_step(const performance *p, size_t at) {
-    const size_t before = WS_MIN(at, KEY_NOTES);
-    const float level = median_miss(p, at - before, before);
-    const float rise = median_miss(p, at, KEY_NOTES) - level;
-    const float step = roundf(rise);
-    const float tolerance = fabsf(step) > 2 ? 1 : 0.3F * fabsf(step);
-    for (size_t i = at; i < at + KEY_NOTES; i++) {
-        if (fabsf(miss(p->notes[i]) - level - step) > tolerance) {
-            return 0;
+static void forgive_octaves(const performance *p) {
+    const float usual = median_miss(p);
+    for (size_t i = 0; i < p->count; i++) {
+        const float excess = miss(p->notes[i]) - usual;
+        if (fabsf(remainderf(excess, 12)) < 3) {
+            p->notes[i]->written.midi += excess - remainderf(excess, 12);
         }
     }
-    return (int)step;
 }
 
-static void shift_key(const performance *p, size_t first, int semitones) {
-    for (size_t i = first; semitones && i < p->count; i++) {
-        p->notes[i]->key_shift_semitones += semitones;
+/* Keys are counted in the reference's tuning. */
+static void find_keys(const performance *p, double offset) {
+    float *misses = p->scratch + p->count;
+    for (size_t i = 0; i < p->count; i++) {
+        misses[i] = miss(p->notes[i]) - (float)offset;
     }
-}
-
-static void find_keys(const performance *p) {
-    for (size_t at = KEY_NOTES - 1; at + KEY_NOTES <= p->count; at++) {
-        shift_key(p, at, key_step(p, at));
+    ws_find_keys(misses, p->count, p->scratch, p->keys);
+    for (size_t i = 0; i < p->count; i++) {
+        p->notes[i]->key_shift_semitones = p->keys[i];
     }
-    /* The earlier half names the key, so that a singer who sinks is not moved to the next one. */
-    const size_t opening = WS_MIN(p->count, WS_MAX(FEW_NOTES, p->count / 2));
-    shift_key(p, 0, (int)roundf(median_miss(p, 0, opening)));
 }
 
 /* Theil's incomplete estimator of the slope, times the length. */
@@ -106,20 +98,22 @@ static double timing_error_s(const performance *p, size_t at) {
     return count ? ws_median(delays, count) : NAN;
 }
 
-static void summarise(const performance *p, bool has_score, bool is_own_tuning,
-                      ws_intonation *result) {
+static void summarise(const performance *p, bool has_score, ws_intonation *result) {
     if (has_score) {
-        find_keys(p);
+        find_keys(p, result->reference.offset);
     }
     result->first = (size_t)(p->notes[0] - result->notes.items);
     result->end = (size_t)(p->notes[p->count - 1] - result->notes.items) + 1;
     result->sung_count = p->count;
     result->key_shift_semitones = p->notes[0]->key_shift_semitones;
-    result->tuning_cents = 100 * median_miss(p, 0, p->count);
+    result->tuning_cents = 100 * median_miss(p);
+    if (result->reference.source == WHOSINGS_SINGERS_TUNING) {
+        result->reference.offset = result->tuning_cents / 100;
+    }
     result->drift_cents = drift_cents(p);
     for (size_t i = 0; i < p->count; i++) {
         ws_note_error *note = p->notes[i];
-        note->error_cents = 100 * miss(note) - (is_own_tuning ? result->tuning_cents : 0);
+        note->error_cents = 100 * (miss(note) - result->reference.offset);
         note->timing_error_s = has_score ? timing_error_s(p, i) : NAN;
         result->mean_error_cents += fabs(note->error_cents) / (double)p->count;
     }
@@ -131,15 +125,19 @@ static void summarise(const performance *p, bool has_score, bool is_own_tuning,
     }
 }
 
-[[nodiscard]] static int measure(const ws_notes *sung, const ws_notes *score, bool is_own_tuning,
+[[nodiscard]] static int measure(const ws_notes *sung, const ws_notes *score,
+                                 ws_reference reference, bool forgives_octaves,
                                  ws_intonation *result, ws_error *error) {
-    *result = (ws_intonation){};
+    *result = (ws_intonation){.reference = reference};
     performance p = {.notes = calloc(sung->count + 1, sizeof(ws_note_error *)),
-                     .scratch = calloc(sung->count + 1, sizeof(float))};
-    const int status = p.notes && p.scratch
+                     .scratch = calloc(sung->count + 1, 2 * sizeof(float)),
+                     .keys = calloc(sung->count + 1, sizeof(int))};
+    const int status = p.notes && p.scratch && p.keys
                            ? ws_array_append(&result->notes, nullptr, sung->count, error)
                            : ws_fail_memory(error);
-    const ws_tuning tuning = score ? (ws_tuning){} : ws_tuning_of(sung);
+    ws_tuning tuning = score ? (ws_tuning){} : ws_tuning_of(sung);
+    /* Of the singer's grids, which are a semitone apart, the one nearest to the reference. */
+    tuning.offset += round(reference.offset - tuning.offset);
     for (size_t i = 0; !status && i < sung->count; i++) {
         ws_note_error *note = &result->notes.items[i];
         *note = (ws_note_error){.written = score ? score->items[i] : sung->items[i],
@@ -148,24 +146,30 @@ static void summarise(const performance *p, bool has_score, bool is_own_tuning,
                                 .timing_error_s = NAN};
         if (!score) {
             note->written.midi = (float)ws_nearest_note(&tuning, &note->sung);
+            note->written.key = WS_NO_KEY;
         }
         if (note->sung.midi > 0) {
             p.notes[p.count++] = note;
         }
     }
+    if (p.count && forgives_octaves) {
+        forgive_octaves(&p);
+    }
     if (p.count) {
-        summarise(&p, score, is_own_tuning, result);
+        summarise(&p, score, result);
     }
     free(p.notes);
     free(p.scratch);
+    free(p.keys);
     return status;
 }
 
-int ws_intonation_against_score(const ws_notes *sung, const ws_notes *score, bool is_own_tuning,
-                                ws_intonation *result, ws_error *error) {
-    return measure(sung, score, is_own_tuning, result, error);
+int ws_intonation_against_score(const ws_notes *sung, const ws_notes *score, ws_reference reference,
+                                bool forgives_octaves, ws_intonation *result, ws_error *error) {
+    return measure(sung, score, reference, forgives_octaves, result, error);
 }
 
-int ws_intonation_unaided(const ws_notes *sung, ws_intonation *result, ws_error *error) {
-    return measure(sung, nullptr, true, result, error);
+int ws_intonation_unaided(const ws_notes *sung, ws_reference reference, ws_intonation *result,
+                          ws_error *error) {
+    return measure(sung, nullptr, reference, false, result, error);
 }

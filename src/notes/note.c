@@ -1,7 +1,6 @@
 #include "notes/note.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s) {
@@ -29,10 +28,3 @@ float ws_median(float *values, size_t count) {
 
 const char *const WS_NOTE_NAMES[12] = {"C",  "C#", "D",  "Eb", "E",  "F",
                                        "F#", "G",  "Ab", "A",  "Bb", "B"};
-
-ws_note_name ws_name_note(float midi) {
-    const int note = (int)lrintf(midi);
-    ws_note_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s%d", WS_NOTE_NAMES[note % 12], note / 12 - 1);
-    return name;
-}

@@ -6,14 +6,26 @@
 #include "dsp/scale.h"
 #include "voice/frame.h"
 
+#include <stdint.h>
+
 constexpr double WS_PITCH_HOP_S = WS_VOICE_HOP_S;
+
+constexpr int WS_LYRIC_SIZE = 32;
 
 typedef struct {
     double onset_s;
     double offset_s;
     float midi; /* fractional when sung */
-    int bar;    /* from 1; 0 for a note that no score places */
-    float beat; /* from 1, in the unit of the time signature */
+    /* The rest is what a score says. */
+    int bar;    /* as printed, so an upbeat is bar 0 */
+    float beat; /* from 1, in the unit of the time signature; 0 for a note that is in no bar */
+    int8_t key; /* the signature: sharps, or flats if negative */
+    bool is_spelled;
+    int8_t spelling; /* if so, its place on the line of fifths: F is -1, C is 0 and F# is 6 */
+    uint8_t staff;   /* of its part, from 0 */
+    uint8_t voice;
+    bool joins_next; /* its word goes on in the next syllable */
+    char lyric[WS_LYRIC_SIZE];
 } ws_note;
 
 /* In order of onset. */
@@ -32,13 +44,6 @@ double ws_frame_time_s(const ws_pitch_frames *pitch, size_t frame);
 
 /* From C upward. */
 extern const char *const WS_NOTE_NAMES[12];
-
-typedef struct {
-    char text[16];
-} ws_note_name;
-
-/* Of the nearest semitone, such as "C#4". */
-ws_note_name ws_name_note(float midi);
 
 /* Sorts the values. 0 when there are none. */
 float ws_median(float *values, size_t count);

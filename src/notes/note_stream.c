@@ -36,6 +36,7 @@ struct ws_note_stream {
     size_t layers[PORT_COUNT];
     ws_floats midi;
     ws_solo solo;
+    ws_band_meter band;
     WS_ARRAY(ws_edge) edges;
     bool keeps_chroma;
     ws_floats chroma;
@@ -111,6 +112,7 @@ void ws_note_stream_free(ws_note_stream *stream) {
 int ws_note_stream_take(ws_note_stream *stream, const ws_voice_frame *frame, ws_error *error) {
     ws_cues cues;
     ws_presence_add(&stream->presence, frame);
+    ws_band_meter_add(&stream->band, frame);
     ws_cues_measure(&stream->meter, frame, &cues);
     memcpy(ws_pass_input(stream->pass, stream->layers[SPECTRUM], frame->index),
            cues.timbre.spectrum, sizeof cues.timbre.spectrum);
@@ -130,6 +132,7 @@ int ws_note_stream_take(ws_note_stream *stream, const ws_voice_frame *frame, ws_
     const bool has_voice = ws_presence_voice_s(&stream->presence) > 0;
     const ws_solo_kind kind = ws_solo_revise(&stream->solo, result->pitch.midi);
     if (kind != WS_SOLO_TONE) {
+        result->band = ws_band_of(&stream->band);
         return has_voice || kind == WS_SOLO_VOICE
                    ? ws_notes_from_edges(&result->pitch, stream->edges.items, &result->notes, error)
                    : 0;

@@ -3,6 +3,8 @@
  * could gain, and a piece that only slides into the next note is joined to it. */
 #include "notes/segment.h"
 
+#include "notes/vibrato.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,16 +13,11 @@ constexpr int SLIDE_FRAMES = 8;
 constexpr int VIBRATO_FRAMES = 9;
 constexpr int MAX_PIECE_FRAMES =
     150; /* bounds the search; level neighbours are joined afterwards */
-constexpr int RATE_STEPS = 12;
 constexpr int MEDIAN_POINTS = 101;
 constexpr double PIECE_PRICE = 2.5; /* in squared semitones times frames */
 constexpr float SAME_NOTE_SEMITONES = 0.6F;
 constexpr float SLIDE_SEMITONES = 1;
-constexpr double SLOWEST_VIBRATO_HZ = 4.5;
-constexpr double FASTEST_VIBRATO_HZ = 7.5;
 constexpr double MAX_VIBRATO_RESIDUE = 0.1;
-/* Wider than any vibrato, so that both of its sides count. */
-constexpr float NOTE_WIDTH_SEMITONES = 1.6F;
 
 static float voiced_median(const float *midi, size_t count) {
     float points[MEDIAN_POINTS];
@@ -33,58 +30,17 @@ static float voiced_median(const float *midi, size_t count) {
     return ws_median(points, used);
 }
 
-/* Fits a level and a vibrato at this rate, under a Hann window that discounts the attack and the
- * release. Returns the share of the variance that is left. */
-static double fit_vibrato(const float *midi, size_t count, float median, double rate_hz,
-                          double *level) {
-    enum {
-        ONE,
-        SINE,
-        COSINE,
-        PITCH,
-        TERMS
-    };
-    double sums[TERMS][TERMS] = {{}};
-    for (size_t i = 0; i < count; i++) {
-        const double angle = 2 * M_PI * rate_hz * WS_PITCH_HOP_S * (double)i;
-        const double terms[TERMS] = {1, sin(angle), cos(angle), midi[i] - median};
-        const double root = sin(M_PI * ((double)i + 0.5) / (double)count);
-        for (int k = 0; fabs(terms[PITCH]) < NOTE_WIDTH_SEMITONES && k < TERMS * TERMS; k++) {
-            sums[k / TERMS][k % TERMS] += root * root * terms[k / TERMS] * terms[k % TERMS];
-        }
-    }
-    const double variance =
-        sums[PITCH][PITCH] - sums[ONE][PITCH] * sums[ONE][PITCH] / sums[ONE][ONE];
-    for (int pivot = SINE; pivot <= COSINE; pivot++) { /* takes the two out of the other terms */
-        for (int row = 0; row < TERMS; row++) {
-            const double factor = row == pivot ? 0 : sums[row][pivot] / sums[pivot][pivot];
-            for (int column = 0; column < TERMS; column++) {
-                sums[row][column] -= factor * sums[pivot][column];
-            }
-        }
-    }
-    const double offset = sums[ONE][PITCH] / sums[ONE][ONE];
-    *level = median + offset;
-    return (sums[PITCH][PITCH] - offset * sums[ONE][PITCH]) / variance;
-}
-
 /* The median ignores a scoop into the note, but a part cycle of vibrato would move it. */
 float ws_note_pitch(const ws_pitch_frames *pitch, size_t first, size_t end) {
     const float median = voiced_median(pitch->midi + first, end - first);
-    double best = median;
-    double least = MAX_VIBRATO_RESIDUE;
-    for (int step = 0; step <= RATE_STEPS && end - first >= SLIDE_FRAMES && median > 0; step++) {
-        const double rate_hz =
-            SLOWEST_VIBRATO_HZ + step * (FASTEST_VIBRATO_HZ - SLOWEST_VIBRATO_HZ) / RATE_STEPS;
-        double level;
-        const double residue = fit_vibrato(
-            pitch->midi + first, WS_MIN(end - first, MAX_PIECE_FRAMES), median, rate_hz, &level);
-        if (residue < least && fabs(level - median) < SAME_NOTE_SEMITONES) { /* false for NaN */
-            least = residue;
-            best = level;
-        }
+    if (end - first < SLIDE_FRAMES || median <= 0) {
+        return median;
     }
-    return (float)best;
+    const ws_vibrato fit =
+        ws_fit_vibrato(pitch->midi + first, WS_MIN(end - first, MAX_PIECE_FRAMES), median);
+    return fit.residue < MAX_VIBRATO_RESIDUE && fabs(fit.level - median) < SAME_NOTE_SEMITONES
+               ? (float)fit.level
+               : median;
 }
 
 typedef struct {

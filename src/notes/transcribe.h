@@ -4,6 +4,7 @@
 
 #include "audio/input.h"
 #include "nn/network.h"
+#include "notes/band.h"
 #include "notes/note.h"
 
 #define WS_PITCH_EXTENSIONS ".csv .tsv"
@@ -19,7 +20,8 @@ typedef struct {
     ws_pitch_frames pitch;
     ws_floats chroma; /* as ws_cluster_input takes it; empty unless kept, and for a pitch file */
     ws_notes notes;   /* none where nobody sings */
-    char *warning;    /* a sentence if the recording was damaged, or null */
+    ws_band band;
+    char *warning; /* a sentence if the recording was damaged, or null */
 } ws_transcription;
 
 bool ws_is_pitch_file(const ws_input *input);

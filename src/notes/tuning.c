@@ -35,7 +35,11 @@ ws_tuning ws_tuning_of(const ws_notes *notes) {
     return best;
 }
 
+float ws_pitch_in_tuning(const ws_tuning *tuning, const ws_note *note) {
+    return (float)(note->midi - tuning->offset -
+                   tuning->slope * (note->onset_s - tuning->middle_s));
+}
+
 int ws_nearest_note(const ws_tuning *tuning, const ws_note *note) {
-    const double offset = tuning->offset + tuning->slope * (note->onset_s - tuning->middle_s);
-    return (int)fmin(fmax(round(note->midi - offset), 0), 127);
+    return (int)fminf(fmaxf(roundf(ws_pitch_in_tuning(tuning, note)), 0), 127);
 }

@@ -12,6 +12,8 @@ typedef struct {
 
 ws_tuning ws_tuning_of(const ws_notes *notes);
 
+/* With the tuning taken out. */
+float ws_pitch_in_tuning(const ws_tuning *tuning, const ws_note *note);
 /* From 0 to 127. */
 int ws_nearest_note(const ws_tuning *tuning, const ws_note *note);
 

@@ -1,5 +1,8 @@
 #include "output/note_fields.h"
 
+#include "notes/spelling.h"
+#include "output/grade_words.h"
+
 #include <math.h>
 
 static void put_integer_if(ws_object object, const char *key, bool is_known, long long value) {
@@ -15,6 +18,22 @@ static void put_place(ws_object item, const whosings_note *note) {
     ws_put_number(item, "beat", note->beat, 3);
 }
 
+static void put_lyric(ws_object item, const whosings_note *note) {
+    if (note->lyric) {
+        ws_put_text(item, "lyric", note->lyric);
+    }
+    if (note->lyric && note->joins_next) {
+        ws_put_boolean(item, "joins_next", true);
+    }
+}
+
+static void put_line(ws_object result, const whosings_score_line *line) {
+    ws_put_text(result, "score_kind", line->kind);
+    ws_put_text(result, "track", *line->track ? line->track : nullptr);
+    ws_put_integer(result, "track_number", line->track_number);
+    ws_put_text(result, "line", *line->line ? line->line : nullptr);
+}
+
 static void put_sung(ws_object item, const char *pitch_key, const whosings_note *note) {
     ws_put_number(item, "onset_s", note ? note->onset_s : NAN, 3);
     ws_put_number(item, "offset_s", note ? note->offset_s : NAN, 3);
@@ -23,6 +42,9 @@ static void put_sung(ws_object item, const char *pitch_key, const whosings_note 
 
 void ws_put_notes(ws_object result, const whosings_notes *notes) {
     ws_put_text(result, "status", notes->count ? "ok" : "no_voice");
+    if (notes->line && notes->count && !notes->is_score_mismatch) {
+        put_line(result, notes->line);
+    }
     ws_put_list(result, "notes");
     for (size_t i = 0; i < notes->count; i++) {
         const whosings_note *note = notes->notes[i];
@@ -31,8 +53,52 @@ void ws_put_notes(ws_object result, const whosings_notes *notes) {
         ws_put_text(item, "note", note->name);
         if (notes->has_score) {
             put_place(item, note);
+            put_lyric(item, note);
         }
     }
+}
+
+static void put_range(ws_object item, const whosings_range *range) {
+    ws_put_text(item, "lowest", range->lowest);
+    ws_put_text(item, "highest", range->highest);
+    ws_put_integer(item, "lowest_midi", range->lowest_midi);
+    ws_put_integer(item, "highest_midi", range->highest_midi);
+    ws_put_integer(item, "semitones", range->highest_midi - range->lowest_midi);
+}
+
+static void put_vibrato(ws_object item, const whosings_vibrato *vibrato) {
+    ws_put_number(item, "rate_hz", vibrato->rate_hz, 2);
+    ws_put_number(item, "width_cents", vibrato->width_cents, 0);
+    ws_put_integer(item, "note_count", (long long)vibrato->note_count);
+    ws_put_integer(item, "long_note_count", (long long)vibrato->long_note_count);
+}
+
+static void put_bar(ws_object item, const whosings_bar_grade *bar) {
+    put_integer_if(item, "bar", bar->is_bar, bar->bar);
+    ws_put_text(item, "lyrics", *bar->lyrics ? bar->lyrics : nullptr);
+    ws_put_number(item, "start_s", bar->start_s, 3);
+    ws_put_number(item, "end_s", bar->end_s, 3);
+    ws_put_number(item, "mean_error_cents", bar->mean_error_cents, 1);
+    ws_put_number(item, "bias_cents", bar->bias_cents, 1);
+    ws_put_integer(item, "missed_count", (long long)bar->missed_count);
+}
+
+static void put_marks(ws_object result, const whosings_intonation *intonation) {
+    static const char *const references[] = {[WHOSINGS_SINGERS_TUNING] = "singer",
+                                             [WHOSINGS_BANDS_TUNING] = "band",
+                                             [WHOSINGS_GIVEN_TUNING] = "given"};
+    if (intonation->line) {
+        ws_put_integer(result, "missed_count", (long long)intonation->missed_count);
+        put_line(result, intonation->line);
+    }
+    ws_put_text(result, "reference", references[intonation->reference]);
+    ws_put_number(result, "reference_cents", intonation->reference_cents, 1);
+    put_range(ws_put_object(result, "range"), intonation->range);
+    put_vibrato(ws_put_object(result, "vibrato"), intonation->vibrato);
+    for (size_t i = 0; i < intonation->worst_bar_count; i++) {
+        put_bar(ws_add_object(result, "worst_bars"), intonation->worst_bars[i]);
+    }
+    ws_put_grade_words(result, intonation);
 }
 
 static void put_summary(ws_object result, const whosings_intonation *intonation) {
@@ -45,8 +111,11 @@ static void put_summary(ws_object result, const whosings_intonation *intonation)
     ws_put_number(result, "tuning_cents", intonation->tuning_cents, 1);
     ws_put_number(result, "drift_cents", intonation->drift_cents, 1);
     ws_put_number(result, "mean_error_cents", intonation->mean_error_cents, 1);
-    if (is_graded && intonation->has_score) {
-        ws_put_integer(result, "missed_count", (long long)intonation->missed_count);
+    ws_put_text(result, "range", nullptr);
+    ws_put_text(result, "vibrato", nullptr);
+    ws_put_list(result, "worst_bars");
+    if (is_graded) {
+        put_marks(result, intonation);
     }
 }
 
@@ -61,7 +130,14 @@ void ws_put_intonation(ws_object result, const whosings_intonation *intonation,
         const ws_object item = ws_add_object(result, "notes");
         put_place(item, note->written);
         ws_put_text(item, "note", note->written->name);
-        ws_put_integer(item, "written_midi", (long long)note->written->midi);
+        put_lyric(item, note->written);
+        if (note->written->midi == round(note->written->midi)) {
+            ws_put_integer(item, "written_midi", lround(note->written->midi));
+        } else {
+            ws_put_number(item, "written_midi", note->written->midi, 3);
+        }
+        ws_put_number(item, "written_onset_s", note->written->onset_s, 3);
+        ws_put_number(item, "written_offset_s", note->written->offset_s, 3);
         put_sung(item, "sung_midi", note->sung);
         ws_put_number(item, "error_cents", note->error_cents, 1);
         ws_put_number(item, "timing_error_s", note->timing_error_s, 3);
@@ -74,15 +150,22 @@ void ws_put_intonation(ws_object result, const whosings_intonation *intonation,
     }
 }
 
+static double rms_cents(const ws_error_tally *tally) {
+    return 100 * sqrt(tally->squares_in_key / tally->count);
+}
+
 void ws_put_error_model(ws_object result, const ws_error_model *model) {
+    const ws_error_tally all = ws_error_model_tally(model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE);
+    ws_put_number(result, "rms_error_cents", all.count > 0 ? rms_cents(&all) : NAN, 1);
     ws_put_list(result, "error_model");
     for (int midi = WS_LOWEST_NOTE; midi <= WS_HIGHEST_NOTE; midi++) {
         const ws_error_tally *tally = &model->notes[midi];
         if (tally->count > 0) {
             const ws_object item = ws_add_object(result, "error_model");
             ws_put_integer(item, "midi", midi);
-            ws_put_text(item, "note", ws_name_note((float)midi).text);
+            ws_put_text(item, "note", ws_name_in_key(midi, WS_NO_KEY).text);
             ws_put_integer(item, "count", (long long)tally->count);
+            ws_put_number(item, "rms_error_cents", rms_cents(tally), 1);
             ws_put_number(item, "variance", ws_error_model_variance(model, midi), 4);
             ws_put_number(item, "variance_in_key", tally->squares_in_key / tally->count, 4);
         }

@@ -2,8 +2,8 @@
 #ifndef WS_OUTPUT_NOTE_FIGURES_H
 #define WS_OUTPUT_NOTE_FIGURES_H
 
+#include "grading/performance.h"
 #include "notes/error_model.h"
-#include "notes/performance.h"
 
 /* Figure 4: each singer's variance at each note, on common axes. */
 [[nodiscard]] int ws_plot_variances(const ws_error_model *models, char *const *singers,

@@ -62,11 +62,14 @@ static int compare_onsets(const void *a, const void *b) {
     int onset_column;
     int offset_column;
     int midi_column;
+    int lyric_column;
+    WS_TRY(ws_table_column(table, "lyric", false, &lyric_column, error));
     WS_TRY(ws_table_column(table, "onset_s", true, &onset_column, error));
     WS_TRY(ws_table_column(table, "offset_s", true, &offset_column, error));
     WS_TRY(ws_table_column(table, "midi", true, &midi_column, error));
     for (size_t row = 0; row < table->rows.count; row++) {
         ws_note_row note;
+        av_strlcpy(note.lyric, ws_table_cell(table, row, lyric_column), sizeof note.lyric);
         WS_TRY(read_time(table, row, onset_column, &note.onset_s, error));
         WS_TRY(read_time(table, row, offset_column, &note.offset_s, error));
         WS_TRY(ws_table_number(table, row, midi_column, &note.midi, error));

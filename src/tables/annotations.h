@@ -1,5 +1,5 @@
-/* Pitch files (time_s, hz) and note files (onset_s, offset_s, midi). Each reader appends to an
- * array that the caller frees, also after a failure. */
+/* Pitch files (time_s, hz) and note files (onset_s, offset_s, midi, and perhaps lyric). Each reader
+ * appends to an array that the caller frees, also after a failure. */
 #ifndef WS_TABLES_ANNOTATIONS_H
 #define WS_TABLES_ANNOTATIONS_H
 
@@ -14,6 +14,7 @@ typedef struct {
     double onset_s;
     double offset_s;
     double midi;
+    char lyric[64]; /* empty where the file has none */
 } ws_note_row;
 
 typedef WS_ARRAY(ws_pitch_row) ws_pitch_rows;

@@ -77,7 +77,7 @@ START_TEST(midi_files_have_limits) {
     write_midi("wide.mid", 1001, 2);
     ASSERT_RUNS("truncate -s 10G huge.mid");
     assert_refused("tunes add dense.mid", "dense.mid is over the limit of 1000000 MIDI events");
-    assert_refused("tunes add wide.mid", "over the limit of 1000 MIDI parts");
+    assert_refused("tunes add wide.mid", "over the limit of 1000 parts");
     assert_refused("tunes add huge.mid", "over the limit of 16 MiB");
 }
 END_TEST

@@ -10,12 +10,13 @@ static ws_note_accuracy compare(ws_note_row *reference, size_t wanted, ws_note *
 }
 
 START_TEST(each_criterion_asks_for_more) {
-    ws_note_row reference[] = {{1, 2, 60}, {3, 4, 60}, {5, 6, 60}, {7, 8, 60}};
-    ws_note estimate[] = {{1.05, 2.2, 60.5F, 0, 0},
-                          {3, 4.21, 60, 0, 0},
-                          {5, 6, 60.6F, 0, 0},
-                          {7.06, 8, 60, 0, 0},
-                          {9, 10, 60, 0, 0}};
+    ws_note_row reference[] = {
+        {1, 2, .midi = 60}, {3, 4, .midi = 60}, {5, 6, .midi = 60}, {7, 8, .midi = 60}};
+    ws_note estimate[] = {{1.05, 2.2, .midi = 60.5F},
+                          {3, 4.21, .midi = 60},
+                          {5, 6, .midi = 60.6F},
+                          {7.06, 8, .midi = 60},
+                          {9, 10, .midi = 60}};
     ck_assert_double_eq(compare(reference, 4, estimate, 5, WS_MATCH_ONSET).recall, 0.75);
     ck_assert_double_eq(compare(reference, 4, estimate, 5, WS_MATCH_PITCH).precision, 0.4);
     ck_assert_double_eq_tol(compare(reference, 4, estimate, 5, WS_MATCH_OFFSET).f1, 2.0 / 9, 1e-9);
@@ -23,8 +24,8 @@ START_TEST(each_criterion_asks_for_more) {
 }
 
 START_TEST(the_matching_is_not_greedy) {
-    ws_note_row reference[] = {{1, 2, 60}, {1.01, 2, 60.8}};
-    ws_note estimate[] = {{1, 2, 60.4F, 0, 0}, {1.02, 2, 60, 0, 0}};
+    ws_note_row reference[] = {{1, 2, .midi = 60}, {1.01, 2, .midi = 60.8}};
+    ws_note estimate[] = {{1, 2, .midi = 60.4F}, {1.02, 2, .midi = 60}};
     ck_assert_double_eq(compare(reference, 2, estimate, 2, WS_MATCH_PITCH).f1, 1);
 }
 

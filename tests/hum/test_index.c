@@ -33,7 +33,7 @@ static ws_tune_match search(ws_matcher matcher, ws_notes sung, const ws_error_mo
     const ws_hum hum = {&pitch, &sung, singer};
     ws_array_free(&matches);
     ASSERT_OK(ws_tune_index_prepare(&tunes, matcher, &test_error));
-    ASSERT_OK(ws_tune_index_search(&tunes, &hum, 10, &matches, &test_error));
+    ASSERT_OK(ws_tune_index_search(&tunes, &hum, 10, &matches, &(ws_contenders){}, &test_error));
     ck_assert_uint_eq(matches.count, 10);
     for (size_t i = 1; i < matches.count; i++) {
         ck_assert(matches.items[i].score <= matches.items[i - 1].score);
@@ -91,6 +91,18 @@ START_TEST(versions_of_a_tune_are_listed_once) {
     ck_assert_uint_lt(matches.items[1].tune, TUNE_COUNT);
 }
 
+START_TEST(a_tune_that_is_absent_is_improbable) {
+    fill_index();
+    for (uint64_t seed = TUNE_COUNT - 10; seed < TUNE_COUNT + 10; seed++) {
+        ws_notes tune = test_tune(seed, NOTE_COUNT);
+        const ws_tune_match best =
+            search(WS_MATCHER_CONTOUR, test_rendering(&tune, 0, 16, -4, 1.1), nullptr);
+        ck_assert_int_eq(best.probability >= WS_TUNE_THRESHOLD, seed < TUNE_COUNT);
+        ck_assert_float_le(best.probability + matches.items[1].probability, 1);
+        ws_array_free(&tune);
+    }
+}
+
 START_TEST(one_note_can_be_a_tune_or_a_query) {
     ws_notes blip = test_tune(1, 1);
     blip.items[0].offset_s = 1e-4;
@@ -105,4 +117,5 @@ START_TEST(one_note_can_be_a_tune_or_a_query) {
 TEST_SUITE(every_matcher_finds_the_tune_its_place_and_its_key,
            contour_survives_tempo_drift_and_a_wrong_note,
            edit_forgives_octaves_half_steps_and_a_singers_habits,
-           versions_of_a_tune_are_listed_once, one_note_can_be_a_tune_or_a_query)
+           versions_of_a_tune_are_listed_once, a_tune_that_is_absent_is_improbable,
+           one_note_can_be_a_tune_or_a_query)

@@ -52,8 +52,8 @@ def test_analysis(program):
         whosings.melody(SONG, end=4).hz.tolist()
         == program.json("melody", SONG, "--end", 4)[0]["hz"]
     )
-    notes = whosings.notes(SONG)
-    assert [dataclasses.asdict(note) for note in notes] == program.json("notes", SONG)[0]["notes"]
+    printed = program.json("notes", SONG)[0]["notes"]
+    assert whosings.notes(SONG) == [whosings.Note(**note) for note in printed]
     judged = whosings.intonation(SONG, Path("by-Alto.mid").read_bytes())
     assert (judged.status, judged.key_shift_semitones, judged.notes[0].bar) == ("ok", 0, 1)
     program.output("features", SONG, "-o", ".")
@@ -61,7 +61,21 @@ def test_analysis(program):
     assert whosings.mfcc(SONG, end=4).shape[1] == 12
     assert whosings.group(SONG, SONG, end=6) == [1, 1]
     Database().add_tunes("by-Alto.mid")
-    assert [match.tune for match in Database().hum(SONG)] == ["by-Alto"]
+    found = Database().hum(SONG)
+    assert [match.tune for match in found] == [found.tune] == ["by-Alto"]
+    assert found[0].probability == program.json("hum", SONG)[0]["candidates"][0]["probability"]
+    assert Database().hum("new/by-Bass.wav").tune is None
+
+
+def test_a_take_is_summed_up_as_the_program_does():
+    rows = [f"{n.onset_s},{n.offset_s},{round(n.midi)},la" for n in whosings.notes(SONG)]
+    Path("score.csv").write_text("\n".join(["onset_s,offset_s,midi,lyric", *rows]))
+    judged = whosings.intonation(SONG, "score.csv", a4=446)
+    assert judged == whosings.intonation(SONG, "score.csv", a4=446, output="figures")
+    assert (judged.reference, judged.notes[0].lyric) == ("given", "la")
+    assert judged.range.semitones > 0 and judged.vibrato.note_count > 0
+    assert judged.worst_bars[0].lyrics.startswith("la")
+    assert whosings.notes(SONG, "score.csv") == whosings.notes(SONG, "score.csv", output="to.mid")
 
 
 def test_stems_add_up_and_the_voice_is_the_louder():

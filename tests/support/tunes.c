@@ -19,7 +19,7 @@ ws_notes test_tune(uint64_t seed, size_t count) {
         degree = degree > 10 ? 20 - degree : degree;
         const double end = beat + BEATS[ws_random_below(&random, countof(BEATS))];
         const ws_note note = {beat / 2, end / 2, SCALE[degree], 1 + (int)(beat / 4),
-                              1 + fmod(beat, 4)};
+                              .beat = 1 + fmod(beat, 4)};
         ASSERT_OK(ws_array_push(&tune, note, &test_error));
         beat = end;
     }

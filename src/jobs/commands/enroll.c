@@ -99,7 +99,7 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
 [[nodiscard]] static int measure_errors(const ws_analyser *scored, const ws_input *input,
                                         ws_intonation *intonation, ws_object result,
                                         ws_error *error) {
-    if (!scored->score.count && !input->score) {
+    if (!scored->score.lines.count && !input->score) {
         return 0;
     }
     WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};

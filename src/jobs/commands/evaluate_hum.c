@@ -26,7 +26,8 @@ static bool has_tune(const ws_tune_index *index, const char *name) {
     WS_TRY(ws_analyse(analyser, input, nullptr, &analysis, error));
     for (size_t i = 0; i < analysis.result.hum->count; i++) {
         if (strcmp(analysis.result.hum->candidates[i]->tune, name) == 0) {
-            *measures = (ws_measures){1, {i < 1, i < 10, 1 / (double)(i + 1)}};
+            *measures = (ws_measures){
+                1, {i < 1, i < 10, 1 / (double)(i + 1), i < 1 && analysis.result.hum->tune}};
         }
     }
     return 0;
@@ -66,7 +67,8 @@ static void describe(void *context, ws_object result) {
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
-    static const char *const keys[] = {"top_1", "top_10", "mean_reciprocal_rank", nullptr};
+    static const char *const keys[] = {"top_1", "top_10", "mean_reciprocal_rank", "named_rightly",
+                                       nullptr};
     WS_SCOPED(ws_inputs_free) ws_inputs scores = {};
     WS_SCOPED(ws_analyser_close) ws_analyser analyser = {};
     WS_SCOPED(ws_clip_averages_free)
@@ -93,6 +95,7 @@ static const ws_column COLUMNS[] = {{.key = "matcher", .width = 7},
                                     {.key = "top_1", .decimals = 3},
                                     {.key = "top_10", .decimals = 3},
                                     {.key = "mean_reciprocal_rank", .decimals = 3},
+                                    {.key = "named_rightly", .decimals = 3},
                                     {}};
 
 const ws_command ws_command_evaluate_hum = {

@@ -44,7 +44,7 @@
 
 static void describe(void *context, ws_object result) {
     const ws_analyser *analyser = context;
-    ws_put_text(result, "clustering", ws_clustering_name(analyser->query.clustering));
+    ws_put_text(result, "clustering", ws_clustering_name(analyser->query.marking.clustering));
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -56,7 +56,7 @@ static void describe(void *context, ws_object result) {
         .keys = keys, .measure = measure, .describe = describe, .context = &analyser};
     ws_query query = ws_job_query(job, WHOSINGS_NOTES);
     for (size_t i = 0; i < job->options.clustering.count; i++) {
-        query.clustering = (ws_clustering)job->options.clustering.items[i];
+        query.marking.clustering = (ws_clustering)job->options.clustering.items[i];
         ws_analyser_close(&analyser);
         WS_TRY(ws_job_open_query(job, &query, &analyser, error));
         WS_TRY(ws_job_average_clips(job, &means, error));

@@ -17,6 +17,7 @@ typedef struct {
     WS_TRY(ws_analyse(&run->analyser, &job->inputs.items[index], nullptr, &analysis, error));
     ws_put_intonation(result, analysis.result.intonation, job->renderer.format == WS_FORMAT_TABLE);
     ws_add_warning(result, analysis.result.warning);
+    ws_add_warning(result, analysis.score->warning);
     if (!job->options.output) {
         return 0;
     }
@@ -74,28 +75,35 @@ const ws_command ws_command_intonation = {
     .info = {.name = "intonation",
              .usage = "AUDIO...",
              .summary = "show how far each note is from the written one",
-             .details = "Positive errors are sharp and late. With no score, notes are measured "
-                        "against the singer's\nown tuning. With -o DIR, also draws figures as SVG.",
+             .details = "Positive errors are sharp and late. They count from the band's tuning, or "
+                        "with no band the\nsinger's own. The singing chooses the score's part and "
+                        "line. With no score, each note is\nmeasured against the nearest semitone. "
+                        "With -o DIR, also draws figures as SVG.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .may_be_served = true},
     .order = 130,
-    .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(OUTPUT) |
-               WS_WITH(CLUSTERING),
+    .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(A4) |
+               WS_WITH(OUTPUT) | WS_WITH(CLUSTERING),
     .output_extensions = ".svg",
     .table = {.rows = "notes",
-              .summary = WS_COLUMNS({.key = "file"}, {.key = "status"},
-                                    {.key = "key_shift_semitones"}, {.key = "tuning_cents"},
-                                    {.key = "drift_cents"}, {.key = "mean_error_cents"}),
+              .summary = WS_COLUMNS(
+                  {.key = "file"}, {.key = "status"}, {.key = "in_words.part", .heading = "part"},
+                  {.key = "in_words.key", .heading = "key"},
+                  {.key = "in_words.tuning", .heading = "tuning"}, {.key = "drift_cents"},
+                  {.key = "mean_error_cents"}, {.key = "in_words.range", .heading = "range"},
+                  {.key = "in_words.vibrato", .heading = "vibrato"},
+                  {.key = "in_words.worst_bars", .heading = "worst"}),
               .columns =
                   WS_COLUMNS({.key = "bar"}, {.key = "beat", .decimals = 2}, {.key = "note"},
                              {.key = "sung_midi", .decimals = 2}, {.key = "onset_s", .decimals = 2},
                              {.key = "error_cents"}, {.key = "timing_error_s", .decimals = 2},
-                             {.key = "new_key_shift"})},
+                             {.key = "new_key_shift"}, {.key = "lyric"})},
     .csv = {.rows = "notes",
-            .columns = WS_COLUMNS(
-                {.key = "bar"}, {.key = "beat"}, {.key = "written_midi"}, {.key = "sung_midi"},
-                {.key = "onset_s"}, {.key = "offset_s"}, {.key = "error_cents"},
-                {.key = "timing_error_s"}, {.key = "key_shift_semitones"}, {.key = "new_key_shift"},
-                {.key = "tuning_cents"}, {.key = "drift_cents"}, {.key = "mean_error_cents"})},
+            .columns = WS_COLUMNS({.key = "bar"}, {.key = "beat"}, {.key = "written_midi"},
+                                  {.key = "sung_midi"}, {.key = "onset_s"}, {.key = "offset_s"},
+                                  {.key = "error_cents"}, {.key = "timing_error_s"},
+                                  {.key = "key_shift_semitones"}, {.key = "new_key_shift"},
+                                  {.key = "tuning_cents"}, {.key = "drift_cents"},
+                                  {.key = "mean_error_cents"}, {.key = "note"}, {.key = "lyric"})},
     .run = run_command,
 };

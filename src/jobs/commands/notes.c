@@ -41,7 +41,8 @@ const ws_command ws_command_notes = {
                   WS_COLUMNS({.key = "onset_s", .decimals = 2}, {.key = "offset_s", .decimals = 2},
                              {.key = "midi", .decimals = 2}, {.key = "note"})},
     .csv = {.rows = "notes",
-            .columns = WS_COLUMNS({.key = "onset_s"}, {.key = "offset_s"}, {.key = "midi"},
-                                  {.key = "note"}, {.key = "bar"}, {.key = "beat"})},
+            .columns =
+                WS_COLUMNS({.key = "onset_s"}, {.key = "offset_s"}, {.key = "midi"},
+                           {.key = "note"}, {.key = "bar"}, {.key = "beat"}, {.key = "lyric"})},
     .run = run,
 };

@@ -91,6 +91,7 @@ static void put_facts(reporting *own) {
     ws_put_text(result, "status", ws_get_text(ws_record_top(&own->facts), "status"));
     ws_put_text(result, "output", own->job->options.output);
     ws_add_warning(result, own->analysis.result.warning);
+    ws_add_warning(result, own->analysis.score->warning);
     return ws_write_report(sink, &own->facts, &own->picture, &own->sound, error);
 }
 
@@ -138,7 +139,8 @@ const ws_command ws_command_report = {
              .arguments = WHOSINGS_TAKES_AUDIO,
              .may_be_served = true},
     .order = 160,
-    .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(THRESHOLD),
+    .options =
+        WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OWN_TUNING) | WS_WITH(A4) | WS_WITH(THRESHOLD),
     .required_options = WS_WITH(OUTPUT),
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status"}, {.key = "output"})},
     .csv = {.columns = WS_COLUMNS({.key = "output"})},

@@ -35,8 +35,9 @@
 [[nodiscard]] static int print_error_model(ws_job *job, const ws_error_model *model,
                                            ws_error *error) {
     static const ws_column columns[] = {{.key = "note"},
-                                        {.key = "midi"},
+                                        {.key = "rms_error_cents"},
                                         {.key = "count"},
+                                        {.key = "midi"},
                                         {.key = "variance", .decimals = 2},
                                         {.key = "variance_in_key", .decimals = 2},
                                         {}};
@@ -45,7 +46,8 @@
     ws_renderer renderer = {.format = WS_FORMAT_TABLE, .view = &view, .sink = job->renderer.sink};
     ws_record record;
     ws_put_error_model(ws_record_start(&record, ws_store_path(job->context.store)), model);
-    ws_sink_text(&renderer.sink, "error model, in squared semitones:\n");
+    ws_sink_text(&renderer.sink,
+                 "errors by note, in cents in key, and then as variances in squared semitones:\n");
     int status = ws_render(&renderer, &record, error);
     status = status ? status : ws_renderer_flush(&renderer, error);
     ws_renderer_free(&renderer);
@@ -96,6 +98,7 @@ const ws_command ws_command_singers_show = {
     .min_argument_count = 1,
     .table = {.rows = "recordings",
               .summary = WS_COLUMNS({.key = "singer"}, {.key = "voice_s", .decimals = 1},
+                                    {.key = "rms_error_cents", .heading = "error in key, in cents"},
                                     {.key = "nearest.singer", .heading = "sounds nearest"}),
               .columns = WS_COLUMNS(
                   {.key = "source"}, {.key = "song"}, {.key = "duration_s", .decimals = 1},

@@ -48,15 +48,15 @@ typedef struct {
     ws_put_text(result, "status", "no_voice");
     ws_put_text(result, "tune", own->tune.name);
     ws_put_text(result, "kind", own->tune.kind);
-    ws_put_integer(result, "note_count", (long long)own->tune.content.notes.count);
-    ws_add_warning(result, own->tune.content.warning);
+    ws_put_integer(result, "note_count", (long long)own->tune.notes.count);
+    ws_add_warning(result, own->tune.warning);
     return status;
 }
 
 [[nodiscard]] static int store_entries(ws_store *store, entry *first, const entry *end,
                                        ws_error *error) {
     for (entry *own = first; own < end; own++) {
-        const ws_tune_row row = {own->tune.name, own->tune.kind, own->tune.content.notes};
+        const ws_tune_row row = {own->tune.name, own->tune.kind, own->tune.notes};
         bool is_new;
         if (row.notes.count) {
             WS_TRY(ws_store_add_tune(store, &row, &is_new, error));
@@ -70,11 +70,11 @@ typedef struct {
     adding *run = context;
     entry *first = run->entries.items + run->first_uncommitted;
     entry *end = run->entries.items + index + 1;
-    const bool was_slow = end[-1].tune.content.pitch.frame_count;
+    const bool was_slow = end[-1].tune.is_recording;
     if (!was_slow && end - first < BATCH_SIZE && index + 1 < run->entries.count) {
         return 0;
     }
-    while (first < end && first->tune.content.notes.count == 0) {
+    while (first < end && first->tune.notes.count == 0) {
         first++;
     }
     if (first < end) {
@@ -118,7 +118,7 @@ typedef struct {
 const ws_command ws_command_tunes_add = {
     .info = {.name = "tunes add",
              .usage = "FILE...",
-             .summary = "add tunes from MIDI files or recordings",
+             .summary = "add tunes from scores or recordings",
              .details = "A tune is named by --name, a manifest's song, or its file. Files that get "
                         "the same name\nare versions of one tune.",
              .arguments = WHOSINGS_TAKES_AUDIO,
@@ -126,7 +126,7 @@ const ws_command ws_command_tunes_add = {
              .may_be_served = true},
     .order = 140,
     .options = WS_WITH(NAME) | WS_WITH(TRACK),
-    .extra_extensions = WS_MIDI_EXTENSIONS,
+    .extra_extensions = WS_SCORE_EXTENSIONS,
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 9},
                                     {.key = "note_count", .heading = "notes"}, {.key = "tune"})},
     .csv = {.columns = WS_COLUMNS({.key = "tune"}, {.key = "kind"}, {.key = "note_count"})},

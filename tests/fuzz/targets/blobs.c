@@ -78,7 +78,8 @@ static void put_tune(ws_random *random, ws_bytes *bytes) {
     ws_tune_matches matches = {};
     REQUIRE(!ws_tune_index_add(&index, tune->name, &tune->notes, error));
     REQUIRE(!ws_tune_index_prepare(&index, *(ws_matcher *)matcher, error));
-    REQUIRE(!ws_tune_index_search(&index, &hum, 1, &matches, error) && matches.count == 1);
+    REQUIRE(!ws_tune_index_search(&index, &hum, 1, &matches, &(ws_contenders){}, error) &&
+            matches.count == 1);
     REQUIRE(isfinite(matches.items->score + matches.items->start_s + matches.items->transposition));
     ws_array_free(&matches);
     ws_tune_index_free(&index);

@@ -1,6 +1,6 @@
-#include "notes/cluster.h"
+#include "base/random.h"
 #include "notes/error_model.h"
-#include "notes/segment.h"
+#include "support/scores.h"
 #include "support/test.h"
 #include "support/tunes.h"
 
@@ -11,30 +11,30 @@ constexpr int COUNT = 40;
 /* Each test changes `sung`, and then judges it. */
 static ws_notes score;
 static ws_notes sung;
-static ws_alignment alignment;
-static ws_intonation result;
+static float vibrato_semitones;
+static ws_band band;
+static ws_marking marking;
+static ws_performance take;
+static const ws_intonation *const result = &take.intonation;
 
 static void sing(size_t first, size_t end, float shift, double stretch) {
-    score = test_tune(7, COUNT);
+    score = test_tune(7, WS_MAX(end, COUNT));
     sung = test_rendering(&score, first, end, shift, stretch);
 }
 
-static void cluster(bool is_aligned) {
-    const ws_pitch_frames pitch = test_pitch_of(&sung, 0);
-    ws_notes heard = {};
-    ASSERT_OK(ws_segment_pitch(&pitch, &heard, &test_error));
-    const ws_cluster_input input = {&pitch, &score, is_aligned ? &heard : nullptr, nullptr};
-    ws_array_free(&alignment.sung);
-    ASSERT_OK(ws_cluster_notes(&input, &alignment, &test_error));
-    ws_array_free(&heard);
-    free(pitch.midi);
+static void judge_by(const ws_notes *written) {
+    ws_performance_free(&take);
+    take.heard = test_hear(&sung, vibrato_semitones);
+    take.heard.band = band;
+    ws_score_line line = {.notes = written ? *written : (ws_notes){}};
+    ASSERT_OK(ws_performance_judge(&take, written ? &(ws_sheet){.lines = {&line, 1, 0}} : nullptr,
+                                   &marking, &test_error));
 }
 
 static const ws_note_error *judge(void) {
-    cluster(true);
-    ASSERT_OK(ws_intonation_against_score(&alignment.sung, &score, false, &result, &test_error));
-    ck_assert_uint_eq(result.notes.count, score.count);
-    return result.notes.items;
+    judge_by(&score);
+    ck_assert_uint_eq(result->notes.count, score.count);
+    return result->notes.items;
 }
 
 START_TEST(recovers_detunings_in_another_key_and_octave) {
@@ -42,9 +42,9 @@ START_TEST(recovers_detunings_in_another_key_and_octave) {
     for (size_t i = 0; i < COUNT; i++) {
         sung.items[i].midi += 0.4F * sinf(2.3F * i);
     }
+    marking.a4_hz = 440;
     const ws_note_error *notes = judge();
-    ck_assert(!alignment.is_mismatch);
-    ck_assert_int_eq(result.key_shift_semitones, -14);
+    ck_assert_int_eq(result->key_shift_semitones, -14);
     for (size_t i = 0; i < COUNT; i++) {
         ck_assert_double_eq_tol(notes[i].error_cents, 40 * sin(2.3 * i), 1);
         ck_assert_double_eq_tol(notes[i].timing_error_s, 0, 0.04);
@@ -58,7 +58,7 @@ START_TEST(charges_wrong_late_and_missed_notes_to_themselves) {
     sung.items[20].onset_s += 0.12;
     sung.items[30].midi = 0;
     const ws_note_error *notes = judge();
-    ck_assert_uint_eq(result.sung_count, COUNT - 1);
+    ck_assert_uint_eq(result->sung_count, COUNT - 1);
     ck_assert(notes[30].sung.midi == 0 && isnan(notes[30].error_cents));
     for (size_t i = 0; i < 30; i++) {
         ck_assert_double_eq_tol(notes[i].error_cents, 300 * (i == 0) - 1200 * (i == 9), 1);
@@ -74,7 +74,62 @@ START_TEST(a_change_of_key_midway_is_reported_once) {
     const ws_note_error *notes = judge();
     ck_assert_int_eq(notes[21].key_shift_semitones, 0);
     ck_assert_int_eq(notes[22].key_shift_semitones, -5);
-    ck_assert_double_lt(result.mean_error_cents, 1);
+    ck_assert_double_lt(result->mean_error_cents, 1);
+}
+
+START_TEST(a_change_of_key_ends_when_the_singer_comes_back) {
+    sing(0, 60, 0, 1);
+    for (size_t i = 20; i < 28; i++) {
+        sung.items[i].midi += 4;
+    }
+    const ws_note_error *notes = judge();
+    for (size_t i = 0; i < 60; i++) {
+        ck_assert_int_eq(notes[i].key_shift_semitones, i >= 20 && i < 28 ? 4 : 0);
+        ck_assert_double_eq_tol(notes[i].error_cents, 0, 1);
+    }
+}
+
+START_TEST(errors_count_from_the_band_or_else_from_the_singers_own_tuning) {
+    sing(0, COUNT, 0.45F, 1);
+    ck_assert_double_eq_tol(judge()->error_cents, 0, 1);
+    ck_assert_double_eq_tol(result->tuning_cents, 45, 1);
+    band = (ws_band){true, 0.15};
+    ck_assert_double_eq_tol(judge()->error_cents, 30, 1);
+    marking.is_own_tuning = true;
+    ck_assert_double_eq_tol(judge()->error_cents, 0, 1);
+    marking.a4_hz = 440;
+    ck_assert_double_eq_tol(judge()->error_cents, 45, 1);
+}
+
+START_TEST(the_summary_has_the_range_the_vibrato_and_the_worst_bar_with_its_words) {
+    sing(0, COUNT, -2, 1.5);
+    vibrato_semitones = 0.4F;
+    int lowest = 127;
+    for (size_t i = 0; i < COUNT; i++) {
+        ws_note *note = &score.items[i];
+        lowest = WS_MIN(lowest, (int)sung.items[i].midi);
+        sung.items[i].midi -= note->bar == 4 ? 0.4F : 0;
+        memcpy(note->lyric, note->bar == 4 ? "la" : "mm", 3);
+    }
+    judge();
+    ck_assert_int_eq(take.summary.lowest_midi, lowest);
+    ck_assert_double_eq_tol(take.summary.vibrato_rate_hz, 5.5, 0.1);
+    ck_assert_double_eq_tol(take.summary.vibrato_width_cents, 80, 6);
+    ck_assert_uint_eq(take.summary.worst_bar_count, 1);
+    ck_assert_int_eq(take.summary.worst_bars->bar, 4);
+    ck_assert_double_eq_tol(take.summary.worst_bars->bias_cents, -40, 3);
+    ck_assert(strstr(take.summary.worst_bars->lyrics, "la la") &&
+              !strstr(take.summary.worst_bars->lyrics, "mm"));
+}
+
+START_TEST(a_long_take_lines_up_past_a_cut) {
+    sing(0, 1500, 1, 1.1);
+    for (size_t i = 700; i < 740; i++) {
+        sung.items[i].midi = 0;
+    }
+    judge();
+    ck_assert_uint_eq(result->sung_count, 1460);
+    ck_assert_double_lt(result->mean_error_cents, 1);
 }
 
 START_TEST(drift_is_measured_with_and_without_a_score) {
@@ -84,19 +139,18 @@ START_TEST(drift_is_measured_with_and_without_a_score) {
         sung.items[i].midi -= 1.3 * (sung.items[i].onset_s - 0.5) / span_s;
     }
     ck_assert_int_eq(judge()[COUNT - 1].key_shift_semitones, 0);
-    ck_assert_double_eq_tol(result.drift_cents, -130, 3);
-    ws_array_free(&result.notes);
-    ASSERT_OK(ws_intonation_unaided(&sung, &result, &test_error));
-    ck_assert_double_eq_tol(result.drift_cents, -130, 3);
+    ck_assert_double_eq_tol(result->drift_cents, -130, 3);
+    judge_by(nullptr);
+    ck_assert_double_eq_tol(result->drift_cents, -130, 3);
 }
 
 START_TEST(with_no_score_the_singers_tuning_is_no_error) {
     sing(0, COUNT, 0.4F, 1);
     sung.items[5].midi += 0.25F;
-    ASSERT_OK(ws_intonation_unaided(&sung, &result, &test_error));
-    ck_assert_double_eq_tol(result.tuning_cents, 40, 1);
-    ck_assert_double_eq_tol(result.notes.items[5].error_cents, 25, 1);
-    ck_assert_double_eq_tol(result.notes.items[6].error_cents, 0, 1);
+    judge_by(nullptr);
+    ck_assert_double_eq_tol(result->tuning_cents, 40, 1);
+    ck_assert_double_eq_tol(result->notes.items[5].error_cents, 25, 1);
+    ck_assert_double_eq_tol(result->notes.items[6].error_cents, 0, 1);
 }
 
 START_TEST(one_passage_with_rubato_lines_up) {
@@ -106,7 +160,7 @@ START_TEST(one_passage_with_rubato_lines_up) {
         note->offset_s += 4 + 0.5 * sin(0.6 * note->offset_s);
     }
     const ws_note_error *notes = judge();
-    ck_assert(result.first == 14 && result.end == 32 && !alignment.is_mismatch);
+    ck_assert(result->first == 14 && result->end == 32 && !take.is_mismatch);
     for (size_t i = 0; i < sung.count; i++) {
         ck_assert_double_eq_tol(notes[14 + i].sung.onset_s, sung.items[i].onset_s, 0.021);
     }
@@ -124,8 +178,8 @@ START_TEST(another_tune_is_a_mismatch) {
     for (uint64_t seed = 20; seed < 30; seed++) {
         ws_array_free(&score);
         score = test_tune(seed, COUNT);
-        cluster(true);
-        ck_assert(alignment.is_mismatch);
+        judge_by(&score);
+        ck_assert(take.is_mismatch);
     }
 }
 
@@ -135,20 +189,21 @@ START_TEST(plain_clustering_finds_the_key_and_drops_unsung_notes) {
         sung.items[i].onset_s -= 0.48;
         sung.items[i].offset_s -= 0.48;
     }
-    cluster(false);
+    marking.clustering = WS_CLUSTERING_PLAIN;
+    judge();
     size_t right = 0;
     for (size_t i = 0; i < sung.count; i++) {
-        right += fabsf(alignment.sung.items[i].midi - sung.items[i].midi) < 0.05F;
+        right += fabsf(take.alignment.sung.items[i].midi - sung.items[i].midi) < 0.05F;
     }
     ck_assert_uint_ge(right, 22); /* a short note beside a long one is often lost */
-    ck_assert_float_eq(alignment.sung.items[35].midi, 0);
+    ck_assert_float_eq(take.alignment.sung.items[35].midi, 0);
 }
 
 START_TEST(the_error_model_counts_the_octave) {
     sing(0, COUNT, -12, 1);
     judge();
     ws_error_model model = {};
-    ws_error_model_add(&model, &result);
+    ws_error_model_add(&model, result);
     const int midi = (int)score.items[0].midi;
     ck_assert_double_eq_tol(ws_error_model_variance(&model, midi), 144, 0.01);
     ck_assert(isnan(ws_error_model_variance(&model, 61)));
@@ -161,7 +216,10 @@ START_TEST(the_error_model_counts_the_octave) {
     ck_assert(ranges[0] == 4 && ranges[1] == 3 && isnan(ranges[2]));
 }
 
-TEST_SUITE(recovers_detunings_in_another_key_and_octave,
+TEST_SUITE(a_change_of_key_ends_when_the_singer_comes_back,
+           errors_count_from_the_band_or_else_from_the_singers_own_tuning,
+           the_summary_has_the_range_the_vibrato_and_the_worst_bar_with_its_words,
+           a_long_take_lines_up_past_a_cut, recovers_detunings_in_another_key_and_octave,
            charges_wrong_late_and_missed_notes_to_themselves,
            a_change_of_key_midway_is_reported_once, drift_is_measured_with_and_without_a_score,
            with_no_score_the_singers_tuning_is_no_error, one_passage_with_rubato_lines_up,

@@ -1,4 +1,4 @@
-#include "notes/midi_clock.h"
+#include "score/midi_clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,6 +46,17 @@ static double bars_at(const ws_midi_clock *clock, const span *at, double tick) {
     return at->bars + quarters * at->change.unit / (4.0 * at->change.beats);
 }
 
+/* Notation programs write an upbeat as a first bar with a shorter metre of its own. */
+static void find_upbeat(ws_midi_clock *clock, const span *before, const span *at) {
+    const double length = at->bars * before->change.beats / before->change.unit;
+    const double lack = (double)at->change.beats / at->change.unit - length;
+    if (at->bars > 0 && at->bars < 1 + 1e-6 && lack > 1e-6 && !clock->has_upbeat) {
+        clock->has_upbeat = true;
+        clock->upbeat_beats = (float)(lack * at->change.unit);
+        clock->upbeat_unit = at->change.unit;
+    }
+}
+
 int ws_midi_clock_finish(ws_midi_clock *clock, ws_error *error) {
     const ws_midi_change standard = {.quarter_s = 0.5, .beats = 4, .unit = 4};
     WS_TRY(ws_midi_clock_add(clock, standard, error));
@@ -56,13 +67,16 @@ int ws_midi_clock_finish(ws_midi_clock *clock, ws_error *error) {
         span *at = &clock->spans.items[i];
         at->time_s = time_at(clock, before, at->change.tick);
         at->bars = bars_at(clock, before, at->change.tick);
-        if (at->change.beats) {
+        ws_midi_change *now = &at->change;
+        if (now->beats) {
+            find_upbeat(clock, before, at);
             at->bars = ceil(at->bars - 1e-6); /* a new metre starts a new bar */
-            at->change.quarter_s = before->change.quarter_s;
         } else {
-            at->change.beats = before->change.beats;
-            at->change.unit = before->change.unit;
+            now->beats = before->change.beats;
+            now->unit = before->change.unit;
         }
+        now->quarter_s = now->quarter_s > 0 ? now->quarter_s : before->change.quarter_s;
+        now->key = (int8_t)(now->sets_key ? now->key : before->change.key);
     }
     return 0;
 }
@@ -87,11 +101,19 @@ void ws_midi_clock_place(const ws_midi_clock *clock, ws_notes *notes) {
         const span *at = span_at(clock, note->onset_s);
         const double bars = bars_at(clock, at, note->onset_s);
         const double bar = floor(bars + EARLY_BEATS / at->change.beats);
-        note->bar = 1 + (int)fmin(bar, 1e9);
-        note->beat = 1 + (float)fmax(0, (bars - bar) * at->change.beats);
+        const double beats = fmax(0, (bars - bar) * at->change.beats);
+        note->bar = !clock->has_upbeat + (int)fmin(bar, 1e9);
+        note->beat = 1 + (float)(note->bar ? beats
+                                           : clock->upbeat_beats +
+                                                 beats * clock->upbeat_unit / at->change.unit);
+        note->key = at->change.key;
         note->onset_s = time_at(clock, at, note->onset_s);
         note->offset_s = time_at(clock, span_at(clock, note->offset_s), note->offset_s);
     }
+}
+
+double ws_midi_clock_tick_s(const ws_midi_clock *clock, double tick) {
+    return tick_s(clock, span_at(clock, tick));
 }
 
 void ws_midi_clock_free(ws_midi_clock *clock) {

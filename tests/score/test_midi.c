@@ -1,21 +1,24 @@
+#include "base/scope.h"
 #include "notes/midi_write.h"
-#include "notes/score.h"
+#include "score/midi_read.h"
+#include "score/tracks.h"
+#include "support/scores.h"
 #include "support/test.h"
 #include "support/tunes.h"
-
-#include <stdcountof.h>
 
 #define HEADER(format, tracks, division) "MThd\0\0\0\6\0" format "\0" tracks division
 #define END "\0\xff\x2f\0"
 #define PARSE(text, track, score) parse(text, sizeof(text) - 1, track, score)
 
+/* Gives the last of the lines. */
 static int parse(const void *bytes, size_t size, const char *track, ws_notes *score) {
-    ws_midi midi;
+    WS_SCOPED(ws_arrangement_free) ws_arrangement midi = {};
+    WS_SCOPED(ws_score_lines_free) ws_score_lines lines = {};
     *score = (ws_notes){};
     WS_TRY(ws_midi_parse(bytes, size, "x.mid", &midi, &test_error));
-    const int status = ws_score_from_midi(&midi, "x.mid", track, score, &test_error);
-    ws_midi_free(&midi);
-    return status;
+    WS_TRY(ws_arrangement_lines(&midi, "x.mid", track, &lines, &test_error));
+    const ws_notes *last = &lines.items[lines.count - 1].notes;
+    return ws_array_append(score, last->items, last->count, &test_error);
 }
 
 static void assert_note(const ws_notes *score, size_t i, double onset_s, double offset_s,
@@ -121,30 +124,45 @@ START_TEST(written_notes_come_back_in_the_singers_tuning) {
     ws_array_free(&tune);
 }
 
-START_TEST(finds_the_melody_among_bass_chords_and_drums) {
-    ws_midi_part parts[] = {{.channel = 9, .notes = test_tune(1, 90)},
-                            {.notes = test_tune(2, 60)},
-                            {.notes = test_tune(3, 40)},
-                            {.notes = test_tune(4, 120)}};
-    for (size_t i = 0; i < 120; i++) {
-        parts[1].notes.items[i / 2].midi -= 12;
-        parts[3].notes.items[i].onset_s = parts[3].notes.items[i - i % 3].onset_s;
-    }
-    const ws_midi midi = {.parts = parts, .part_count = countof(parts)};
-    ck_assert_uint_eq(ws_melody_part(&midi), 2);
-    strcpy(parts[1].name, "Lead Vocal"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
-    ck_assert_uint_eq(ws_melody_part(&midi), 1);
+START_TEST(a_bend_follows_its_range_and_a_bend_within_a_note_makes_two) {
+    WS_FREED ws_notes score = {};
+    ASSERT_OK(PARSE(HEADER("\0", "\1", "\0\x60") "MTrk\0\0\0\x1a"
+                                                 "\0\xb0\x65\0\0\x64\0\0\6\x0c"
+                                                 "\0\x90\x3c\x40"
+                                                 "\x60\xe0\0\x60"
+                                                 "\x60\x80\x3c\0" END,
+                    nullptr, &score));
+    assert_note(&score, 0, 0, 0.5, 60);
+    assert_note(&score, 1, 0.5, 1, 66);
+}
 
-    ws_notes score;
-    ASSERT_OK(ws_score_from_midi(&midi, "x.mid", "4", &score, &test_error));
-    ck_assert_uint_eq(score.count, 40);
-    ws_array_free(&score);
-    ASSERT_FAILS(ws_score_from_midi(&midi, "x.mid", "5", &score, &test_error), "2 \"Lead Vocal\"");
-    const ws_midi drums = {.parts = parts, .part_count = 1};
-    ASSERT_FAILS(ws_score_from_midi(&drums, "x.mid", nullptr, &score, &test_error),
-                 "no pitched notes");
-    for (size_t i = 0; i < countof(parts); i++) {
-        ws_array_free(&parts[i].notes);
+/* The part that comes first, or 0 for a failure. */
+static size_t likeliest_part(const test_track *tracks, size_t count, const char *track) {
+    test_write_tracks("x.mid", tracks, count, 0);
+    WS_SCOPED(ws_sheet_free) ws_sheet sheet = {};
+    return ws_sheet_read(nullptr, &(ws_input){.name = "x.mid"}, track, &sheet, &test_error)
+               ? 0
+               : sheet.lines.items->part_number;
+}
+
+START_TEST(finds_the_melody_among_bass_chords_and_drums) {
+    test_track tracks[] = {{"", WS_MIDI_DRUM_CHANNEL, .notes = {test_tune(1, 90)}},
+                           {"", 0, .notes = {test_tune(2, 60)}},
+                           {"", 1, .notes = {test_tune(3, 40)}},
+                           {"", 2, .notes = {test_tune(4, 120)}}};
+    ws_note *chords = tracks[3].notes->items;
+    for (size_t i = 0; i < 120; i++) {
+        tracks[1].notes->items[i / 2].midi -= 12;
+        chords[i].onset_s = chords[i - i % 3].onset_s;
+    }
+    ck_assert_uint_eq(likeliest_part(tracks, 4, nullptr), 3);
+    tracks[1].name = "Lead Vocal";
+    ck_assert_uint_eq(likeliest_part(tracks, 4, nullptr), 2);
+    ck_assert_uint_eq(likeliest_part(tracks, 4, "4"), 4);
+    ASSERT_FAILS(!likeliest_part(tracks, 4, "5"), "2 \"Lead Vocal\"");
+    ASSERT_FAILS(!likeliest_part(tracks, 1, nullptr), "no pitched notes");
+    for (size_t i = 0; i < countof(tracks); i++) {
+        ws_array_free(tracks[i].notes);
     }
 }
 
@@ -152,4 +170,5 @@ TEST_SUITE(a_format_2_track_with_two_channels_keeps_its_order,
            follows_tempo_metre_and_running_status, smpte_time_ignores_tempo,
            a_note_struck_again_before_its_release_is_two_notes, format_2_plays_its_tracks_in_turn,
            every_truncation_is_an_error, written_notes_come_back_in_the_singers_tuning,
+           a_bend_follows_its_range_and_a_bend_within_a_note_makes_two,
            finds_the_melody_among_bass_chords_and_drums)
