@@ -4,13 +4,6 @@
 #include "audio/writer.h"
 #include "base/file.h"
 
-#include <stdcountof.h>
-
-static const struct {
-    const char *extension;
-    ws_audio_format format;
-} FORMATS[] = {{".wav", WS_AUDIO_WAV_FLOAT}, {".flac", WS_AUDIO_FLAC_16}, {".mp3", WS_AUDIO_MP3}};
-
 int whosings_save_audio(const whosings_audio *samples, const char *path, bool may_replace,
                         whosings_error *error) {
     if (!samples->samples || samples->sample_rate < WS_MIN_SAMPLE_RATE ||
@@ -20,9 +13,10 @@ int whosings_save_audio(const whosings_audio *samples, const char *path, bool ma
                        "%s needs samples, at %d to %d Hz and in 1 to %d channels", path,
                        WS_MIN_SAMPLE_RATE, WS_MAX_SAMPLE_RATE, WS_MAX_CHANNELS);
     }
-    for (size_t i = 0; i < countof(FORMATS); i++) {
-        if (ws_has_extension(path, FORMATS[i].extension)) {
-            const ws_writer_settings settings = {path, FORMATS[i].format, samples->sample_rate,
+    const ws_audio_file_kind *kind;
+    for (size_t i = 0; (kind = ws_audio_file_kind_at(i)); i++) {
+        if (ws_has_extension(path, kind->extension)) {
+            const ws_writer_settings settings = {path, kind->format, samples->sample_rate,
                                                  .channel_count = samples->channel_count};
             ws_file file;
             WS_TRY(ws_file_create(path, may_replace, &file, error));

@@ -1,5 +1,6 @@
 #include "audio/writer.h"
 
+#include "audio/resampler.h"
 #include "base/array.h"
 #include "base/background.h"
 
@@ -7,8 +8,11 @@
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
 #include <math.h>
+#include <stdcountof.h>
 
 constexpr int BUFFER_SIZE = 1 << 16;
+constexpr int MAX_FLAC_CHANNELS = 8;
+constexpr int MAX_FLAC_RATE = 655350;
 constexpr int PACKET_FRAMES = 4096;
 constexpr int BATCH_COUNT = 8;      /* that may wait for a thread of the writer's own */
 constexpr int BATCH_SIZE = 1 << 16; /* samples */
@@ -21,8 +25,16 @@ static const struct {
     [WS_AUDIO_WAV_FLOAT] = {"wav", AV_CODEC_ID_PCM_F32LE, AV_SAMPLE_FMT_FLT},
     [WS_AUDIO_WAV_16] = {"wav", AV_CODEC_ID_PCM_S16LE, AV_SAMPLE_FMT_S16},
     [WS_AUDIO_FLAC_16] = {"flac", AV_CODEC_ID_FLAC, AV_SAMPLE_FMT_S16},
+    [WS_AUDIO_FLAC_24] = {"flac", AV_CODEC_ID_FLAC, AV_SAMPLE_FMT_S32},
+    [WS_AUDIO_MP3_PREVIEW] = {"mp3", AV_CODEC_ID_MP3, AV_SAMPLE_FMT_FLTP},
     [WS_AUDIO_MP3] = {"mp3", AV_CODEC_ID_MP3, AV_SAMPLE_FMT_FLTP},
 };
+
+const ws_audio_file_kind *ws_audio_file_kind_at(size_t index) {
+    static const ws_audio_file_kind kinds[] = {
+        {".wav", WS_AUDIO_WAV_FLOAT}, {".flac", WS_AUDIO_FLAC_24}, {".mp3", WS_AUDIO_MP3}};
+    return index < countof(kinds) ? &kinds[index] : nullptr;
+}
 
 #if LIBAVFORMAT_VERSION_MAJOR >= 61
 typedef const uint8_t written_byte;
@@ -31,7 +43,10 @@ typedef uint8_t written_byte;
 #endif
 
 struct ws_writer {
-    ws_writer_settings settings;
+    ws_writer_settings settings; /* of the file */
+    int given_rate, given_channel_count;
+    ws_resampler resampler;
+    ws_floats folded, resampled;
     FILE *stream;
     AVIOContext *io;
     AVFormatContext *format;
@@ -106,7 +121,13 @@ static AVChannelLayout layout_of(const ws_writer_settings *settings) {
         /* Fixed predictors: several times faster than the default, and a little larger. */
         codec->compression_level = 0;
         codec->frame_size = PACKET_FRAMES;
+    } else if (settings->format == WS_AUDIO_FLAC_24) {
+        codec->bits_per_raw_sample = 24;
     } else if (settings->format == WS_AUDIO_MP3) {
+        /* LAME's -V2. */
+        codec->flags |= AV_CODEC_FLAG_QSCALE;
+        codec->global_quality = 2 * FF_QP2LAMBDA;
+    } else if (settings->format == WS_AUDIO_MP3_PREVIEW) {
         /* LAME's fast setting takes half the time. */
         codec->compression_level = 7;
     }
@@ -141,6 +162,37 @@ static AVChannelLayout layout_of(const ws_writer_settings *settings) {
     return check(writer, avformat_write_header(writer->format, nullptr), error);
 }
 
+/* The lowest of MP3's rates that loses nothing, or else its highest. Not every browser plays the
+ * lowest three. */
+static int mp3_rate(const ws_writer_settings *settings) {
+    static const int rates[] = {8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000};
+    size_t i = settings->format == WS_AUDIO_MP3_PREVIEW ? 3 : 0;
+    while (i + 1 < countof(rates) && rates[i] < settings->sample_rate) {
+        i++;
+    }
+    return rates[i];
+}
+
+[[nodiscard]] static int choose_shape(ws_writer *writer, ws_error *error) {
+    ws_writer_settings *settings = &writer->settings;
+    writer->given_rate = settings->sample_rate;
+    writer->given_channel_count = settings->channel_count;
+    const enum AVCodecID codec = FORMATS[settings->format].codec;
+    if (codec == AV_CODEC_ID_MP3) {
+        settings->sample_rate = mp3_rate(settings);
+        settings->channel_count = settings->channel_count == 2 ? 2 : 1;
+        settings->speakers = 0;
+    }
+    writer->resampler =
+        (ws_resampler){settings->sample_rate, .channel_count = settings->channel_count};
+    return codec == AV_CODEC_ID_FLAC && (settings->channel_count > MAX_FLAC_CHANNELS ||
+                                         settings->sample_rate > MAX_FLAC_RATE)
+               ? ws_fail(error, WHOSINGS_ERROR_INPUT,
+                         "%s cannot be written: FLAC holds at most %d channels and %d Hz; use WAV",
+                         settings->name, MAX_FLAC_CHANNELS, MAX_FLAC_RATE)
+               : 0;
+}
+
 int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **result,
                    ws_error *error) {
     *result = nullptr;
@@ -150,7 +202,8 @@ int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer *
     }
     writer->settings = *settings;
     writer->stream = stream;
-    int status = open_codec(writer, error);
+    int status = choose_shape(writer, error);
+    status = status ? status : open_codec(writer, error);
     status = status ? status : open_container(writer, error);
     if (status) {
         ws_writer_free(writer);
@@ -171,6 +224,9 @@ void ws_writer_free(ws_writer *writer) {
     for (size_t i = 0; i < BATCH_COUNT; i++) {
         free(writer->batches[i].items);
     }
+    ws_resampler_free(&writer->resampler);
+    free(writer->folded.items);
+    free(writer->resampled.items);
     avformat_free_context(writer->format);
     if (writer->io) {
         av_freep(&writer->io->buffer);
@@ -218,6 +274,12 @@ static void fill(ws_writer *writer, const float *frames, size_t frame_count) {
             const float scaled = frames[i] * 32768;
             target[i] = (int16_t)lrintf(WS_MAX(WS_MIN(scaled, 32767.0F), -32768.0F));
         }
+    } else if (writer->frame->format == AV_SAMPLE_FMT_S32) {
+        int32_t *target = (int32_t *)data[0] + writer->filled * channel_count;
+        for (size_t i = 0; i < count; i++) {
+            const float scaled = frames[i] * 0x1p23F;
+            target[i] = 256 * (int32_t)lrintf(WS_MAX(WS_MIN(scaled, 0x1p23F - 1), -0x1p23F));
+        }
     } else if (writer->frame->format == AV_SAMPLE_FMT_FLT) {
         memcpy((float *)data[0] + writer->filled * channel_count, frames, count * sizeof *frames);
     } else {
@@ -258,7 +320,8 @@ static void fill(ws_writer *writer, const float *frames, size_t frame_count) {
     return ws_background_wait(&writer->background, count - WS_MIN(count, most_waiting), error);
 }
 
-int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
+[[nodiscard]] static int pass_on(ws_writer *writer, const float *frames, size_t frame_count,
+                                 ws_error *error) {
     if (!writer->settings.has_own_thread) {
         return write_frames(writer, frames, frame_count, error);
     }
@@ -268,7 +331,33 @@ int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, 
     return batch->count >= BATCH_SIZE ? hand_on(writer, BATCH_COUNT - 1, error) : 0;
 }
 
+[[nodiscard]] static int pass_on_resampled(ws_writer *writer, ws_error *error) {
+    const size_t frame_count = writer->resampled.count / (size_t)writer->settings.channel_count;
+    writer->resampled.count = 0;
+    return pass_on(writer, writer->resampled.items, frame_count, error);
+}
+
+int ws_writer_write(ws_writer *writer, const float *frames, size_t frame_count, ws_error *error) {
+    if (writer->given_channel_count != writer->settings.channel_count) {
+        const size_t group = (size_t)writer->given_channel_count;
+        writer->folded.count = 0;
+        WS_TRY(ws_array_append(&writer->folded, nullptr, frame_count, error));
+        for (size_t i = 0; i < frame_count * group; i++) {
+            writer->folded.items[i / group] += frames[i] / (float)group;
+        }
+        frames = writer->folded.items;
+    }
+    if (writer->given_rate == writer->settings.sample_rate) {
+        return pass_on(writer, frames, frame_count, error);
+    }
+    WS_TRY(ws_resampler_push(&writer->resampler, frames, frame_count, writer->given_rate,
+                             &writer->resampled, error));
+    return pass_on_resampled(writer, error);
+}
+
 int ws_writer_finish(ws_writer *writer, ws_error *error) {
+    WS_TRY(ws_resampler_flush(&writer->resampler, &writer->resampled, error));
+    WS_TRY(pass_on_resampled(writer, error));
     WS_TRY(writer->settings.has_own_thread ? hand_on(writer, 0, error) : 0);
     if (writer->filled) {
         WS_TRY(send_filled(writer, error));

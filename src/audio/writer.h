@@ -10,8 +10,19 @@ typedef enum {
     WS_AUDIO_WAV_FLOAT, /* never clips; becomes RF64 past 4 GiB */
     WS_AUDIO_WAV_16,
     WS_AUDIO_FLAC_16,
+    WS_AUDIO_FLAC_24,
+    /* MP3 has few rates, so others are resampled; more than two channels become their mean. */
+    WS_AUDIO_MP3_PREVIEW, /* small, and quick to make */
     WS_AUDIO_MP3,
 } ws_audio_format;
+
+/* The formats that users choose among, the default first, and null past the last. */
+typedef struct {
+    const char *extension;
+    ws_audio_format format;
+} ws_audio_file_kind;
+
+const ws_audio_file_kind *ws_audio_file_kind_at(size_t index);
 
 typedef struct {
     const char *name; /* for messages */

@@ -1,6 +1,7 @@
 #include "jobs/option_table.h"
 
 #include "api/choices.h"
+#include "audio/writer.h"
 #include "grading/performance.h"
 
 #include <stdcountof.h>
@@ -8,6 +9,11 @@
 static const char *kind_name(size_t index) {
     static const char *const names[] = {[WS_KIND_EMBEDDING] = "embedding", [WS_KIND_MFCC] = "mfcc"};
     return index < countof(names) ? names[index] : nullptr;
+}
+
+static const char *format_name(size_t index) {
+    const ws_audio_file_kind *kind = ws_audio_file_kind_at(index);
+    return kind ? kind->extension + 1 : nullptr;
 }
 
 #define INTO(kind, field) .type = WS_VALUE_##kind, .offset = offsetof(ws_options, field)
@@ -53,6 +59,8 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
         OPTION("tunes", "PATH", "more tunes to search among", PATH), INTO(TEXT, tunes)},
     [WS_OPTION_KIND] = {
         OPTION("kind", "KIND", "which features"), INTO(CHOICES, kind), .choice_at = kind_name},
+    [WS_OPTION_FORMAT] = {
+        OPTION("format", "FORMAT", "of the files"), INTO(CHOICES, format), .choice_at = format_name},
     [WS_OPTION_LIVE] = {
         OPTION("live", nullptr, "print each result as its sound arrives"), INTO(FLAG, live)},
     [WS_OPTION_HOST] = {OPTION("host", "ADDRESS", "the address to listen on"), INTO(TEXT, host)},

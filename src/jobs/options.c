@@ -11,6 +11,7 @@ ws_options ws_default_options(void) {
     const ws_decibels solo = {.count = 1, .items = {INFINITY}};
     return (ws_options){.threshold = -1,
                         .kind = first,
+                        .format = first,
                         .method = first,
                         .separation = first,
                         .matcher = first,

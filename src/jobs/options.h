@@ -23,6 +23,7 @@ typedef enum {
     WS_OPTION_A4,
     WS_OPTION_TUNES,
     WS_OPTION_KIND,
+    WS_OPTION_FORMAT,
     WS_OPTION_LIVE,
     WS_OPTION_HOST,
     WS_OPTION_PORT,
@@ -87,7 +88,8 @@ typedef struct {
     bool own_tuning;
     double a4_hz;
     const char *tunes;
-    ws_choices kind; /* a ws_feature_kind */
+    ws_choices kind;   /* a ws_feature_kind */
+    ws_choices format; /* for ws_audio_file_kind_at */
     bool live;
     const char *host;
     int port;

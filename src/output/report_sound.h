@@ -3,7 +3,6 @@
 #define WS_OUTPUT_REPORT_SOUND_H
 
 #include "audio/reader.h"
-#include "audio/resampler.h"
 #include "audio/writer.h"
 #include "voice/masker.h"
 
@@ -19,15 +18,13 @@ typedef struct {
     size_t size;
     FILE *stream;
     ws_writer *writer;
-    ws_resampler resampler;
 } ws_report_stem;
 
 /* Starts zeroed, and stays where it is. */
 typedef struct {
     ws_report_stem stems[WS_STEM_COUNT];
-    int source_rate;
-    size_t source_channel_count, channel_count;
-    ws_floats folded, resampled;
+    size_t channel_count;
+    ws_floats blend;
 } ws_report_sound;
 
 /* Free it also after a failure. */

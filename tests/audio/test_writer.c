@@ -40,7 +40,9 @@ START_TEST(what_is_written_reads_back) {
     assert_round_trip(WS_AUDIO_WAV_FLOAT, 1e-12F);
     assert_round_trip(WS_AUDIO_WAV_16, 2e-5F);
     assert_round_trip(WS_AUDIO_FLAC_16, 2e-5F);
-    assert_round_trip(WS_AUDIO_MP3, 0.1F);
+    assert_round_trip(WS_AUDIO_FLAC_24, 1e-7F);
+    assert_round_trip(WS_AUDIO_MP3_PREVIEW, 0.1F);
+    assert_round_trip(WS_AUDIO_MP3, 0.02F);
 }
 END_TEST
 
@@ -71,4 +73,16 @@ START_TEST(a_thread_writes_the_same_bytes_and_reports_a_full_disk) {
 }
 END_TEST
 
-TEST_SUITE(what_is_written_reads_back, a_thread_writes_the_same_bytes_and_reports_a_full_disk)
+START_TEST(stems_come_as_flac_or_mp3_at_any_rate) {
+    ASSERT_RUNS("ff -f lavfi -i sine=440:r=96000 -t 1 -ac 6 in.wav\n"
+                "for kind in flac mp3; do whosings separate in.wav --format $kind -o . >log &&\n"
+                "ffprobe -v error -of csv -show_entries stream=codec_name,sample_rate,channels "
+                "in.accompaniment.$kind; done");
+    ASSERT_CONTAINS(test_out, "stream,flac,96000,6\nstream,mp3,48000,1");
+    ASSERT_EXITS(2, "whosings separate in.wav --format ogg -o .");
+    ASSERT_CONTAINS(test_err, "flac");
+}
+END_TEST
+
+TEST_SUITE(stems_come_as_flac_or_mp3_at_any_rate, what_is_written_reads_back,
+           a_thread_writes_the_same_bytes_and_reports_a_full_disk)

@@ -31,13 +31,14 @@ typedef struct {
 
 [[nodiscard]] static int open_files(void *context, ws_reader *reader, ws_error *error) {
     stem_files *stems = context;
-    static const char *const suffixes[] = {".voice.wav", ".accompaniment.wav"};
     static const char *const keys[] = {"voice", "accompaniment"};
     const ws_reader_info *info = ws_reader_about(reader);
+    const ws_audio_file_kind *kind = ws_audio_file_kind_at(stems->job->options.format.items[0]);
     for (size_t i = 0; i < STEM_COUNT; i++) {
-        WS_TRY(
-            ws_job_create_output(stems->job, stems->index, suffixes[i], &stems->files[i], error));
-        const ws_writer_settings settings = {stems->files[i].path,   WS_AUDIO_WAV_FLOAT,
+        char suffix[32];
+        snprintf(suffix, sizeof suffix, ".%s%s", keys[i], kind->extension);
+        WS_TRY(ws_job_create_output(stems->job, stems->index, suffix, &stems->files[i], error));
+        const ws_writer_settings settings = {stems->files[i].path,   kind->format,
                                              info->sample_rate,      info->channel_count,
                                              info->thread_count > 1, info->speakers};
         WS_TRY(ws_writer_open(stems->files[i].stream, &settings, &stems->writers[i], error));
@@ -78,12 +79,13 @@ const ws_command ws_command_separate = {
              .summary = "split recordings into voice and accompaniment",
              .details =
                  "Writes DIR/<name>.voice.wav and DIR/<name>.accompaniment.wav. They have the "
-                 "input's\nrate, speaker layout and length, and add up to it.",
+                 "input's\nrate, speaker layout and length, and add up to it. --format flac or mp3 "
+                 "makes smaller files.",
              .arguments = WHOSINGS_TAKES_AUDIO},
     .order = 100,
-    .options = WS_WITH(OUTPUT) | WS_WITH(SEPARATION),
+    .options = WS_WITH(OUTPUT) | WS_WITH(FORMAT) | WS_WITH(SEPARATION),
     .required_options = WS_WITH(OUTPUT),
-    .output_extensions = ".wav",
+    .output_extensions = ".wav .flac .mp3",
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 8},
                                     {.key = "voice_s", .decimals = 1}, {.key = "voice"})},
     .csv = {.columns = WS_COLUMNS({.key = "voice"}, {.key = "accompaniment"}, {.key = "voice_s"},
