@@ -37,12 +37,39 @@ class Reader:
         return torch.cat(parts, 3).permute(1, 3, 0, 2) * (scale / STEP)[:, None, None, None], bias
 
 
+def read(graph: Graph, data: bytes) -> tuple[dict[str, tuple[Tensor, Tensor]], dict[str, Tensor]]:
+    """Return each convolution's weight and bias, and the arrays."""
+    reader, layers, arrays = Reader(data), {}, {}
+    for name, layer in graph.layers.items():
+        reader.header(layer)
+        if name in graph.convolutions:
+            layers[name] = reader.weights(layer, graph.depths(layer))
+    while reader.offset < len(data):
+        label, count = struct.unpack_from("<16sI", data, reader.offset)
+        reader.offset += struct.calcsize("<16sI")
+        arrays[label.rstrip(b"\0").decode()] = reader.array("<f4", count)
+    return layers, arrays
+
+
+def as_it_is(graph: Graph, data: bytes) -> None:
+    """Take the weights with no thought of training them."""
+    for name, (weight, bias) in read(graph, data)[0].items():
+        part = graph.convolutions[name]
+        part.conv.weight.data = weight
+        if part.norm:
+            variance = torch.full_like(bias, 1 - part.norm.eps)
+            state = {"weight": torch.ones_like(bias), "bias": bias, "running_var": variance}
+            part.norm.load_state_dict(state, strict=False)
+        else:
+            part.conv.load_state_dict({"bias": bias}, strict=False)
+
+
 def unfold(part: Convolution, gain: Tensor, bias: Tensor) -> None:
     """On the next batch, set the batch norm so that it gives gain x + bias."""
 
     def settle(norm: nn.Module, inputs: tuple[Tensor]) -> None:
         assert part.norm
-        variance, mean = torch.var_mean(inputs[0].detach(), (0, 2, 3))
+        variance, mean = torch.var_mean(inputs[0].float().transpose(0, 1).flatten(1), 1)
         state = {"running_mean": mean, "running_var": variance}
         state["weight"] = gain.to(mean) * (variance + part.norm.eps).sqrt()
         state["bias"] = gain.to(mean) * mean + bias.to(mean)
@@ -54,13 +81,8 @@ def unfold(part: Convolution, gain: Tensor, bias: Tensor) -> None:
 
 
 def adopt(graph: Graph, data: bytes, run_a_batch: Callable[[], object]) -> None:
-    reader = Reader(data)
-    for name, layer in graph.layers.items():
-        reader.header(layer)
-        if name not in graph.convolutions:
-            continue
+    for name, (weight, bias) in read(graph, data)[0].items():
         part = graph.convolutions[name]
-        weight, bias = reader.weights(layer, graph.depths(layer))
         if not part.norm:
             part.conv.load_state_dict({"weight": weight, "bias": bias})
         elif part.conv.weight.requires_grad:

@@ -34,3 +34,17 @@ int training_voice_features(const ws_complex *spectra, size_t frame_count, uint8
     }
     return 0;
 }
+
+int training_band_products(const ws_complex *first, const ws_complex *second, size_t frame_count,
+                           float *products) {
+    for (size_t i = 0; i < frame_count; i++, first += WS_VOICE_BINS, second += WS_VOICE_BINS) {
+        for (int band = 0, bin = 0; band < WS_VOICE_BANDS; band++) {
+            float sum = 0;
+            for (const int end = ws_voice_band_start(band + 1); bin < end; bin++) {
+                sum += first[bin].re * second[bin].re + first[bin].im * second[bin].im;
+            }
+            *products++ = sum;
+        }
+    }
+    return 0;
+}

@@ -1,8 +1,7 @@
-"""Finish a trained embedding: fit its last layer, and turn its cosines into evidence."""
+"""Choose the cohort, and fit what turns a cosine into evidence in src/singer/scorer.c."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -10,150 +9,171 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from . import native, studio, takes
-from .corpus import HOP, RATE, Clip, Corpus
+from .renditions import Rendition
 
-RIDGE = 0.2
-# Shrinks the few directions, such as low against high voices, that would rule the cosine.
-FLATTENING = 0.45
-PASSAGE_S = 6
-PASSAGES_A_SONG = 5
-SONGS_A_SINGER = 4
-SHIFTS = (-1.0, 0.0, 1.0, 2.0, -2.0, -0.5)
-MANY_VOICES = 20  # a set of more has enough held-out ones to be each other's impostors
+STEPS_A_SECOND = 25
+# As in src/singer/scorer.c and embedding.c.
+COHORT_SIZE = 1280
+COHORT_RECORDS = 448  # the first members, which are real productions
+NEIGHBOURS = 96
+CENTRING = 1.2
+COSINE_LIMIT = 0.99
+AMPLE_RECORDING_S = 20
+
 # The real test is a singer's other song. NUS has one song, RAVDESS's people share words and tunes,
 # and the stems are labelled by act.
-SET_WEIGHTS = {"mir1k": 2.0, "stems": 1.0, "nus": 0.5, "ravdess": 0.4}
-COSINE_LIMIT = 0.99
-USUAL_CLARITY_GAP = 0.25  # between two recordings of one kind
-TRIALS = 20000
-STEP_S = 2 * HOP / RATE
-
-# From [frames, timbre] to vectors [steps, size] and clarities [steps].
-Outputs = Callable[[Tensor], tuple[Tensor, Tensor]]
-
-
-def discriminant(traits: Tensor, labels: Tensor, size: int) -> Tensor:
-    """Return a projection that whitens what varies within a voice (WCCN).
-
-    It keeps more of an unseen singer than the classifier's own head does.
-    """
-    traits = traits.double()
-    counts = labels.bincount()
-    means = traits.new_zeros(len(counts), traits.shape[1]).index_add(0, labels, traits)
-    within = traits - (means / counts[:, None])[labels]
-    spread = within.std(0) + 0.1 * within.std(0).mean()
-    values, vectors = torch.linalg.eigh((within / spread).T.cov())
-    whitening = vectors / (values + RIDGE * values.mean()).sqrt() / spread[:, None]
-    values, vectors = torch.linalg.eigh((traits @ whitening).T.cov())
-    projection = whitening @ (vectors / values**FLATTENING)[:, -size:]
-    weight: Tensor = projection.T.float()
-    return weight
+SET_SHARES = {"artists": 0.4, "mir1k": 0.2, "stems": 0.13, "nus": 0.13, "ravdess": 0.14}
+TRIALS = 8000
+TRUE_SHARE = 0.25
+SAME_FORM_SHARE = 0.6
+STRANGE_ROOM_SHARE = 0.6  # of the trials, in which the cohort has nobody from the same set
+ACTS = ("artists", "stems")  # sets in which two songs of one label may have two singers
+OTHER_SINGER_SHARE = 0.3
+RIDGE = 2e-6
 
 
 @dataclass
 class Song:
+    """A rendition, with a row of values and of qualities for each second."""
+
     source: str
     singer: str
+    song: str
     shift: float
-    held_out: bool
-    timbres: Tensor
+    form: str
+    is_learned: bool
+    values: Tensor
+    qualities: Tensor
+
+    @staticmethod
+    def of(made: Rendition, values: Tensor, qualities: Tensor) -> "Song":
+        labels = made.source, made.singer, made.song, made.shift, made.form, made.is_learned
+        return Song(*labels, values, qualities)
+
+    def with_values(self, values: Tensor) -> "Song":
+        return replace(self, values=values)
 
 
-def sung(clips: list[Clip], shift: float, sounds: Corpus, rng: Generator) -> studio.Floats:
-    """Some passages of one song: as recorded, over a band, or in a whole production."""
-    chosen = [clips[i] for i in rng.permutation(len(clips))[:PASSAGES_A_SONG]]
-    speed = 2 ** (shift / 12)
-    voice = np.concatenate([studio.excerpt(c, PASSAGE_S * RATE, speed, rng)[0] for c in chosen])
-    # The songs of one shift are compared, and most collections are of one kind.
-    kind = SHIFTS.index(shift) % 3 if rng.random() < 0.8 else rng.integers(3)
-    if kind == 2:
-        return takes.produce(sounds, voice, 2, rng)
-    return voice + studio.band(sounds, len(voice), rng) if kind else voice
+def cohort(songs: list[Song], rng: Generator) -> list[int]:
+    kinds = [
+        [i for i, s in enumerate(songs) if (s.form == "real") == real] for real in (True, False)
+    ]
+    counts = COHORT_RECORDS, COHORT_SIZE - COHORT_RECORDS
+    chosen = [np.resize(rng.permutation(kind), n) for kind, n in zip(kinds, counts, strict=True)]
+    return [int(index) for index in np.concatenate(chosen)]
 
 
-def parts_of(clips: list[Clip]) -> list[list[Clip]]:
-    """A singer's songs or, where there is only one, a few parts of it."""
-    by_song = defaultdict(list)
-    for clip in clips:
-        if not clip.song.startswith("speech"):
-            by_song[clip.song].append(clip)
-    if len(by_song) > 1:
-        return list(by_song.values())
-    count = min(len(clips), 3)
-    return [clips[len(clips) * i // count : len(clips) * (i + 1) // count] for i in range(count)]
+def side(songs: list[Song], is_whole: bool, rng: Generator) -> Tensor:
+    """An embedding as C sums it: its values, its qualities' sums, and its seconds."""
+    parts = []
+    for song in songs:
+        count = len(song.values)
+        length = count if is_whole else min(count, round(np.exp(rng.uniform(0.4, np.log(60)))))
+        span = slice(first := int(rng.integers(count - length + 1)), first + length)
+        values = functional.normalize(song.values[span].sum(0), dim=0)
+        values *= length / (length + AMPLE_RECORDING_S)
+        parts.append(torch.cat([values, song.qualities[span].sum(0), torch.tensor([length])]))
+    return torch.stack(parts).sum(0)
 
 
-def some_of(parts: list[list[Clip]], count: int, rng: Generator) -> list[list[Clip]]:
-    return [parts[i] for i in rng.permutation(len(parts))[:count]]
-
-
-def songs(sounds: Corpus, ear: native.Ear, rng: Generator) -> list[Song]:
-    """The held-out voices' songs, and a few by the others of their sets, as impostors."""
-    learned, held_out = takes.split(sounds)
-    found = []
-    for source in held_out:
-        for singer, clips in (learned[source] | held_out[source]).items():
-            is_held = singer in held_out[source]
-            # An unnamed song may be by anyone, whether learned or held out.
-            if singer == clips[0].song or (not is_held and len(learned[source]) > MANY_VOICES):
-                continue
-            for shift in SHIFTS:
-                for parts in some_of(parts_of(clips), SONGS_A_SINGER if is_held else 2, rng):
-                    timbres, pitch_hz = ear.hear(sung(parts, shift, sounds, rng))
-                    if (pitch_hz > 0).sum() >= 2 * takes.LEAST_VOICED_FRAMES:
-                        found.append(Song(source, singer, shift, is_held, timbres[pitch_hz > 0]))
+def pairs(songs: list[Song], unseen: set[str], rng: Generator) -> list[tuple[list[Song], Song]]:
+    """Some songs of an unseen singer, and another song from the same set, so that strangers often
+    share the room."""
+    by_room: dict[tuple[str, float], list[Song]] = defaultdict(list)
+    for song in songs:
+        by_room[song.source, song.shift].append(song)
+    found: list[tuple[list[Song], Song]] = []
+    for source, share in SET_SHARES.items():
+        firsts = [song for song in songs if song.source == source and song.singer in unseen]
+        for _ in range(int(share * TRIALS) if firsts else 0):
+            first = firsts[rng.integers(len(firsts))]
+            room = by_room[source, first.shift]
+            is_true, is_alike = rng.random(2) < (TRUE_SHARE, SAME_FORM_SHARE)
+            tests = [s for s in room if (s.singer == first.singer) == is_true]
+            tests = [s for s in tests if not is_true or s.song != first.song]
+            tests = [s for s in tests if s.form == first.form or not is_alike]
+            if tests:
+                test = tests[rng.integers(len(tests))]
+                own = [s for s in room if (s.singer, s.form) == (first.singer, first.form)]
+                own = [s for s in own if not is_true or s.song != test.song]
+                found.append(
+                    ([own[i] for i in rng.permutation(len(own))[: rng.integers(1, 5)]], test)
+                )
     return found
 
 
-def trials(all_songs: list[Song], outputs: Outputs, rng: Generator) -> Tensor:
-    """Return rows of cosine, shortness, each side's clarity, and whether one singer is on both.
+def profiles(
+    sides: Tensor, members: Tensor, is_barred: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """Return the centred directions, and the shortness, clarity, brightness and production."""
+    units, seconds = functional.normalize(sides[:, :-3]), sides[:, -1:]
+    cosines = units @ members.T
+    nearest = (cosines if is_barred is None else cosines.masked_fill(is_barred, -1)).topk(
+        NEIGHBOURS
+    )
+    centres = functional.embedding_bag(nearest.indices, members)
+    production = (nearest.indices < COHORT_RECORDS).float().mean(1, keepdim=True)
+    facts = (1 + seconds).rsqrt(), sides[:, -3:-1] / seconds, production
+    return functional.normalize(units - CENTRING * centres), torch.cat(facts, 1)
 
-    One side is a held-out voice's songs. The other is a stretch of another song from the same set,
-    so that impostors often share the microphone.
+
+def conditions(first: Tensor, second: Tensor) -> Tensor:
+    """What the slope and the offset depend on."""
+    gaps = (first - second).abs()[..., 1:3]
+    return torch.cat([torch.ones_like(gaps[..., :1]), (first + second) / 2, gaps], -1)
+
+
+def trials(songs: list[Song], members: list[int], unseen: set[str], rng: Generator) -> Tensor:
+    """Return rows of the cosine, the conditions, whether a network learned the enrolled voice,
+    whether its label is an act, and whether both sides have one label."""
+    chosen = pairs(songs, unseen, rng)
+    units = functional.normalize(torch.stack([songs[index].values.sum(0) for index in members]))
+    singers = np.array([songs[index].singer for index in members])
+    sources = np.array([songs[index].source for index in members])
+    barred = []
+    for own, test in chosen:
+        is_strange = test.form != "real" and rng.random() < STRANGE_ROOM_SHARE
+        is_either = (singers == test.singer) | (singers == own[0].singer)
+        barred.append(is_either | (sources == test.source) & is_strange)
+    is_barred = torch.from_numpy(np.stack(barred))
+    enrolled = torch.stack([side(own, rng.random() < 0.7, rng) for own, _ in chosen])
+    tested = torch.stack([side([test], False, rng) for _, test in chosen])
+    (first, first_facts), (second, second_facts) = (
+        profiles(s, units, is_barred) for s in (enrolled, tested)
+    )
+    labels = [
+        (own[0].is_learned, test.source in ACTS, own[0].singer == test.singer)
+        for own, test in chosen
+    ]
+    columns = (first * second).sum(1), conditions(first_facts, second_facts), torch.tensor(labels)
+    return torch.column_stack(columns)
+
+
+def terms(rows: Tensor, songs: list[Song]) -> Tensor:
+    """A logistic regression's slopes and offsets, and then the doubt that remains of any answer.
+
+    Voices that a network learned are told apart more easily, so they have a slope and an offset of
+    their own, which are not kept. The doubt is Laplace's: the chance that the next singer is unlike
+    all those in the trials.
     """
-    heard = [outputs(song.timbres) for song in all_songs]
-    sums = [torch.column_stack([v, c, torch.ones_like(c)]).cumsum(0) for v, c in heard]
+    likeness = rows[:, :1].double().clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
+    given, learned, is_act, truth = rows[:, 1:-3], rows[:, -3:-2], rows[:, -2], rows[:, -1].double()
+    columns = torch.cat([given * likeness, given, learned * likeness, learned], 1)
+    weights = columns.new_zeros(columns.shape[1], requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=400, line_search_fn="strong_wolfe")
+    is_free = torch.arange(len(weights)) % given.shape[1] == 0
 
-    def stretch(index: int) -> Tensor:
-        """The sums of its vectors and its clarities, and its number of steps."""
-        steps = min(int(np.exp(rng.uniform(0, np.log(60))) / STEP_S), len(sums[index]) - 1)
-        first = int(rng.integers(len(sums[index]) - steps))
-        return sums[index][first + steps] - sums[index][first]
+    @torch.enable_grad()  # type: ignore[no-untyped-call,untyped-decorator]
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        evidence = columns @ weights
+        of_act = ((1 - OTHER_SINGER_SHARE) * evidence.exp() + OTHER_SINGER_SHARE).log()
+        odds = torch.where(is_act > 0, of_act, evidence) + truth.mean().logit()
+        miss = functional.binary_cross_entropy_with_logits(odds, truth)
+        total = miss + RIDGE * weights[:-2][~is_free[:-2]].square().sum()
+        total.backward()  # type: ignore[no-untyped-call]
+        return total
 
-    counts = Counter(song.source for song in all_songs)
-    chances = np.array([SET_WEIGHTS[song.source] / counts[song.source] for song in all_songs])
-    rows: list[tuple[float, ...]] = []
-    while len(rows) < TRIALS:
-        tested = int(rng.choice(len(all_songs), p=chances / chances.sum()))
-        song, same = all_songs[tested], len(rows) % 2 == 0
-        others = [
-            i
-            for i, other in enumerate(all_songs)
-            if i != tested and other.held_out and (other.singer == song.singer) == same
-            if (other.source, other.shift) == (song.source, song.shift)
-        ]
-        if others:
-            singer = all_songs[rng.choice(others)].singer
-            own = rng.permutation([i for i in others if all_songs[i].singer == singer])
-            parts = [stretch(i) for i in own[: rng.integers(1, SONGS_A_SINGER)]]
-            sides = torch.stack([stretch(tested), torch.stack(parts).sum(0)])
-            vectors, clarities, steps = sides[:, :-2], sides[:, -2], sides[:, -1]
-            cosine = functional.cosine_similarity(vectors[0], vectors[1], 0)
-            shortness = (1 + steps * STEP_S).rsqrt().mean()
-            rows.append((float(cosine), float(shortness), *(clarities / steps).tolist(), same))
-    return torch.tensor(rows)
-
-
-def evidence_terms(rows: Tensor) -> Tensor:
-    """For src/singer/scorer.c: a logistic regression's weights, and strangers' mean cosine."""
-    cosine, shortness, first, second, truth = rows.double().T
-    clarity, gap = (first + second) / 2, ((first - second).abs() - USUAL_CLARITY_GAP).relu()
-    likeness = cosine.clamp(-COSINE_LIMIT, COSINE_LIMIT).atanh()
-    terms = torch.stack([likeness, torch.ones_like(cosine), shortness, clarity, gap], 1)
-    weights = terms.new_zeros(terms.shape[1])
-    for _ in range(30):
-        chance = (terms @ weights).sigmoid()
-        curvature = terms.T @ (terms * (chance * (1 - chance))[:, None])
-        weights += torch.linalg.solve(curvature, terms.T @ (truth - chance))
-    return torch.cat([weights, cosine[truth == 0].mean(0, keepdim=True)]).float()
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    people = len({song.singer for song in songs if song.source in SET_SHARES})
+    return torch.cat([weights.detach()[:-2], torch.tensor([1 / (people + 2)])]).float()

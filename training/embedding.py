@@ -1,10 +1,11 @@
-"""Train the embedding network, behind the voice network in --models, and calibrate it.
+"""Train the embedding network behind the voice network and the encoder in --models, fit its last
+layer, and calibrate it. With --start-from and --steps 0, it only does the last two.
 
-The network gives a vector for each two voiced frames. A recording's embedding is their mean, so
-the embedding of any stretch can be summed from its parts.
+The network gives a vector for each two voiced frames. A recording's embedding is their sum, so the
+embedding of any stretch can be summed from its parts.
 """
 
-from pathlib import Path
+import argparse
 
 import numpy as np
 import torch
@@ -12,29 +13,24 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from . import calibration, corpus, fit, native, takes, teacher, transpose, vectors
+from . import adopt, calibration, fit, heard, identities, native, renditions, vectors, whitening
+from .calibration import Song
 from .graph import STEP, Convolution, Graph, Kind, Layer
 
 SIZE = 512
-HEAD = 192
-DROPOUT = 0.15
-DISTILLATION = 6
-BATCH = 64
-CROP_FRAMES = 80
 GROUPS = native.MEL_BANDS // 4
-MARGIN = 0.15
-SHARPNESS = 28
 LEVEL_STEP_DB = 0.6
 WHOLE_SHARE = 64 * STEP
-WHITENING_TAKES = 20000
-WHITENING_SPEAKERS_EVERY = 4
-WHITENING_FRAMES = 110
+AUDIBLE_LEVEL = 16 * STEP  # about 62 dB under the whole voice
+ROW_SECONDS = 4
+FOLDS = 3
 
 LAYERS = [
     Layer("spectrum1", Kind.INPUT, (), GROUPS, 8),
     Layer("line1", Kind.INPUT, (), 1, native.LINE_SIZE),
     Layer("spectrum2", Kind.INPUT, (), GROUPS, 8),
     Layer("line2", Kind.INPUT, (), 1, native.LINE_SIZE),
+    Layer("traits", Kind.INPUT, (), 1, native.ENCODER_TRAITS),
     Layer("local1", Kind.HIDDEN, ("spectrum1", "spectrum2"), GROUPS, 32, 3, 3, 1, 1),
     Layer("local2", Kind.RESIDUAL, ("local1",), GROUPS, 32, 3, 3, 1, 1),
     Layer("local3", Kind.RESIDUAL, ("local2",), GROUPS, 32, 3, 3, 1, 1),
@@ -45,12 +41,12 @@ LAYERS = [
     # What each part of the spectrum is like, given the kind of sound that is being sung.
     Layer("hint", Kind.HIDDEN, ("sound4",), 1, GROUPS * 8),
     Layer("bandwise", Kind.HIDDEN, ("local3", "spectrum1", "spectrum2", "hint"), GROUPS, 48),
-    Layer("embedding", Kind.OUTPUT, ("sound1", "bandwise"), 1, SIZE),
-    Layer("clarity", Kind.OUTPUT, ("spectrum1", "spectrum2"), 1, 1),
+    Layer("embedding", Kind.OUTPUT, ("sound1", "bandwise", "traits"), 1, SIZE),
+    Layer("quality", Kind.OUTPUT, ("spectrum1", "spectrum2"), 1, 2),
 ]
 # Only for training. It makes the deep layers learn voices, but fits the training voices too closely
 # to be of use on others.
-TRAITS = Layer("traits", Kind.HIDDEN, ("sound4", "sound2"), 1, 768)
+DEEP = Layer("deep", Kind.HIDDEN, ("sound4", "sound2"), 1, 768)
 
 
 def inputs(timbres: Tensor) -> dict[str, Tensor]:
@@ -64,27 +60,11 @@ def inputs(timbres: Tensor) -> dict[str, Tensor]:
     }
 
 
-def last_sources(graph: Graph, timbres: Tensor) -> Tensor:
-    """The mean, over time, of what the embedding layer sees."""
-    values = graph(inputs(timbres), "bandwise")
-    return torch.cat([values[name].mean(1) for name in graph.layers["embedding"].sources], 1)
-
-
-def crop(take: takes.Take, rng: Generator) -> Tensor:
-    """Two random stretches, joined, so that a take is seldom seen the same way twice."""
-    starts = rng.integers(len(take.timbres), size=(2, 1))
-    frames = (starts + np.arange(CROP_FRAMES // 2)).ravel() % len(take.timbres)
-    return torch.from_numpy(take.timbres[frames])
-
-
 def recoloured(timbres: Tensor, rng: Generator) -> Tensor:
     """Give each example a new equaliser, and hide a few of its bands."""
     timbres = timbres.float()
     spectra = timbres[..., : 2 * native.MEL_BANDS].unflatten(2, (GROUPS, 2, 4))
-    knots_db = rng.normal(0, 1, (len(timbres), 1, 8)) * rng.uniform(0, 4, (len(timbres), 1, 1))
-    curve_db = functional.interpolate(
-        torch.from_numpy(knots_db).float(), native.MEL_BANDS, mode="linear", align_corners=True
-    )
+    curve_db = identities.equalisers_db(len(timbres), native.MEL_BANDS, rng)
     levels = spectra[:, :, :, 0].flatten(2)
     shares = (levels * (LEVEL_STEP_DB * np.log(10) / 10)).softmax(2)
     louder_db = 10 * (shares * 10 ** (curve_db / 10)).sum(2, keepdim=True).log10()
@@ -96,126 +76,131 @@ def recoloured(timbres: Tensor, rng: Generator) -> Tensor:
     return timbres
 
 
-class Head(nn.Module):
-    """Softmax over the voices with an additive margin (Wang et al., 2018), and distillation."""
+def train(graph: Graph, options: argparse.Namespace) -> bool:
+    """The convolutions learn alone, so that they err in other ways than the encoder does."""
+    deep = Convolution(DEEP, sum(graph.depths(DEEP)))
+    size = DEEP.size + graph.layers["bandwise"].size
+    head = identities.Head(size, identities.pool(options))
 
-    def __init__(self, size: int, count: int) -> None:
-        super().__init__()
-        self.norm = nn.BatchNorm1d(size, eps=1e-3, affine=False)
-        self.project = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(size, HEAD, bias=False))
-        self.pupil = nn.Linear(size, teacher.SIZE)
-        self.voices = nn.Parameter(0.1 * torch.randn(count, HEAD))
+    def traits(crops: list[native.Voiced], rng: Generator) -> Tensor:
+        timbres = recoloured(torch.from_numpy(np.stack([crop.timbres for crop in crops])), rng)
+        with fit.quick_precision(options):
+            values = graph(inputs(timbres.to(options.device)), "bandwise")
+            parts = deep([values[name] for name in DEEP.sources]), values["bandwise"]
+        return torch.cat([part.mean(1).float() for part in parts], 1)
 
-    def forward(self, values: Tensor, labels: Tensor, taught: Tensor) -> Tensor:
-        values = self.norm(values)
-        cosines = functional.normalize(self.project(values)) @ self.voices.T
-        cosines = cosines / torch.linalg.vector_norm(self.voices, dim=1)
-        cosines = cosines - MARGIN * functional.one_hot(labels, len(self.voices))
-        miss = 1 - functional.cosine_similarity(self.pupil(values), taught).mean()
-        return functional.cross_entropy(SHARPNESS * cosines, labels) + DISTILLATION * miss
-
-
-class Classifier(nn.Module):
-    def __init__(self, count: int) -> None:
-        super().__init__()
-        self.graph = Graph(LAYERS)
-        for name in ("embedding", "clarity"):
-            self.graph.convolutions[name].requires_grad_(False)
-        self.traits = Convolution(TRAITS, sum(self.graph.depths(TRAITS)))
-        self.traits_head = Head(TRAITS.size, count)
-        self.bandwise_head = Head(self.graph.layers["bandwise"].size, count)
-
-    def forward(self, timbres: Tensor, labels: Tensor, taught: Tensor) -> dict[str, Tensor]:
-        values = self.graph(inputs(timbres), "bandwise")
-        traits = self.traits([values[name] for name in TRAITS.sources])
-        return {
-            "traits": self.traits_head(traits.mean(1), labels, taught),
-            "bandwise": self.bandwise_head(values["bandwise"].mean(1), labels, taught),
-        }
+    model = nn.ModuleList([graph, deep, head])
+    run = fit.graph_run(model, lambda rng: {"identity": head.loss(traits, rng)}, options)
+    return fit.fit(run, options)
 
 
-def set_layer(graph: Graph, name: str, weight: Tensor, bias: Tensor) -> None:
-    state = {"weight": weight[:, :, None, None], "bias": bias}
-    graph.convolutions[name].conv.load_state_dict(state)
+def set_quality(graph: Graph) -> None:
+    """The voice's mean share of the mixture in the bands that a telephone carries, and its level
+    above them."""
+    weight = torch.zeros(2, 2, GROUPS, 2, 4)
+    weight[0, :, 2:16, 1] = 1 / WHOLE_SHARE
+    weight[1, :, 17:, 0] = 1 / AUDIBLE_LEVEL
+    weight = weight.flatten(1)
+    weight /= weight.count_nonzero(1)[:, None]
+    graph.set_output("quality", weight, torch.zeros(weight.shape[1]), torch.zeros(2))
 
 
-def set_clarity(graph: Graph) -> None:
-    """The voice's mean share of the mixture, in the bands that a telephone carries."""
-    weight = torch.zeros(2, GROUPS, 2, 4)
-    weight[:, 2:16, 1] = 1
-    set_layer(graph, "clarity", weight.view(1, -1) / (weight.sum() * WHOLE_SHARE), torch.zeros(1))
+def all_inputs(encoder: int, voiced: native.Voiced) -> dict[str, Tensor]:
+    traits = native.traits(encoder, voiced)[None]
+    return inputs(torch.from_numpy(voiced.timbres)[None]) | {"traits": traits}
 
 
-def whiten(graph: Graph, pool: list[takes.Take], lesson: teacher.Lesson) -> None:
-    """Fit the last layer, on the singing voices and a few of the speaking ones.
+def seconds(graph: Graph, encoder: int, voiced: native.Voiced) -> tuple[Tensor, Tensor]:
+    """For each second, the means of what the last layer sees, and of the qualities.
 
-    Whitening magnifies rounding errors into an offset that makes all voices alike, so the layer is
-    fitted and centred behind the rounded network.
+    Whitening magnifies rounding errors into an offset that makes all voices alike, so these are the
+    rounded networks' values.
     """
-    spoken = sorted({take.identity[1] for take in pool if take.identity[0] == "speech"})
-    left_out = set(spoken) - set(spoken[::WHITENING_SPEAKERS_EVERY])
-    chosen = [
-        take
-        for take in pool
-        if take.identity[1] not in left_out and len(take.timbres) >= WHITENING_FRAMES
-    ][-WHITENING_TAKES:]
-    crops = torch.from_numpy(np.stack([take.timbres[:WHITENING_FRAMES] for take in chosen]))
-    shipped = graph.as_shipped()
-    values = torch.cat([last_sources(shipped, part) for part in crops.split(32)])
-    people = [str(lesson.person(take.identity)) for take in chosen]
-    labels = torch.from_numpy(np.unique(people, return_inverse=True)[1])
-    weight = calibration.discriminant(values, labels, SIZE)
-    set_layer(graph, "embedding", weight, torch.zeros(SIZE))
-    rounded = graph.as_shipped().convolutions["embedding"].conv.weight.flatten(1)
-    set_layer(graph, "embedding", weight, -rounded @ values.mean(0))
+    values = graph(all_inputs(encoder, voiced), as_shipped=True)
+    sources = torch.cat([values[name][0] for name in graph.layers["embedding"].sources], 1)
+    qualities = values["quality"][0].clamp(0, 1)
+    weights = qualities[:, :1]
+
+    def means(steps: Tensor) -> Tensor:
+        parts = steps.tensor_split(max(1, round(len(steps) / calibration.STEPS_A_SECOND)))
+        return torch.stack([part.mean(0) for part in parts])
+
+    return means(sources * weights) / means(weights).clamp(min=1e-3), means(qualities)
 
 
-def finish(graph: Graph, songs: list[calibration.Song], ear: native.Ear, path: Path) -> None:
-    """Calibrate, and write the weight file."""
-    shipped = graph.as_shipped()
+def last_layer(songs: list[Song]) -> tuple[Tensor, Tensor]:
+    """Return its weight and its centre. Each network is whitened apart, into half of the values."""
+    rows, people = [], []
+    for song in songs:
+        for part in song.values.tensor_split(max(1, len(song.values) // ROW_SECONDS)):
+            rows.append(part.mean(0))
+            people.append(f"{song.singer} {song.shift}")
+    values, labels = torch.stack(rows), torch.from_numpy(np.unique(people, return_inverse=True)[1])
+    halves = values.tensor_split([-native.ENCODER_TRAITS], 1)
+    weights = [whitening.projection(half, labels, SIZE // 2) for half in halves]
+    return torch.block_diag(*weights), values.mean(0)  # type: ignore[no-untyped-call]
 
-    def outputs(timbres: Tensor) -> tuple[Tensor, Tensor]:
-        values = shipped(inputs(timbres[None]))
-        return values["embedding"][0], values["clarity"][0, :, 0]
 
-    trials = calibration.trials(songs, outputs, np.random.default_rng(0))
-    terms = calibration.evidence_terms(trials)
-    print("calibration:", terms.tolist())
-    path.write_bytes(graph.export({"calibration": terms}))
-    example = ear.hear(vectors.sound(2 * vectors.FRAMES))[0]
-    vectors.write(shipped, inputs(example[None]), path.with_suffix(".vectors"))
+def projected(songs: list[Song], weight: Tensor, centre: Tensor) -> list[Song]:
+    return [
+        song.with_values((song.values - centre) @ weight.T * song.qualities[:, :1])
+        for song in songs
+    ]
+
+
+def finish(graph: Graph, songs: list[Song], rng: Generator) -> dict[str, Tensor]:
+    """Set the last layer, and return the cohort and the calibration.
+
+    The calibration's trials use last layers that were fitted without the enrolled singer.
+    """
+    singers = list(rng.permutation(sorted({song.singer for song in songs})))
+    cohort = calibration.cohort(songs, rng)
+    trials = []
+    for fold in range(FOLDS):
+        unseen = set(singers[fold::FOLDS])
+        layer = last_layer([song for song in songs if song.singer not in unseen])
+        trials.append(calibration.trials(projected(songs, *layer), cohort, unseen, rng))
+    weight, centre = last_layer(songs)
+    graph.set_output("embedding", weight, centre, torch.zeros(SIZE))
+    members = projected([songs[index] for index in cohort], weight, centre)
+    return {
+        "cohort": functional.normalize(torch.stack([song.values.sum(0) for song in members])),
+        "calibration": calibration.terms(torch.cat(trials), songs),
+    }
+
+
+def heard_songs(graph: Graph, encoder: int, options: argparse.Namespace) -> list[Song]:
+    found = heard.parts("renditions", renditions.heard, len(renditions.PARTS), options)
+    return [Song.of(rendition, *seconds(graph, encoder, rendition.voiced)) for rendition in found]
 
 
 def main() -> None:
-    parser = fit.arguments(__doc__, steps=20000)
-    parser.add_argument("--models", type=Path, default=Path("models"))
-    parser.add_argument("--shards", type=int, default=44, help="of 2,000 takes each")
+    parser = fit.arguments(__doc__, steps=24000)
+    identities.add_arguments(parser, shards=32)
     options = parser.parse_args()
-    sounds = corpus.load(options.data, options.work / "corpus.pickle")
-    transposed = transpose.load(sounds, options.work / "transposed.pickle")
-    pool = takes.load(sounds, transposed, options.models, options.work, range(options.shards))
-    lesson = teacher.load(sounds, options.work / "teacher.pickle")
-    people = sorted({lesson.person(identity) for identity in takes.identities(sounds)})
-    numbers = {person: i for i, person in enumerate(people)}
     torch.manual_seed(options.seed)
-    model = Classifier(len(numbers))
-
-    def losses(rng: Generator) -> dict[str, Tensor]:
-        chosen = [pool[i] for i in rng.integers(len(pool), size=BATCH)]
-        timbres = recoloured(torch.stack([crop(take, rng) for take in chosen]), rng)
-        labels = torch.tensor([numbers[lesson.person(take.identity)] for take in chosen])
-        taught = torch.stack([lesson.vectors[take.identity] for take in chosen])
-        terms: dict[str, Tensor] = model(*(t.to(options.device) for t in (timbres, labels, taught)))
-        return terms
-
-    fit.fit(model, losses, options, model.graph.export)
-    ear = native.Ear(options.models)
-    songs = calibration.songs(sounds, ear, np.random.default_rng(options.seed))
+    graph = Graph(LAYERS)
+    for name in "embedding", "quality":
+        graph.convolutions[name].requires_grad_(False)
+    if options.steps == 0:
+        adopt.as_it_is(graph, options.start_from.read_bytes())
+    elif not train(graph, options):
+        return
     with torch.no_grad():
-        graph = model.graph.cpu().eval()
-        set_clarity(graph)
-        whiten(graph, pool, lesson)
-        finish(graph, songs, ear, options.output)
+        set_quality(graph.cpu().eval())
+        encoder = native.network(options.models, "encoder")
+        arrays = finish(
+            graph, heard_songs(graph, encoder, options), np.random.default_rng(options.seed)
+        )
+    print("calibration:", [round(term, 2) for term in arrays["calibration"].tolist()])
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    options.output.write_bytes(graph.export(arrays))
+    example = native.Ear(options.models).hear(vectors.sound(3 * vectors.FRAMES))
+    vectors.write(
+        graph,
+        all_inputs(encoder, example[: 2 * vectors.FRAMES]),
+        options.output.with_suffix(".vectors"),
+    )
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -23,20 +25,35 @@ Losses = Callable[[np.random.Generator], dict[str, Tensor]]
 
 def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder that holds */train.csv")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the weight file")
     parser.add_argument("--work", type=Path, default=Path("runs"), help="caches and checkpoints")
+    parser.add_argument("--models", type=Path, default=Path("models"), help="to hear through")
+    parser.add_argument("--workers", type=int, default=2, help="processes that make examples")
     parser.add_argument("--start-from", type=Path, help="a weight file to train further")
     parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--minutes", type=float, help="stop then; the same command goes on")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     return parser
 
 
+@cache
+def has_bf16(device: str) -> bool:
+    """Whether bfloat16 is in the hardware, where it about halves the time of a step."""
+    if device == "cpu":
+        return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def quick_precision(options: argparse.Namespace) -> torch.autocast:
+    device = torch.device(options.device).type
+    return torch.autocast(device, torch.bfloat16, has_bf16(device))
+
+
 class Muon(torch.optim.Optimizer):
     """Momentum, orthogonalised by Newton-Schulz steps (Jordan et al., 2024).
 
-    PyTorch's own takes only matrices and works in bfloat16, which most CPUs emulate.
+    PyTorch's own takes only matrices and always works in bfloat16, which most CPUs emulate.
     """
 
     def __init__(self, parameters: list[nn.Parameter], lr: float, decay: float) -> None:
@@ -51,7 +68,7 @@ class Muon(torch.optim.Optimizer):
             update = weight.grad.lerp(momentum, 0.92).flatten(1)
             tall = update.shape[0] > update.shape[1]
             x = update.T if tall else update
-            x = x / (x.norm() + 1e-12)
+            x = (x / (x.norm() + 1e-12)).to(torch.bfloat16 if has_bf16(x.device.type) else x.dtype)
             for _ in range(5):
                 gram = x @ x.T
                 x = torch.addmm(x, -4.775 * gram + 2.0315 * gram @ gram, x, beta=3.4445)
@@ -69,52 +86,79 @@ def optimisers(model: nn.Module, rate: float, decay: float) -> list[torch.optim.
     return [Muon(hidden, rate, decay), torch.optim.Adam(rest, rate / 3, betas=(0.9, 0.98))]
 
 
-def fit(
+@dataclass
+class Run:
+    model: nn.Module
+    steppers: list[torch.optim.Optimizer]
+    losses: Losses
+    export: Callable[[], bytes]
+    start: Callable[[], None]  # is called where there is no checkpoint
+    pruner: Pruner | None = None
+
+
+def graph_run(
     model: nn.Module,
     losses: Losses,
     options: argparse.Namespace,
-    export: Callable[[], bytes],
     rate: float = 0.012,
     decay: float = 0.05,
-    pruner: Pruner | None = None,
-) -> None:
-    """Minimise the sum of `losses`, writing the weight file at each checkpoint."""
-    torch.set_flush_denormal(True)
-    model.to(options.device).train()
-    steppers = optimisers(model, rate, decay)
-    rates = [stepper.param_groups[0]["lr"] for stepper in steppers]
+) -> Run:
+    """For a model that is a Graph, or holds one."""
     graph = next(module for module in model.modules() if isinstance(module, Graph))
+
+    def start() -> None:
+        if options.start_from:
+            adopt(graph, options.start_from.read_bytes(), lambda: losses(np.random.default_rng(0)))
+
+    steppers = optimisers(model.to(options.device), rate, decay)
+    return Run(model, steppers, losses, graph.export, start)
+
+
+def fit(run: Run, options: argparse.Namespace) -> bool:
+    """Minimise the sum of the losses, writing the weight file at each checkpoint.
+
+    Return whether the last step was reached.
+    """
+    model, steppers, pruner = run.model.train(), run.steppers, run.pruner
+    deadline = time.monotonic() + 60 * (options.minutes or float("inf"))
+    options.output.parent.mkdir(parents=True, exist_ok=True)
+    torch.set_flush_denormal(True)
+    rates = [[group["lr"] for group in stepper.param_groups] for stepper in steppers]
     checkpoint = options.work / f"{options.output.stem}.checkpoint"
     done = 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=options.device)
         for part, state in zip([model, *steppers], states, strict=True):
             part.load_state_dict(state)
-    elif options.start_from:
-        adopt(graph, options.start_from.read_bytes(), lambda: losses(np.random.default_rng(0)))
+    else:
+        run.start()
     history: dict[str, list[float]] = defaultdict(list)
     for step in range(done + 1, options.steps + 1):
         left = (options.steps + 1 - step) / (DECAY_SHARE * options.steps)
-        terms = losses(np.random.default_rng([options.seed, step]))
+        terms = run.losses(np.random.default_rng([options.seed, step]))
         model.zero_grad()
         torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(model.parameters(), 5.0, error_if_nonfinite=True)
         if pruner:
-            pruner.before_step()
-        for stepper, full in zip(steppers, rates, strict=True):
-            stepper.param_groups[0]["lr"] = full * min(1.0, step / WARM_UP_STEPS, left)
+            pruner.before_step(step)
+        for stepper, fulls in zip(steppers, rates, strict=True):
+            for group, full in zip(stepper.param_groups, fulls, strict=True):
+                group["lr"] = full * min(1.0, step / WARM_UP_STEPS, left)
             stepper.step()
         if pruner:
             pruner.after_step(step)
         for name, value in terms.items():
             history[name].append(value.item())
-        if step % CHECKPOINT_STEPS == 0 or step == options.steps:
+        is_late = time.monotonic() > deadline
+        if step % CHECKPOINT_STEPS == 0 or step == options.steps or is_late:
             means = " ".join(f"{name} {np.mean(values):.4f}" for name, values in history.items())
             print(time.strftime("%X"), f"step {step}: {means}", flush=True)
             history.clear()
             partial = checkpoint.with_suffix(".partial")
             torch.save([step, model.state_dict(), *(s.state_dict() for s in steppers)], partial)
             partial.replace(checkpoint)
-            options.output.write_bytes(export())
-    options.output.write_bytes(export())
-    print(f"{graph.multiply_adds():,} multiply-adds a step")
+            options.output.write_bytes(run.export())
+        if is_late and step < options.steps:
+            return False
+    options.output.write_bytes(run.export())
+    return True

@@ -5,7 +5,6 @@ A tensor is [batch, frames, values]. A convolution views each of its sources' va
 C code holds in 7 bits. docs/training.md describes the weight file.
 """
 
-import copy
 import struct
 import zlib
 from dataclasses import dataclass
@@ -64,22 +63,39 @@ class Convolution(nn.Module):
             padding=(self.after, layer.width // 2),
             bias=layer.kind == Kind.OUTPUT,
         )
-        self.norm = None if layer.kind == Kind.OUTPUT else nn.BatchNorm2d(layer.channels)
+        norm = nn.BatchNorm1d if layer.positions == 1 else nn.BatchNorm2d
+        self.norm = None if layer.kind == Kind.OUTPUT else norm(layer.channels)
         if self.norm and layer.kind == Kind.RESIDUAL:
             nn.init.constant_(self.norm.weight, 0.5)
 
-    def forward(self, sources: list[Tensor]) -> Tensor:
+    def joined(self, sources: list[Tensor]) -> Tensor:
         views = [source.unflatten(2, (self.layer.positions, -1)) for source in sources]
         x = views[0] if len(views) == 1 else torch.cat(views, 3)
         if self.before != self.after:
             x = functional.pad(x, (0, 0, 0, 0, self.before - self.after, 0))
-        y: Tensor = self.conv(x.permute(0, 3, 1, 2))
-        if self.norm:
-            y = self.norm(y)
-        y = y.permute(0, 2, 3, 1).flatten(2)
+        return x.permute(0, 3, 1, 2)
+
+    def along_time(self, sources: list[Tensor]) -> Tensor:
+        """With one position, a matrix product trains faster than the convolution."""
+        frames = sources[0] if len(sources) == 1 else torch.cat(sources, 2)
+        count = frames.shape[1]
+        if self.layer.taps > 1:
+            frames = functional.pad(frames, (0, 0, self.before, self.after))
+            starts = range(0, self.before + self.after + 1, self.layer.dilation)
+            frames = torch.cat([frames[:, start : start + count] for start in starts], 2)
+        weight = self.conv.weight.permute(0, 2, 3, 1).flatten(1)
+        return functional.linear(frames.flatten(0, 1), weight)
+
+    def forward(self, sources: list[Tensor]) -> Tensor:
+        y: Tensor
+        if self.norm and self.layer.positions == 1:
+            y = self.norm(self.along_time(sources)).unflatten(0, sources[0].shape[:2])
+        else:
+            y = self.conv(self.joined(sources))
+            y = (self.norm(y) if self.norm else y).permute(0, 2, 3, 1).flatten(2)
         if self.layer.kind == Kind.RESIDUAL:
             y = y + sources[0]
-        return functional.hardtanh(y, 0, CEILING) if self.layer.kind != Kind.OUTPUT else y
+        return functional.hardtanh(y, 0, CEILING) if self.layer.kind != Kind.OUTPUT else y.float()
 
     def folded(self) -> tuple[Tensor, Tensor]:
         """Return the weights as [channel, tap, width, input] and the bias, with the norm in."""
@@ -99,15 +115,32 @@ class Convolution(nn.Module):
         scale = scale.maximum(bias.abs() / (STEP * BIAS_LIMIT))
         return rounded(weight / scale[:, None, None, None]), scale
 
-    def round(self) -> None:
-        """From now on, compute what the C code does."""
-        integers, scale = self.integers()
-        bias = self.folded()[1]
-        self.conv.weight.data = (integers * scale[:, None, None, None]).permute(0, 3, 1, 2)
-        self.conv.bias = nn.Parameter(bias)
-        if self.norm:
-            self.norm = None
-            self.register_forward_hook(lambda _, __, y: (y / STEP).round() * STEP)
+
+class Integer(nn.Module):
+    """A convolution with the C code's arithmetic, to the bit.
+
+    Nearly is not enough. One value that rounds the other way moves hundreds in the next layer, and
+    after three layers the two sides' rounding errors are unrelated.
+    """
+
+    def __init__(self, source: Convolution) -> None:
+        super().__init__()
+        self.source = source
+        integers, scale = source.integers()
+        self.weight, self.scale = integers.permute(0, 3, 1, 2), scale * STEP
+        self.bias = (source.folded()[1] / self.scale).round()
+
+    def forward(self, sources: list[Tensor]) -> Tensor:
+        conv, kind = self.source.conv, self.source.layer.kind
+        x = (self.source.joined(sources) / STEP).round()
+        sums = functional.conv2d(x, self.weight, self.bias, 1, conv.padding, conv.dilation)
+        sums = sums.permute(0, 2, 3, 1)
+        if kind == Kind.OUTPUT:
+            return (sums * self.scale).flatten(2)
+        y = (sums * (self.scale / torch.tensor(STEP))).round().flatten(2)
+        if kind == Kind.RESIDUAL:
+            y = y + (sources[0] / STEP).round()
+        return y.clamp(0, 127) * STEP
 
 
 class Graph(nn.Module):
@@ -125,27 +158,33 @@ class Graph(nn.Module):
     def depths(self, layer: Layer) -> list[int]:
         return [self.layers[source].size // layer.positions for source in layer.sources]
 
-    def forward(self, inputs: dict[str, Tensor], last: str = "") -> dict[str, Tensor]:
+    def forward(
+        self, inputs: dict[str, Tensor], last: str = "", as_shipped: bool = False
+    ) -> dict[str, Tensor]:
         """Return the values of every layer up to `last`, given the inputs as the C code's bytes."""
-        values = {name: tensor.float() * STEP for name, tensor in inputs.items()}
+        is_short = torch.is_autocast_enabled(next(iter(inputs.values())).device.type)
+        kind = torch.bfloat16 if is_short else torch.float32
+        values = {name: tensor.to(kind) * STEP for name, tensor in inputs.items()}
         for name, layer in self.layers.items():
             sources = [values[source] for source in layer.sources]
             if name in self.convolutions:
-                values[name] = self.convolutions[name](sources)
+                part = self.convolutions[name]
+                values[name] = Integer(part)(sources) if as_shipped else part(sources)
             elif layer.kind == Kind.SOFTMAX:
-                values[name] = sources[0].softmax(2) * CEILING
+                values[name] = (sources[0].softmax(2) * CEILING).to(kind)
             elif layer.kind == Kind.MAXIMUM:
                 values[name] = sources[0].unflatten(2, (layer.positions, -1)).max(2).values
             if name == last:
                 break
         return values
 
-    def as_shipped(self) -> "Graph":
-        """Return a copy whose weights and values are rounded as in C."""
-        shipped = copy.deepcopy(self)
-        for convolution in shipped.convolutions.values():
-            convolution.round()
-        return shipped
+    @torch.no_grad()
+    def set_output(self, name: str, weight: Tensor, centre: Tensor, value: Tensor) -> None:
+        """Set a flat output layer, so that once rounded it gives `value` at `centre`."""
+        part = self.convolutions[name]
+        part.conv.load_state_dict({"weight": weight[:, :, None, None], "bias": value})
+        integers, scale = part.integers()
+        part.conv.load_state_dict({"bias": value - integers.flatten(1) @ centre * scale}, False)
 
     def multiply_adds(self) -> int:
         parts = self.convolutions.values()

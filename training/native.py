@@ -6,6 +6,8 @@ build folder.
 
 import ctypes
 import os
+import zlib
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -18,11 +20,16 @@ WINDOW = 1024
 HOP = 320
 BINS = WINDOW // 2 + 1
 BANDS = 256
-HARMONIC_FEATURES = 18 * 224
+LOWEST_MIDI = 34
+SEMITONES = 56
+PITCH_BINS = 4 * SEMITONES
+HARMONIC_FEATURES = 18 * PITCH_BINS
 MEL_BANDS = 80
 LINE_SIZE = 24
 COURSE_SIZE = 8
 TIMBRE_SIZE = 2 * MEL_BANDS + LINE_SIZE
+ENCODER_BANDS = 80
+ENCODER_TRAITS = 1024
 
 
 @cache
@@ -69,21 +76,70 @@ def band_sums(bins: Tensor) -> Tensor:
     return torch.from_numpy(np.add.reduceat(bins.numpy(), band_starts(), axis=-1))
 
 
+def band_products(first: Tensor, second: Tensor) -> Tensor:
+    """Return the real inner products of two spectra, band by band."""
+    products = torch.empty(*first.shape[:-2], BANDS)
+    call("band_products", first, second, products.numel() // BANDS, products)
+    return products
+
+
+def network(models: Path, name: str) -> int:
+    handle = torch.zeros(1, dtype=torch.int64)
+    call("network", bytes(models), name.encode(), handle)
+    return int(handle)
+
+
+@dataclass
+class Voiced:
+    """What the embedding sees of a sound's voiced frames."""
+
+    timbres: NDArray[np.uint8]
+    spectra: NDArray[np.float16]  # the encoder's
+
+    def __len__(self) -> int:
+        return len(self.timbres)
+
+    def __getitem__(self, frames: slice | NDArray[np.int64]) -> "Voiced":
+        return Voiced(self.timbres[frames], self.spectra[frames])
+
+
+def traits(encoder: int, voiced: Voiced) -> Tensor:
+    """Return the encoder's bytes for each two frames."""
+    result = torch.empty(len(voiced) // 2, ENCODER_TRAITS, dtype=torch.uint8)
+    call("traits", encoder, torch.from_numpy(voiced.spectra).float(), len(voiced), result)
+    return result
+
+
 class Ear:
     """The voice network in `models`, and the other networks' features behind it."""
 
     def __init__(self, models: Path) -> None:
-        handle = torch.zeros(1, dtype=torch.int64)
-        call("voice_network", bytes(models), handle)
-        self.handle = int(handle)
+        self.handle = network(models, "voice")
+        # Whatever is cached of its hearing carries this in its name.
+        self.name = f"{zlib.crc32((models / 'voice.weights').read_bytes()):08x}"
 
-    def hear(self, samples: NDArray[np.float32]) -> tuple[Tensor, Tensor]:
-        """Return each frame's timbre and pitch, both zero where there is no voice."""
-        pitch_hz = torch.zeros(len(samples) // HOP + 1)
-        timbres = torch.zeros(len(pitch_hz), TIMBRE_SIZE, dtype=torch.uint8)
+    def separate(self, samples: NDArray[np.float32]) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the voice, and each frame's likeliest pitch and probability of a voice."""
+        count = len(samples) // HOP + 1
+        masked = torch.zeros(count, BINS, 2)
+        pitch_hz, confidence = torch.zeros(2, count)
         sound = torch.from_numpy(np.ascontiguousarray(samples, np.float32))
-        call("timbres", self.handle, sound, len(sound), timbres, pitch_hz)
-        return timbres, pitch_hz
+        call("separate", self.handle, sound, len(sound), masked, pitch_hz, confidence)
+        window = torch.hann_window(WINDOW)
+        frames = torch.view_as_complex(masked).T
+        return (
+            torch.istft(frames, WINDOW, HOP, window=window, length=len(sound)),
+            pitch_hz,
+            confidence,
+        )
+
+    def hear(self, samples: NDArray[np.float32]) -> Voiced:
+        room, count = len(samples) // HOP + 1, torch.zeros(1, dtype=torch.int64)
+        timbres = torch.empty(room, TIMBRE_SIZE, dtype=torch.uint8)
+        spectra = torch.empty(room, 2 * ENCODER_BANDS)
+        sound = torch.from_numpy(np.ascontiguousarray(samples, np.float32))
+        call("voiced", self.handle, sound, len(sound), timbres, spectra, count)
+        return Voiced(timbres[:count].clone().numpy(), spectra[:count].half().numpy())
 
     def cues(self, samples: NDArray[np.float32]) -> Tensor:
         """Return what the note network sees of each frame."""

@@ -1,30 +1,24 @@
 """Train the note network, behind the voice network in --models.
 
 For each frame it says whether a note begins there, and whether one is sounding. It learns from the
-train.csv rows that have notes, and from synthetic singing, alone and in random productions.
+train.csv rows that have notes, and from made-up singing, alone and in random productions.
 """
 
-import pickle
-from pathlib import Path
-
 import numpy as np
-import soxr
 import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, fit, native, notes_synthesis, studio, vectors
-from .corpus import HOP, RATE, Floats
+from . import corpus, fit, heard, native, studio, vectors
+from .corpus import HOP, RATE, Doubles, Floats
 from .graph import Graph, Kind, Layer
-from .notes_synthesis import Doubles
 
 GROUPS = native.MEL_BANDS // 4
 BATCH = 24
 CROP_FRAMES = 128
 RENDITIONS = 4  # of each recording
-SYNTHETIC_SHARE = 0.2
-SYNTHETIC_S = 8
+MADE = ("synthetic", "worded")
 ONSET_SPREAD_S = 0.025
 
 LAYERS = [
@@ -61,23 +55,22 @@ def produced(sounds: corpus.Corpus, voice: Floats, rng: Generator) -> Floats:
     backing = np.zeros_like(voice)
     if not is_dry and rng.random() < 0.75:
         backing = studio.band(sounds, len(voice), rng) / studio.gain(rng.normal(2, 4))
-    return studio.master(voice, backing, np.zeros(0, np.float32), rng).mixture
+    return studio.master(voice, backing, rng)[1]
 
 
-def examples(data: Path, work: Path, ear: native.Ear, rng: Generator) -> list[Example]:
-    sounds = corpus.load(data, work / "corpus.pickle")
+def examples(sounds: corpus.Corpus, ear: native.Ear, number: int) -> list[Example]:
+    """Each recording once, and a share of the made-up singing."""
+    rng = np.random.default_rng(number)
+    clips = [clip for group in sounds.voices.values() for clip in group]
+    clips += [clip for name in MADE for clip in sounds.made[name][number::RENDITIONS]]
     made = []
-    for folder, row in corpus.rows(data):
-        if row.get("notes"):
-            voice = corpus.read(folder / row["path"])
-            notes = np.loadtxt(folder / row["notes"], delimiter=",", skiprows=1)
-            for speed in 2 ** (rng.uniform(-5, 4, RENDITIONS) / 12):
-                played = produced(sounds, soxr.resample(voice, RATE * speed, RATE, "LQ"), rng)
-                made.append(example(played, notes / speed, ear))
-    recorded_s = sum(len(cues) for cues, _ in made) * HOP / RATE
-    for _ in range(int(SYNTHETIC_SHARE * recorded_s / SYNTHETIC_S)):
-        voice, notes = notes_synthesis.sing(SYNTHETIC_S, rng)
-        made.append(example(produced(sounds, voice, rng), notes, ear))
+    for clip in clips:
+        if clip.notes is not None:
+            size = studio.quick_size(len(clip.samples))
+            played = studio.quick_size(size * 2 ** (rng.uniform(-4, 5) / 12))
+            voice = np.pad(clip.samples.astype(np.float32), (0, size - len(clip.samples)))
+            sound = produced(sounds, studio.stretched(voice, played), rng)
+            made.append(example(sound, clip.notes * (played / size), ear))
     return made
 
 
@@ -97,15 +90,9 @@ def masked(cues: Tensor, rng: Generator) -> Tensor:
 
 
 def main() -> None:
-    parser = fit.arguments(__doc__, steps=1200)
-    parser.add_argument("--models", type=Path, default=Path("models"))
-    options = parser.parse_args()
-    ear = native.Ear(options.models)
-    cache = options.work / "notes.pickle"
-    if not cache.exists():
-        rng = np.random.default_rng(options.seed)
-        cache.write_bytes(pickle.dumps(examples(options.data, options.work, ear, rng)))
-    cues, targets = map(torch.cat, zip(*pickle.loads(cache.read_bytes()), strict=True))
+    options = fit.arguments(__doc__, steps=2400).parse_args()
+    made = heard.parts("notes", examples, RENDITIONS, options)
+    cues, targets = map(torch.cat, zip(*made, strict=True))
     torch.manual_seed(options.seed)
     graph = Graph(LAYERS)
 
@@ -116,9 +103,10 @@ def main() -> None:
         loss = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
         return {"onset": 2 * loss[..., 0].mean(), "sounding": loss[..., 1].mean()}
 
-    fit.fit(graph, losses, options, graph.export)
-    heard = ear.cues(vectors.sound(vectors.FRAMES))[None, : vectors.FRAMES]
-    vectors.write(graph, inputs(heard), options.output.with_suffix(".vectors"))
+    if fit.fit(fit.graph_run(graph, losses, options), options):
+        cued = native.Ear(options.models).cues(vectors.sound(vectors.FRAMES))
+        path = options.output.with_suffix(".vectors")
+        vectors.write(graph, inputs(cued[None, : vectors.FRAMES]), path)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,9 @@ from .graph import BLOCK_CHANNELS, BLOCK_DEPTH, Graph
 
 EVERY_STEPS = 20
 MEMORY = 0.98  # of the worth, from step to step
-PRUNING_SHARE = 0.55  # of the steps; the others let the network recover
+# Shares of the steps. Before the first, blocks that an earlier run took out grow back. After the
+# second, the network recovers.
+FIRST_SHARE, LAST_SHARE = 0.35, 0.7
 
 
 def in_blocks(weight: Tensor) -> Tensor:
@@ -25,12 +27,15 @@ class Pruner:
 
     def __init__(self, graph: Graph, densities: dict[str, float], steps: int) -> None:
         self.weights = {name: graph.convolutions[name].conv.weight for name in densities}
-        self.densities, self.last_step = densities, PRUNING_SHARE * steps
+        self.densities = densities
+        self.first_step, self.last_step = FIRST_SHARE * steps, LAST_SHARE * steps
         self.worths = {name: torch.zeros(()) for name in densities}
         self.kept: dict[str, Tensor] = {}
 
     @torch.no_grad()
-    def before_step(self) -> None:
+    def before_step(self, step: int) -> None:
+        if step < self.first_step:
+            return
         for name, weight in self.weights.items():
             assert weight.grad is not None
             if name not in self.kept:
@@ -41,7 +46,9 @@ class Pruner:
 
     @torch.no_grad()
     def after_step(self, step: int) -> None:
-        left = max(0.0, 1 - step / self.last_step)
+        if step < self.first_step:
+            return
+        left = max(0.0, (self.last_step - step) / (self.last_step - self.first_step))
         for name, density in self.densities.items():
             if step % EVERY_STEPS == 0 and step < self.last_step + EVERY_STEPS:
                 worth = self.worths[name] * self.kept[name]

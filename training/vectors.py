@@ -32,7 +32,7 @@ def sound(frame_count: int) -> Floats:
 
 def write(graph: Graph, inputs: dict[str, Tensor], path: Path) -> None:
     with torch.no_grad():
-        values = graph.cpu().eval()(inputs)
+        values = graph.cpu().eval()(inputs, as_shipped=True)
     with path.open("wb") as file:
         for name, layer in graph.layers.items():
             if layer.kind == Kind.INPUT:

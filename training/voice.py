@@ -8,27 +8,17 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, fit, native, studio, transpose, vectors
-from .corpus import HOP, RATE, Corpus
+from . import corpus, fit, mixes, native, productions, vectors
+from .corpus import RATE, Corpus
 from .graph import CEILING, Graph, Kind, Layer
+from .native import LOWEST_MIDI, PITCH_BINS, SEMITONES
 from .pruning import Pruner
 
-BATCH = 20
-FRAMES = 128
-VOICE_SHARES = {
-    "mir1k": 0.23,
-    "stems": 0.33,
-    "ssvd": 0.24,
-    "nus": 0.07,
-    "ravdess": 0.04,
-    "speech": 0.09,
-}
-PLAIN_SHARES = {"steady": 0.6, "synthetic": 0.4}
-LOWEST_MIDI = 34
-SEMITONES = 56
-PITCH_BINS = 4 * SEMITONES
+BATCH = 18
+FRAMES = 144
+PASSAGE_FRAMES = 36  # a sung passage has a pitch at least this often
 GROUPS = 32  # of eight bands each
-TRUNK = 160
+TRUNK = 256
 
 
 def square(name: str, source: str, positions: int, channels: int, dilation: int) -> Layer:
@@ -76,20 +66,18 @@ LAYERS = [
 
 # The shares of their weights that layers keep: less where a layer is costly, or is missed little.
 DENSITIES = {
-    "local1": 0.8,
-    "local2": 0.48,
-    "scene1": 0.6,
-    **dict.fromkeys(["scene2", "scene3", "scene5"], 0.35),
-    "scene4": 0.22,
-    "hint": 0.5,
-    "series1": 0.8,
-    "series2": 0.45,
-    "series3": 0.38,
-    "series4": 0.5,
-    **dict.fromkeys(["line1", "line2", "line3", "line4"], 0.6),
-    "envelope": 0.4,
-    "sieve2": 0.36,
-    "sieve3": 0.22,
+    "local2": 0.7,
+    "scene1": 0.55,
+    **dict.fromkeys(["scene2", "scene3", "scene4", "scene5"], 0.35),
+    "hint": 0.45,
+    "series2": 0.6,
+    "series3": 0.55,
+    "series4": 0.7,
+    "line1": 0.6,
+    **dict.fromkeys(["line2", "line3", "line4"], 0.35),
+    "envelope": 0.5,
+    "sieve2": 0.65,
+    "sieve3": 0.5,
 }
 
 
@@ -110,63 +98,42 @@ def network() -> Graph:
     return graph
 
 
-def take(sounds: Corpus, rng: Generator) -> studio.Take:
-    length = FRAMES * HOP
-    chance = rng.random()
-    if chance < 0.08:
-        lead = studio.choose(sounds.bands, {"lead": 1}, rng)
-        if chance < 0.015:
-            backing = studio.unit(studio.oddity(length, rng))
-        elif chance < 0.03:
-            backing = studio.treated(studio.excerpt(lead, length, 1, rng)[0], 4, rng)
-        else:
-            backing = studio.band(sounds, length, rng)
-        return studio.master(0 * backing, backing, np.zeros(FRAMES, np.float32), rng)
-    plain = rng.random() < (0.35 if chance < 0.25 else 0.02)
-    clip = studio.choose(sounds.voices, PLAIN_SHARES if plain else VOICE_SHARES, rng)
-    voice, pitch_hz = studio.excerpt(clip, length, 2 ** (rng.triangular(-7, 0, 5) / 12), rng)
-    if chance < 0.25 and rng.random() < 0.15:
-        voice = studio.hummed(voice, rng)
-    voice = studio.treated(voice, 4, rng)
-    if chance < 0.19:
-        return studio.master(voice, 0 * voice, pitch_hz, rng)
-    sar_db = rng.uniform(3, 25) if chance < 0.26 else rng.normal(-1, 3.5)
-    return studio.master(
-        voice, studio.band(sounds, length, rng) / studio.gain(sar_db), pitch_hz, rng
-    )
-
-
 def batch(sounds: Corpus, rng: Generator) -> dict[str, Tensor]:
     """Features and targets. Three sums for each band give any mask's exact error."""
-    takes = [take(sounds, rng) for _ in range(BATCH)]
+    takes = [mixes.example(sounds, FRAMES, rng) for _ in range(BATCH)]
     mixtures = [native.spectra(t.mixture) for t in takes]
     features = [native.voice_features(spectra) for spectra in mixtures]
     mixture = torch.stack(mixtures)
     voice = torch.stack([native.spectra(t.voice) for t in takes])
-    products = torch.stack([mixture * mixture, mixture * voice, voice * voice])
-    sums = native.band_sums(products[..., 0] + products[..., 1])
+    pairs = (mixture, mixture), (mixture, voice), (voice, voice)
+    sums = torch.stack([native.band_products(*pair) for pair in pairs])
     return {
         "bands": torch.stack([bands for bands, _ in features]),
         "harmonics": torch.stack([harmonics for _, harmonics in features]),
         "sums": sums / (sums[0].sum((1, 2), keepdim=True) + 1e-9),
         "pitch_hz": torch.from_numpy(np.stack([t.pitch_hz for t in takes])),
+        "sung": torch.from_numpy(np.stack([t.sung for t in takes])),
+        "trust": torch.tensor([t.trust for t in takes]),
     }
 
 
-def pitch_losses(values: dict[str, Tensor], pitch_hz: Tensor) -> dict[str, Tensor]:
-    voiced, known = pitch_hz > 0, ~pitch_hz.isnan()
-    centre = 4 * (69 + 12 * torch.log2(pitch_hz[voiced] / 440) - LOWEST_MIDI)
+def pitch_losses(values: dict[str, Tensor], pitch_hz: Tensor, sung: Tensor) -> dict[str, Tensor]:
+    centre = 4 * (69 + 12 * torch.log2(pitch_hz / 440) - LOWEST_MIDI)
+    pitched = (centre >= 0) & (centre < PITCH_BINS)
     bins = torch.arange(PITCH_BINS, device=centre.device)
-    target = (-0.5 * ((bins - centre[:, None]) / 0.8) ** 2).softmax(1)
-    voicing = values["voicing"][..., 0]
+    target = (-0.5 * ((bins - centre[pitched][:, None]) / 0.8) ** 2).softmax(1)
+    voicing, known = values["voicing"][..., 0], ~pitch_hz.isnan()
+    is_voiced = (pitch_hz[known] != 0).float()
+    peaks = voicing.unflatten(1, (-1, PASSAGE_FRAMES)).amax(2)
+    passages = sung.unflatten(1, (-1, PASSAGE_FRAMES)).all(2)
     return {
-        "pitch": 0.6 * functional.cross_entropy(values["pitch"][voiced], target),
-        "voicing": 1.5
-        * functional.binary_cross_entropy_with_logits(voicing[known], voiced[known].float()),
+        "pitch": 0.6 * functional.cross_entropy(values["pitch"][pitched], target),
+        "voicing": 2 * functional.binary_cross_entropy_with_logits(voicing[known], is_voiced),
+        "passages": (functional.softplus(-peaks) * passages).mean(),
     }
 
 
-def mask_losses(mask: Tensor, sums: Tensor) -> dict[str, Tensor]:
+def mask_losses(mask: Tensor, sums: Tensor, trust: Tensor) -> dict[str, Tensor]:
     """The log of the waveform's error, and of the error in compressed magnitudes.
 
     The second keeps the weak upper harmonics, which carry the singer's identity.
@@ -177,8 +144,8 @@ def mask_losses(mask: Tensor, sums: Tensor) -> dict[str, Tensor]:
     wanted = (voice / (mixture + 1e-12)).clamp(max=1) ** 0.25
     miss = (((mask + 1e-4).sqrt() - wanted) * loudness).square().sum((1, 2))
     return {
-        "waveform": (error + 0.01).log().mean(),
-        "magnitude": 0.5 * (miss / loudness.square().sum((1, 2)) + 0.01).log().mean(),
+        "waveform": (trust * (error + 0.01).log()).mean(),
+        "magnitude": 0.5 * (trust * (miss / loudness.square().sum((1, 2)) + 0.01).log()).mean(),
     }
 
 
@@ -188,20 +155,24 @@ def write_vectors(graph: Graph, path: Path) -> None:
 
 
 def main() -> None:
-    options = fit.arguments(__doc__, steps=11200).parse_args()
-    sounds = corpus.load(options.data, options.work / "corpus.pickle")
-    sounds.voices |= transpose.plain_voices(sounds, options.work / "plain.pickle")
+    options = fit.arguments(__doc__, steps=6400).parse_args()
+    sounds = corpus.load(options.work)
+    productions.label(sounds, native.Ear(options.models), options.work)
     torch.manual_seed(options.seed)
     graph = network()
 
     def losses(rng: Generator) -> dict[str, Tensor]:
         data = {name: tensor.to(options.device) for name, tensor in batch(sounds, rng).items()}
-        values = graph({name: data[name] for name in ("bands", "harmonics")})
-        masks = mask_losses(values["mask"].sigmoid(), data["sums"])
-        return pitch_losses(values, data["pitch_hz"]) | masks
+        with fit.quick_precision(options):
+            values = graph({name: data[name] for name in ("bands", "harmonics")})
+        masks = mask_losses(values["mask"].sigmoid(), data["sums"], data["trust"])
+        return pitch_losses(values, data["pitch_hz"], data["sung"]) | masks
 
-    fit.fit(graph, losses, options, graph.export, pruner=Pruner(graph, DENSITIES, options.steps))
-    write_vectors(graph, options.output.with_suffix(".vectors"))
+    run = fit.graph_run(graph, losses, options, rate=0.008, decay=0.03)
+    run.pruner = Pruner(graph, DENSITIES, options.steps)
+    if fit.fit(run, options):
+        print(f"{graph.multiply_adds():,} multiply-adds a frame")
+        write_vectors(graph, options.output.with_suffix(".vectors"))
 
 
 if __name__ == "__main__":

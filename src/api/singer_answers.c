@@ -116,7 +116,7 @@ static const whosings_candidate *keep_candidates(ws_pool *pool, whosings_candida
     if (own->extraction.cells.count) {
         WS_TRY(ws_gallery_score(analyser->claimed, &own->extraction.cells, &score, error));
     }
-    const double needed = ws_threshold_or(analyser->query.threshold, WS_VERIFY_THRESHOLD);
+    const double needed = ws_threshold_or(analyser->query.threshold, WS_NAME_THRESHOLD);
     own->result.verification = ws_pool_item(
         &own->pool, whosings_verification, ws_pool_text(&own->pool, analyser->claimed_name),
         score.probability >= needed, score.score, score.probability);

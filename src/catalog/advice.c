@@ -49,7 +49,7 @@ typedef struct {
     if (ws_has_too_little_voice(&gallery->singers[singer])) {
         ws_say(&catalog->observer, WHOSINGS_WARNING,
                "\"%s\" has only %s s of voice; enrol a minute or more, from several songs",
-               names[singer], ws_format_number(gallery->singers[singer].unit.voice_s, 0).text);
+               names[singer], ws_format_number(gallery->singers[singer].centred.voice_s, 0).text);
     }
     const ws_guess twin = ws_nearest_singer(gallery, singer);
     if (ws_is_twin(gallery, &twin) && !is_done[twin.singer]) {

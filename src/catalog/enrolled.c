@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -14,16 +13,13 @@ typedef struct {
 
 /* A cached blob is a ws_embedding, in the machine's byte order. */
 static bool read_cached(const ws_enrolled_row *row, ws_embedding *sum) {
-    constexpr float LIMIT = 1e9F;
+
     ws_embedding read;
     if (!row->embedding || row->embedding_size != sizeof read) {
         return false;
     }
     memcpy(&read, row->embedding, sizeof read);
-    bool is_sound = read.voice_s >= 0 && read.voice_s < LIMIT && fabsf(read.clear_s) < LIMIT;
-    for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        is_sound &= fabsf(read.values[i]) < LIMIT;
-    }
+    const bool is_sound = ws_embedding_is_sound(&read);
     *sum = is_sound ? read : *sum;
     return is_sound;
 }

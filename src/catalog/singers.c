@@ -91,7 +91,7 @@ static void refresh_cache(const loader *load) {
 static void drop_silent(ws_singers *singers) {
     ws_gallery *gallery = singers->gallery;
     for (size_t i = 0; i < gallery->count; i++) {
-        if (gallery->singers[i].unit.voice_s == 0) {
+        if (gallery->singers[i].centred.voice_s == 0) {
             free(singers->names.items[i]);
             singers->silent_count++;
         } else if (singers->silent_count) {

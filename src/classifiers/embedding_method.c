@@ -26,10 +26,10 @@
          next++) {
         const ws_embedding sum =
             ws_cells_sum(next->features->cells.items, next->features->cells.count);
-        ws_singer_add(&gallery->singers[next->singer].unit, &sum);
+        ws_singer_add(&gallery->singers[next->singer].centred, &sum);
     }
     for (size_t i = 0; i < gallery->count; i++) {
-        gallery->singers[i] = ws_profile_of(gallery->scorer, &gallery->singers[i].unit);
+        gallery->singers[i] = ws_profile_of(gallery->scorer, &gallery->singers[i].centred);
     }
     return 0;
 }

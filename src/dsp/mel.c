@@ -11,12 +11,27 @@ struct ws_mel {
     ws_floats weights;
 };
 
+/* On Slaney's scale, 15 mels reach 1 kHz, and each 27 more multiply the frequency by 6.4. */
+static double mel_of(ws_mel_kind kind, double hz) {
+    if (kind == WS_MEL_HTK) {
+        return log1p(hz / 700);
+    }
+    return hz < 1000 ? hz * 15 / 1000 : 15 + 27 * log(hz / 1000) / log(6.4);
+}
+
+static double hz_of(ws_mel_kind kind, double mel) {
+    if (kind == WS_MEL_HTK) {
+        return 700 * expm1(mel);
+    }
+    return mel < 15 ? mel * 1000 / 15 : 1000 * pow(6.4, (mel - 15) / 27);
+}
+
 /* Where filter `index` starts, in bins. It peaks where the next one starts. */
 static double edge_bin(const ws_mel_settings *settings, size_t index) {
-    const double low = log1p(settings->low_hz / 700);
-    const double high = log1p(settings->high_hz / 700);
+    const double low = mel_of(settings->kind, settings->low_hz);
+    const double high = mel_of(settings->kind, settings->high_hz);
     const double share = (double)index / (double)(settings->band_count + 1);
-    const double hz = 700 * expm1(low + (high - low) * share);
+    const double hz = hz_of(settings->kind, low + (high - low) * share);
     return hz * (double)settings->fft_size / settings->sample_rate;
 }
 
@@ -27,6 +42,8 @@ static double edge_bin(const ws_mel_settings *settings, size_t index) {
     const double peak = edges[1];
     const double end = edges[2];
     const size_t spectrum_size = settings->fft_size / 2 + 1;
+    const double width_hz = (end - start) * settings->sample_rate / (double)settings->fft_size;
+    const double height = settings->kind == WS_MEL_HTK ? 1 : 2 / width_hz;
     const size_t first = (size_t)start + 1;
     const size_t padded =
         ((size_t)end - (size_t)start + WS_FILTER_MULTIPLE - 1) & -(size_t)WS_FILTER_MULTIPLE;
@@ -38,7 +55,7 @@ static double edge_bin(const ws_mel_settings *settings, size_t index) {
         const double bin = (double)(filter.first + i);
         const double weight =
             bin < peak ? (bin - start) / (peak - start) : (end - bin) / (end - peak);
-        mel->weights.items[mel->weights.count++] = (float)WS_MAX(weight, 0);
+        mel->weights.items[mel->weights.count++] = (float)(height * WS_MAX(weight, 0));
     }
     return ws_array_push(&mel->filters, filter, error);
 }

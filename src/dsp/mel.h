@@ -1,5 +1,5 @@
-/* A bank of triangular filters of height 1, evenly spaced on the scale 2595 log10(1 + hz / 700).
- * It equals librosa.filters.mel(htk=True, norm=None). Threads may share one. */
+/* A bank of triangular filters, evenly spaced in mels, as librosa.filters.mel makes it. Threads may
+ * share one. */
 #ifndef WS_DSP_MEL_H
 #define WS_DSP_MEL_H
 
@@ -7,12 +7,18 @@
 
 #include <stddef.h>
 
+typedef enum {
+    WS_MEL_HTK,    /* htk=True, norm=None: the scale is log(1 + hz / 700), and the height 1 */
+    WS_MEL_SLANEY, /* librosa's default: the scale is linear up to 1 kHz, and the area 1 */
+} ws_mel_kind;
+
 typedef struct {
     int sample_rate;
     size_t fft_size;
     size_t band_count;
     double low_hz;
     double high_hz;
+    ws_mel_kind kind;
 } ws_mel_settings;
 
 typedef struct ws_mel ws_mel;

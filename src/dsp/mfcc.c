@@ -26,7 +26,8 @@ struct ws_mfcc {
 int ws_mfcc_new(size_t width, ws_mfcc **result, ws_error *error) {
     *result = nullptr;
     ws_mfcc *mfcc = calloc(1, sizeof *mfcc);
-    const ws_mel_settings bands = {WS_SAMPLE_RATE, FFT_SIZE, BAND_COUNT, 0, WS_SAMPLE_RATE / 2.0};
+    const ws_mel_settings bands = {WS_SAMPLE_RATE,       FFT_SIZE,  BAND_COUNT, 0,
+                                   WS_SAMPLE_RATE / 2.0, WS_MEL_HTK};
     if (!mfcc || ws_fft_new(FFT_SIZE, &mfcc->fft, error) || ws_mel_new(&bands, &mfcc->mel, error)) {
         ws_mfcc_free(mfcc);
         return ws_fail_memory(error);

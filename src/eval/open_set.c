@@ -3,7 +3,9 @@
 #include <math.h>
 
 constexpr int BIN_COUNT = 10;
-constexpr int SPLIT_COUNT = 4;
+constexpr size_t HALF_COUNT = 4;
+/* Each turn tests every singer, so the time would grow with the square of their number. */
+constexpr size_t MOST_TURNS = 32;
 
 typedef WS_ARRAY(ws_open_answer) answer_list;
 
@@ -34,12 +36,14 @@ ws_open_measures ws_open_measure(ws_open_answer *answers, size_t count, double t
     double strangers = 0;
     double strangers_named = 0;
     double enrolled_named = 0;
+    double surest_stranger = NAN;
     double gaps[BIN_COUNT] = {};
     for (const ws_open_answer *answer = answers; answer < answers + count; answer++) {
         const double probability = answer->best.probability;
         const bool is_named = probability >= threshold && isfinite(answer->best.score);
         strangers += answer->is_stranger;
         strangers_named += answer->is_stranger && is_named;
+        surest_stranger = fmax(surest_stranger, answer->is_stranger ? probability : NAN);
         enrolled_named += answer->is_right && is_named;
         gaps[(size_t)fmin(probability * BIN_COUNT, BIN_COUNT - 1)] +=
             probability - answer->is_right;
@@ -50,23 +54,32 @@ ws_open_measures ws_open_measure(ws_open_answer *answers, size_t count, double t
     }
     const bool has_both = strangers > 0 && strangers < (double)count;
     return (ws_open_measures){
-        strangers_named / strangers, enrolled_named / ((double)count - strangers),
+        strangers_named / strangers, enrolled_named / ((double)count - strangers), surest_stranger,
         has_both ? equal_error_rate(answers, count, strangers) : NAN, gap / (double)count};
 }
 
-static bool is_left_out(size_t singer, size_t split) {
-    return (singer >> split / 2 & 1) == split % 2;
+typedef struct {
+    size_t singer_count, enrolled_count;
+    size_t turn, turn_count;
+} choice;
+
+static bool is_left_out(size_t singer, choice split) {
+    if (split.enrolled_count == WS_HALF_ENROLLED) {
+        return (singer >> split.turn / 2 & 1) == split.turn % 2;
+    }
+    const size_t first = split.turn * split.singer_count / split.turn_count;
+    return (singer + split.singer_count - first) % split.singer_count >= split.enrolled_count;
 }
 
 [[nodiscard]] static int add_answer(answer_list *answers, const ws_decision *decision,
-                                    size_t singer, size_t split, ws_error *error) {
+                                    size_t singer, choice split, ws_error *error) {
     const ws_open_answer answer = {decision->singer == WS_NOBODY ? (ws_score){.score = -INFINITY}
                                                                  : decision->score,
                                    is_left_out(singer, split), decision->singer == singer};
     return decision->was_tested ? ws_array_push(answers, answer, error) : 0;
 }
 
-[[nodiscard]] static int run_split(const ws_singer_trial *setup, size_t split,
+[[nodiscard]] static int run_split(const ws_singer_trial *setup, choice split,
                                    ws_features *enrolled, answer_list *clips, answer_list *songs,
                                    ws_error *error) {
     const ws_folds *folds = setup->folds;
@@ -86,17 +99,21 @@ static bool is_left_out(size_t singer, size_t split) {
         }
     }
     ws_singer_trial_free(&trial);
-    /* With very few singers, a half may leave a fold with nobody. */
+    /* Few singers may leave a fold with nobody. */
     return status == WHOSINGS_ERROR_MODEL ? 0 : status;
 }
 
-int ws_open_set_run(const ws_singer_trial *setup, double threshold, ws_open_measures *clips,
-                    ws_open_measures *songs, ws_error *error) {
+int ws_open_set_run(const ws_singer_trial *setup, size_t enrolled_count, double threshold,
+                    ws_open_measures *clips, ws_open_measures *songs, ws_error *error) {
     ws_features *enrolled = calloc(setup->folds->clips.count, sizeof *enrolled);
     answer_list clip_answers = {};
     answer_list song_answers = {};
     int status = enrolled ? 0 : ws_fail_memory(error);
-    for (size_t split = 0; split < SPLIT_COUNT && !status; split++) {
+    const size_t singer_count = setup->folds->singers.names.count;
+    choice split = {singer_count, enrolled_count, 0,
+                    enrolled_count == WS_HALF_ENROLLED ? HALF_COUNT
+                                                       : WS_MIN(singer_count, MOST_TURNS)};
+    for (; split.turn < split.turn_count && !status; split.turn++) {
         status = run_split(setup, split, enrolled, &clip_answers, &song_answers, error);
     }
     *clips = ws_open_measure(clip_answers.items, clip_answers.count, threshold);

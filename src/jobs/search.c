@@ -63,7 +63,7 @@ int ws_search_voice(const ws_collection *collection, const ws_profile *voice, in
     }
     ws_track_voices voices;
     WS_TRY(ws_collection_voices(own->collection, track, &voices, error));
-    const ws_profile whole = ws_track_act(own->collection->scorer, &voices);
+    const ws_profile whole = ws_track_act(&voices);
     WS_TRY(add_tagged(own, track->artist, &whole, error));
     return ws_array_push(&own->hits->list, ((ws_hit){track->id, .voices = UINT64_MAX}), error);
 }
@@ -87,7 +87,7 @@ int ws_search_voice(const ws_collection *collection, const ws_profile *voice, in
     for (size_t i = 0; i < own->hits->list.count && !status; i++) {
         ws_hit *hit = &own->hits->list.items[i];
         hit->score = doubts[i].log_odds;
-        hit->probability = ws_logistic(doubts[i].log_odds);
+        hit->probability = ws_probability(own->collection->scorer, doubts[i].log_odds);
         hit->singer = doubts[i].likelier == SIZE_MAX ? nullptr : names->items[doubts[i].likelier];
     }
     free(doubts);

@@ -26,7 +26,7 @@ typedef struct {
     WS_ARRAY(heard_track) tracks;
     /* Of one act. */
     WS_ARRAY(size_t) members;
-    WS_ARRAY(ws_embedding) leads;
+    WS_ARRAY(ws_profile) leads;
     WS_ARRAY(size_t) groups;
     WS_ARRAY(size_t) sizes;
 } naming;
@@ -122,14 +122,14 @@ static size_t rank_of(const naming *run, size_t group) {
     for (size_t i = 0; i < run->tracks.count; i++) {
         if (run->tracks.items[i].act == act) {
             WS_TRY(ws_array_push(&run->members, i, error));
-            WS_TRY(ws_array_push(&run->leads, run->tracks.items[i].lead.unit, error));
+            WS_TRY(ws_array_push(&run->leads, run->tracks.items[i].lead, error));
         }
     }
     const size_t count = run->members.count;
     WS_TRY(ws_array_append(&run->groups, nullptr, count, error));
     WS_TRY(ws_array_append(&run->sizes, nullptr, count, error));
-    WS_TRY(ws_group_recordings(run->extractor.scorer, run->leads.items, count,
-                               ws_log_odds(WS_SAME_ACT_THRESHOLD), run->groups.items, error));
+    WS_TRY(ws_group_voices(run->extractor.scorer, run->leads.items, count,
+                           ws_log_odds(WS_SAME_ACT_THRESHOLD), run->groups.items, error));
     for (size_t i = 0; i < count; i++) {
         run->sizes.items[run->groups.items[i]]++;
     }

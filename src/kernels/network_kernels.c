@@ -3,14 +3,7 @@
 #include "kernels/bytes.h"
 
 static void softmax(const float *logits, size_t count, uint8_t *shares) {
-    ws_vfloat peaks = ws_vload(logits);
-    for (size_t i = 0; i < count; i += WS_LANES) {
-        peaks = ws_vmax(peaks, ws_vload(logits + i));
-    }
-    float peak = peaks[0];
-    for (int lane = 1; lane < WS_LANES; lane++) {
-        peak = peaks[lane] > peak ? peaks[lane] : peak;
-    }
+    const float peak = ws_vpeak(logits, count);
     ws_vfloat sums = {};
     for (size_t i = 0; i < count; i += WS_LANES) {
         sums += ws_vexp(ws_vload(logits + i) - peak);

@@ -60,6 +60,19 @@ static inline float ws_vsum(ws_vfloat vector) {
 #endif
 }
 
+/* The largest of `count` values, a multiple of WS_LANES. */
+static inline float ws_vpeak(const float *values, size_t count) {
+    ws_vfloat peaks = ws_vload(values);
+    for (size_t i = WS_LANES; i < count; i += WS_LANES) {
+        peaks = ws_vmax(peaks, ws_vload(values + i));
+    }
+    float peak = peaks[0];
+    for (int lane = 1; lane < WS_LANES; lane++) {
+        peak = peaks[lane] > peak ? peaks[lane] : peak;
+    }
+    return peak;
+}
+
 /* e^x, with x held within [-87, 88] so that the result is a normal number. Writes x as
  * n ln 2 + r and sums Taylor's series in r; the relative error is under 1e-6. */
 static inline ws_vfloat ws_vexp(ws_vfloat x) {

@@ -15,7 +15,7 @@
 
 constexpr int MAX_FILE_SIZE = 256 << 20;
 
-const char *const WS_NETWORK_NAMES[] = {"embedding", "notes", "voice", nullptr};
+const char *const WS_NETWORK_NAMES[] = {"embedding", "encoder", "notes", "voice", nullptr};
 
 /* See packaging/static_place.c. */
 [[gnu::weak, gnu::visibility("hidden")]] extern const char whosings_static_place[];

@@ -8,7 +8,7 @@ constexpr double ODD_RECORDING_EVIDENCE = -1;
 constexpr double TWIN_EVIDENCE = 3;
 
 bool ws_has_too_little_voice(const ws_profile *singer) {
-    return singer->unit.voice_s < ADVISED_VOICE_S;
+    return singer->centred.voice_s < ADVISED_VOICE_S;
 }
 
 bool ws_is_odd_recording(const ws_scorer *scorer, const ws_embedding *recording,
@@ -26,7 +26,7 @@ ws_guess ws_nearest_singer(const ws_gallery *gallery, size_t singer) {
         const double evidence =
             ws_evidence(gallery->scorer, &gallery->singers[singer], &gallery->singers[i]);
         if (i != singer && evidence > nearest.score.score) {
-            nearest = (ws_guess){i, {evidence, ws_logistic(evidence), 0}};
+            nearest = (ws_guess){i, {evidence, ws_probability(gallery->scorer, evidence), 0}};
         }
     }
     return nearest;

@@ -12,9 +12,10 @@ constexpr int FEATURE_VERSION = 1;
 int ws_extractor_init(ws_extractor *extractor, ws_separator separator, const ws_scorer *scorer,
                       ws_error *error) {
     *extractor = (ws_extractor){.separator = separator, .scorer = scorer};
-    char parts[128];
-    (void)snprintf(parts, sizeof parts, "%d %s %s %s", FEATURE_VERSION, separator.separation->name,
-                   separator.network->id.text, scorer->network->id.text);
+    char parts[256];
+    (void)snprintf(parts, sizeof parts, "%d %s %s %s %s", FEATURE_VERSION,
+                   separator.separation->name, separator.network->id.text,
+                   scorer->networks.encoder->id.text, scorer->networks.embedding->id.text);
     return ws_hash_bytes(parts, strlen(parts), &extractor->id, error);
 }
 
@@ -30,7 +31,7 @@ ws_embedding ws_extraction_sum(const ws_extraction *extraction) {
 int ws_extraction_stream_open(ws_extraction_stream *stream, const ws_scorer *scorer,
                               ws_error *error) {
     *stream = (ws_extraction_stream){};
-    return ws_embedder_new(scorer->network, &stream->print, &stream->embedder, error);
+    return ws_embedder_new(&scorer->networks, &stream->print, &stream->embedder, error);
 }
 
 void ws_extraction_stream_close(ws_extraction_stream *stream) {

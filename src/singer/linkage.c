@@ -74,14 +74,14 @@ static void join_all(cluster *clusters, size_t count, float least_cosine, size_t
     }
 }
 
-int ws_link_average(const ws_embedding *items, size_t count, float least_cosine, size_t *groups,
+int ws_link_average(const ws_profile *items, size_t count, float least_cosine, size_t *groups,
                     ws_error *error) {
     cluster *clusters = calloc(count + 1, sizeof *clusters);
     if (!clusters) {
         return ws_fail_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
-        clusters[i] = (cluster){ws_embedding_unit(&items[i]), 1, i, true};
+        clusters[i] = (cluster){items[i].centred, 1, i, true};
     }
     join_all(clusters, count, least_cosine, groups);
     size_t group_count = 0;

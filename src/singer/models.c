@@ -15,8 +15,9 @@ void ws_models_close(ws_models *models) {
 }
 
 [[nodiscard]] static int load_scorer(ws_models *models, ws_error *error) {
-    const int status =
-        models->scorer.network ? 0 : ws_scorer_open(&models->scorer, models->folder, error);
+    const int status = models->scorer.networks.encoder
+                           ? 0
+                           : ws_scorer_open(&models->scorer, models->folder, error);
     if (status) {
         ws_scorer_close(&models->scorer);
     }

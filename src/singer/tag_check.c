@@ -36,13 +36,13 @@ static void gather(check *own, size_t count) {
     for (size_t i = 0; i < count; i++) {
         act *artist = &own->artists[own->voices[i].artist];
         if (!own->is_doubted[i]) {
-            ws_singer_add(&artist->sum, &own->voices[i].voice.unit);
+            ws_singer_add(&artist->sum, &own->voices[i].voice.centred);
             own->earlier[i] = artist->last;
             artist->last = i;
         }
     }
     for (size_t a = 0; a < own->artist_count; a++) {
-        own->artists[a].voice = ws_profile_of(own->scorer, &own->artists[a].sum);
+        own->artists[a].voice = ws_profile_of_pool(&own->artists[a].sum);
     }
 }
 
@@ -55,7 +55,7 @@ static double support(const check *own, size_t index) {
     for (size_t i = own->artists[own->voices[index].artist].last;
          i != SIZE_MAX && peer_count < MAX_PEERS; i = own->earlier[i]) {
         if (i != index) {
-            ws_singer_add(&others, &own->voices[i].voice.unit);
+            ws_singer_add(&others, &own->voices[i].voice.centred);
             one_by_one += exp(ws_evidence(own->scorer, voice, &own->voices[i].voice));
             peer_count++;
         }
@@ -63,7 +63,7 @@ static double support(const check *own, size_t index) {
     if (!peer_count) {
         return 1;
     }
-    const ws_profile together = ws_profile_of(own->scorer, &others);
+    const ws_profile together = ws_profile_of_pool(&others);
     return (1 - SECOND_SINGER_SHARE) * exp(ws_evidence(own->scorer, voice, &together)) +
            SECOND_SINGER_SHARE * one_by_one / (double)peer_count;
 }

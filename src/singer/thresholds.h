@@ -3,14 +3,12 @@
 #ifndef WS_SINGER_THRESHOLDS_H
 #define WS_SINGER_THRESHOLDS_H
 
-constexpr double WS_NAME_THRESHOLD = 0.87;
-/* A claim starts at even odds, so it needs more than a name among many does. */
-constexpr double WS_VERIFY_THRESHOLD = 0.9;
+constexpr double WS_NAME_THRESHOLD = 0.7;
 /* High, since most pairs in a folder are of two singers, and a wrong join spoils two groups. */
 constexpr double WS_GROUP_THRESHOLD = 0.97;
 /* Tracks of one act are taken for one voice unless the evidence is against it. */
 constexpr double WS_SAME_ACT_THRESHOLD = 0.425;
-constexpr double WS_FIND_THRESHOLD = 0.7;
+constexpr double WS_FIND_THRESHOLD = 0.5;
 /* A wrong doubt costs a listen, and a missed one leaves the tag wrong. */
 constexpr double WS_TAG_THRESHOLD = 0.15;
 

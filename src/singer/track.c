@@ -3,8 +3,8 @@
 #include <libavutil/intreadwrite.h>
 #include <math.h>
 
-constexpr int CLARITY_AT = 4;
-constexpr int VALUES_AT = 5;
+constexpr int QUALITIES_AT = 4;
+constexpr int VALUES_AT = QUALITIES_AT + WS_QUALITY_COUNT;
 constexpr int VOICE_SIZE = VALUES_AT + WS_EMBEDDING_SIZE;
 constexpr int SEGMENT_SIZE = 9;
 
@@ -12,11 +12,16 @@ static uint32_t frames_in(double seconds) {
     return (uint32_t)lround(seconds / WS_VOICE_HOP_S);
 }
 
-[[nodiscard]] static int encode_voice(const ws_scorer *scorer, const ws_embedding *voice,
+[[nodiscard]] static int encode_voice(const ws_scorer *scorer, const ws_embedding *sum,
                                       ws_bytes *bytes, ws_error *error) {
+    const ws_profile profile = ws_profile_of(scorer, sum);
+    const ws_embedding *voice = &profile.centred;
     unsigned char packed[VOICE_SIZE];
     AV_WL32(packed, frames_in(voice->voice_s));
-    packed[CLARITY_AT] = (unsigned char)lround(UINT8_MAX * ws_embedding_clarity(voice));
+    for (ws_quality i = 0; i < WS_QUALITY_COUNT; i++) {
+        packed[QUALITIES_AT + i] =
+            (unsigned char)lroundf(UINT8_MAX * ws_embedding_quality(voice, i));
+    }
     const float peak = scorer->dsp->peak(voice->values, WS_EMBEDDING_SIZE);
     for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
         packed[VALUES_AT + i] =
@@ -55,9 +60,12 @@ bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t s
     }
     for (size_t v = 0; v < voices->count; v++) {
         const int8_t *packed = (const int8_t *)bytes + v * VOICE_SIZE;
-        ws_embedding *voice = &voices->items[v].unit;
+        ws_embedding *voice = &voices->items[v].centred;
         voice->voice_s = (float)(WS_MAX(AV_RL32(packed), 1) * WS_VOICE_HOP_S);
-        voice->clear_s = voice->voice_s * (float)(uint8_t)packed[CLARITY_AT] / UINT8_MAX;
+        for (size_t i = 0; i < WS_QUALITY_COUNT; i++) {
+            voice->quality_s[i] =
+                voice->voice_s * (float)(uint8_t)packed[QUALITIES_AT + i] / UINT8_MAX;
+        }
         for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
             voice->values[i] = packed[VALUES_AT + i];
         }
@@ -88,26 +96,20 @@ int ws_track_decode_segments(const void *bytes, size_t size, uint64_t wanted, ws
     return 0;
 }
 
-ws_embedding ws_track_pool(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
+ws_profile ws_track_pool(const ws_track_voices *voices, uint64_t bits) {
     ws_embedding pool = {};
     for (size_t v = 0; v < voices->count; v++) {
-        const ws_embedding *voice = &voices->items[v].unit;
+        const ws_embedding *voice = &voices->items[v].centred;
         if (bits >> v & 1) {
-            scorer->dsp->add_scaled(voice->values, voice->voice_s, WS_EMBEDDING_SIZE, pool.values);
-            pool.voice_s += voice->voice_s;
-            pool.clear_s += voice->clear_s;
+            const ws_embedding part = ws_embedding_resized(voice, voice->voice_s);
+            ws_embedding_add(&pool, &part);
         }
     }
-    return ws_embedding_unit(&pool);
+    return ws_profile_of_pool(&pool);
 }
 
-static ws_profile pooled(const ws_scorer *scorer, const ws_track_voices *voices, uint64_t bits) {
-    const ws_embedding pool = ws_track_pool(scorer, voices, bits);
-    return ws_profile_of(scorer, &pool);
-}
-
-ws_profile ws_track_act(const ws_scorer *scorer, const ws_track_voices *voices) {
-    return pooled(scorer, voices, UINT64_MAX);
+ws_profile ws_track_act(const ws_track_voices *voices) {
+    return ws_track_pool(voices, UINT64_MAX);
 }
 
 double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
@@ -117,25 +119,31 @@ double ws_track_evidence(const ws_scorer *scorer, const ws_track_voices *voices,
 
     for (size_t v = 0; v < voices->count; v++) {
         const double score = ws_evidence(scorer, singer, &voices->items[v]);
-        possible |= (uint64_t)(score > WS_POOLING_EVIDENCE) << v;
+        possible |= (uint64_t)(score > 0) << v;
         *matching = score > best ? (uint64_t)1 << v : *matching;
         best = fmax(best, score);
     }
     if (possible & (possible - 1)) {
-        const ws_profile pool = pooled(scorer, voices, possible);
+        const ws_profile pool = ws_track_pool(voices, possible);
         const double score = ws_evidence(scorer, singer, &pool);
         *matching = score > best ? possible : *matching;
         best = fmax(best, score);
     }
-    return best;
+    if (voices->count == 1) {
+        return best;
+    }
+    /* The voices are as likely to be one singer's verses and choruses. */
+    const ws_profile act = ws_track_act(voices);
+    return log((exp(best) + exp(ws_evidence(scorer, singer, &act))) / 2);
 }
 
 ws_profile ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices) {
     uint64_t same = 1;
     for (size_t v = 1; v < voices->count; v++) {
-        same |= (uint64_t)(ws_evidence(scorer, &voices->items[0], &voices->items[v]) > 0) << v;
+        const double evidence = ws_evidence(scorer, &voices->items[0], &voices->items[v]);
+        same |= (uint64_t)(evidence > WS_USUAL_STRANGER_EVIDENCE) << v;
     }
-    return pooled(scorer, voices, same);
+    return ws_track_pool(voices, same);
 }
 
 int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,

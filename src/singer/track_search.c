@@ -32,8 +32,9 @@ void ws_hits_sort(ws_hit *hits, size_t count) {
 }
 
 static double probability_of(const ws_track_query *query, double evidence) {
-    return ws_logistic(evidence +
-                       log(EXPECTED_TRACKS / (EXPECTED_TRACKS + (double)query->track_count)));
+    return ws_probability(
+        query->scorer,
+        evidence + log(EXPECTED_TRACKS / (EXPECTED_TRACKS + (double)query->track_count)));
 }
 
 ws_hit ws_track_hit(const ws_track_query *query, int64_t id, const ws_track_voices *voices) {
@@ -50,7 +51,7 @@ static bool is_same_recording(const ws_track_query *query, const ws_embedding *a
 
 static void take_helper(const ws_track_query *query, const ws_embedding *helper,
                         helper_list *helpers) {
-    bool is_new = !is_same_recording(query, helper, &query->voice->unit);
+    bool is_new = !is_same_recording(query, helper, &query->voice->centred);
     for (size_t i = 0; i < helpers->count; i++) {
         is_new &= !is_same_recording(query, helper, &helpers->items[i]);
     }
@@ -61,15 +62,15 @@ static void take_helper(const ws_track_query *query, const ws_embedding *helper,
 
 static void judge_again(const ws_track_query *query, const helper_list *helpers,
                         const ws_track_voices *voices, ws_hit *hit) {
-    const ws_embedding heard = ws_track_pool(query->scorer, voices, hit->voices);
-    ws_embedding sum = query->voice->unit;
+    const ws_embedding heard = ws_track_pool(voices, hit->voices).centred;
+    ws_embedding sum = query->voice->centred;
     for (size_t i = 0; i < helpers->count; i++) {
         /* No track, or copy of it, may vouch for itself. */
         if (!is_same_recording(query, &heard, &helpers->items[i])) {
             ws_singer_add(&sum, &helpers->items[i]);
         }
     }
-    const ws_profile wider = ws_profile_of(query->scorer, &sum);
+    const ws_profile wider = ws_profile_of_pool(&sum);
     hit->score = (hit->score + ws_track_evidence(query->scorer, voices, &wider, &hit->voices)) / 2;
     hit->probability = probability_of(query, hit->score);
 }
@@ -96,7 +97,7 @@ int ws_hits_refine(const ws_track_query *query, ws_hit *hits, size_t count, ws_e
          i < listed && helpers.count < MAX_HELPERS && hits[i].probability >= HELPER_PROBABILITY;
          i++) {
         WS_TRY(query->load_track(query->context, hits[i].id, &voices, error));
-        const ws_embedding helper = ws_track_pool(query->scorer, &voices, hits[i].voices);
+        const ws_embedding helper = ws_track_pool(&voices, hits[i].voices).centred;
         take_helper(query, &helper, &helpers);
     }
     for (size_t i = 0; i < listed && helpers.count; i++) {

@@ -2,7 +2,8 @@
  * and clusters that then sound like one person are joined. */
 #include "singer/voices.h"
 
-#include "singer/linkage.h"
+#include "base/scope.h"
+#include "singer/grouping.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,8 +11,7 @@
 /* Chosen on singers who take turns over a band. Finer voices help a timeline, and cost a search a
  * little. */
 constexpr double CHUNK_S = 2;
-constexpr double CHUNK_EVIDENCE = 1.4;
-constexpr double JOIN_EVIDENCE = 4;
+constexpr double JOIN_EVIDENCE = 2;
 constexpr double SWITCH_COST = 0.3;  /* in seconds of voice */
 constexpr double BREATH_SHARE = 0.5; /* of that, after a breath */
 constexpr double LEAST_VOICE_S = 4;
@@ -53,24 +53,27 @@ static void keep_largest(ws_embedding *sums, size_t count, size_t limit, ws_voic
 }
 
 /* Sums the chunks of each cluster, in place, and keeps the largest. */
-[[nodiscard]] static int cluster(embeddings *chunks, float least_cosine, size_t limit,
+[[nodiscard]] static int cluster(const ws_scorer *scorer, embeddings *chunks, size_t limit,
                                  ws_voices *voices, ws_error *error) {
-    size_t *groups = calloc(chunks->count + 1, sizeof *groups);
-    int status = groups ? ws_link_average(chunks->items, chunks->count, least_cosine, groups, error)
-                        : ws_fail_memory(error);
+    WS_FREED size_t *groups = calloc(chunks->count, sizeof *groups);
+    WS_FREED ws_profile *profiles = calloc(chunks->count, sizeof *profiles);
+    if (!groups || !profiles) {
+        return ws_fail_memory(error);
+    }
+    for (size_t i = 0; i < chunks->count; i++) {
+        profiles[i] = ws_profile_of(scorer, &chunks->items[i]);
+    }
+    WS_TRY(ws_group_voices(scorer, profiles, chunks->count, JOIN_EVIDENCE, groups, error));
     size_t group_count = 0;
-    for (size_t i = 0; i < chunks->count && !status; i++) {
+    for (size_t i = 0; i < chunks->count; i++) {
         if (groups[i] == group_count) {
             chunks->items[group_count++] = chunks->items[i];
         } else {
             ws_embedding_add(&chunks->items[groups[i]], &chunks->items[i]);
         }
     }
-    if (group_count) {
-        keep_largest(chunks->items, group_count, limit, voices);
-    }
-    free(groups);
-    return status;
+    keep_largest(chunks->items, group_count, limit, voices);
+    return 0;
 }
 
 static size_t best_of(const double *totals, size_t count) {
@@ -111,14 +114,12 @@ static void deal(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cou
 }
 
 /* Joins the two voices that are likeliest to be one, if they are likely enough. */
-static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
+static bool join_nearest(const ws_scorer *scorer, ws_voices *voices, ws_profile *profiles) {
     double most = JOIN_EVIDENCE;
     size_t pair[2] = {};
     for (size_t a = 0; a < voices->count; a++) {
-        const ws_profile first = ws_profile_of(scorer, &voices->sums[a]);
         for (size_t b = a + 1; b < voices->count; b++) {
-            const ws_profile second = ws_profile_of(scorer, &voices->sums[b]);
-            const double evidence = ws_evidence(scorer, &first, &second);
+            const double evidence = ws_evidence(scorer, &profiles[a], &profiles[b]);
             if (evidence > most) {
                 most = evidence;
                 pair[0] = a;
@@ -128,9 +129,20 @@ static bool join_nearest(const ws_scorer *scorer, ws_voices *voices) {
     }
     if (pair[1]) {
         ws_embedding_add(&voices->sums[pair[0]], &voices->sums[pair[1]]);
+        profiles[pair[0]] = ws_profile_of(scorer, &voices->sums[pair[0]]);
         voices->sums[pair[1]] = voices->sums[--voices->count];
+        profiles[pair[1]] = profiles[voices->count];
     }
     return pair[1] > 0;
+}
+
+static void join_alike(const ws_scorer *scorer, ws_voices *voices) {
+    ws_profile profiles[WS_MAX_VOICES];
+    for (size_t v = 0; v < voices->count && voices->count > 1; v++) {
+        profiles[v] = ws_profile_of(scorer, &voices->sums[v]);
+    }
+    while (join_nearest(scorer, voices, profiles)) {
+    }
 }
 
 /* Puts the voices in order of size, and drops those that were dealt nothing. */
@@ -166,7 +178,8 @@ static void sort_voices(const ws_voice_cell *cells, size_t count, ws_voices *voi
         voice_s += cells[i].embedding.voice_s;
     }
     for (int pass = 0; pass < PASS_COUNT; pass++) {
-        while (pass && join_nearest(scorer, voices)) {
+        if (pass) {
+            join_alike(scorer, voices);
         }
         keep_largest(voices->sums, voices->count, WS_MAX_VOICES, voices);
         deal(scorer, cells, count, SWITCH_COST * length / voice_s, stays, voices);
@@ -185,11 +198,9 @@ int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t c
     WS_TRY(ws_array_append(&voices->labels, nullptr, cell_count, error));
     const ws_embedding whole = ws_cells_sum(cells, cell_count);
     const double chunk_s = fmax(CHUNK_S, whole.voice_s / MAX_CHUNKS);
-    const float least_cosine =
-        ws_cosine_for(scorer, CHUNK_EVIDENCE, chunk_s, ws_embedding_clarity(&whole));
     embeddings chunks = {};
     int status = cut_chunks(cells, cell_count, chunk_s, &chunks, error);
-    status = status ? status : cluster(&chunks, least_cosine, limit, voices, error);
+    status = status ? status : cluster(scorer, &chunks, limit, voices, error);
     free(chunks.items);
     return status ? status : refine(scorer, cells, cell_count, voices, error);
 }

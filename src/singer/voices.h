@@ -6,8 +6,6 @@
 
 constexpr int WS_MAX_VOICES = 48;
 
-/* A voice is pooled with a singer's others only above this, or a stranger would get the name. */
-constexpr double WS_POOLING_EVIDENCE = 0.0;
 constexpr double WS_LONGEST_BREATH_S = 1.5;
 
 /* Starts zeroed. One singer may come out as more than one voice, as in a verse and a chorus. */

@@ -37,6 +37,14 @@ static inline bool ws_frame_is_voiced(const ws_voice_frame *frame) {
     return frame->confidence > 0.4F;
 }
 
+/* The voice's spectrum, of a frame that has a spectrum and a mask. */
+static inline void ws_frame_voice(const ws_voice_frame *frame, ws_complex voice[WS_VOICE_BINS]) {
+    for (size_t bin = 0; bin < WS_VOICE_BINS; bin++) {
+        voice[bin] = (ws_complex){frame->spectrum[bin].re * frame->mask[bin],
+                                  frame->spectrum[bin].im * frame->mask[bin]};
+    }
+}
+
 /* Receives each frame in order. A failure stops the stream. */
 typedef struct {
     int (*take)(void *context, const ws_voice_frame *frame, ws_error *error);

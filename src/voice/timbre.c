@@ -25,7 +25,8 @@ int ws_timbre_meter_open(ws_timbre_meter *meter, ws_error *error) {
     *meter = (ws_timbre_meter){.dsp = ws_dsp_kernels_for(ws_isa_best()),
                                .kernels = ws_network_kernels_for(ws_isa_best()),
                                .next_index = SIZE_MAX};
-    const ws_mel_settings settings = {WS_SAMPLE_RATE, WS_VOICE_WINDOW, WS_TIMBRE_BANDS, 60, 7400};
+    const ws_mel_settings settings = {WS_SAMPLE_RATE, WS_VOICE_WINDOW, WS_TIMBRE_BANDS, 60,
+                                      7400,           WS_MEL_HTK};
     return ws_mel_new(&settings, &meter->mel, error);
 }
 

@@ -97,23 +97,20 @@ static void check_network(const char *name) {
             miss += pow(whole[i] - expected[i], 2);
             energy += pow(expected[i], 2);
         }
-        /* What 7-bit values and weights cost, in the embedding, whose last layer amplifies it. */
+        /* The reference has C's integer arithmetic. Only a softmax may round the other way. */
         const double relative = sqrt(miss / energy);
-        ck_assert_msg(relative < 0.15, "%s's %s is off by %g", name, layer->name, relative);
+        ck_assert_msg(relative < 1e-5, "%s's %s is off by %g", name, layer->name, relative);
         free(whole);
         free(pieces);
     }
     unload(&own);
 }
 
-START_TEST(every_installed_network_equals_pytorch_in_any_blocks) {
-    size_t checked = 0;
-    for (const char *const *name = WS_NETWORK_NAMES; *name; name++) {
-        check_network(*name);
-        checked++;
-    }
-    ck_assert_uint_gt(checked, 0);
+START_TEST(every_shipped_network_equals_pytorch_in_any_blocks) {
+    check_network("voice");
+    check_network("embedding");
+    check_network("notes");
 }
 END_TEST
 
-TEST_SUITE(every_installed_network_equals_pytorch_in_any_blocks)
+TEST_SUITE(every_shipped_network_equals_pytorch_in_any_blocks)

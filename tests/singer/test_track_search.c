@@ -1,11 +1,12 @@
 /* Voices here lie along three axes, so every cosine is known. */
+#include "support/scorer.h"
 #include "support/test.h"
 
 #include "singer/track_search.h"
 
 #include <math.h>
 
-static const float CALIBRATION[] = {14, -4, 0, 0, 0, 0};
+static const float CALIBRATION[WS_DOUBT + 1] = {14, [WS_CONDITION_COUNT] = -4};
 static const float QUERY[] = {1, 0, 0};
 static const float SURE[] = {0.7F, 0.7F, 0};
 static const float LIKE_SURE[] = {0.3F, 0.95F, 0};
@@ -31,7 +32,7 @@ typedef struct {
 
 /* The score of the first of these tracks, in a collection of them alone. */
 static double first_score(const float *const *tracks, size_t count) {
-    collection own = {{nullptr, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())}, tracks};
+    collection own = {plain_scorer(CALIBRATION), tracks};
     const ws_embedding sought = voice_along(QUERY);
     const ws_profile voice = ws_profile_of(&own.scorer, &sought);
     const ws_track_query query = {&own.scorer, &voice, (int64_t)count, load_track, &own};

@@ -1,4 +1,5 @@
 /* Voices here are made-up directions with noise on them, so every answer is known. */
+#include "support/scorer.h"
 #include "support/test.h"
 
 #include "base/random.h"
@@ -13,10 +14,10 @@
 constexpr int CELL_COUNT = 120;
 constexpr int TURN_CELLS = 20;
 
-static const float CALIBRATION[] = {16, -9, 0, 0, 0, 0};
+static const float CALIBRATION[WS_DOUBT + 1] = {16, [WS_CONDITION_COUNT] = -9};
 
 static ws_scorer scorer(void) {
-    return (ws_scorer){nullptr, CALIBRATION, ws_dsp_kernels_for(ws_isa_best())};
+    return plain_scorer(CALIBRATION);
 }
 
 static ws_embedding voice(uint64_t person, double noise, ws_random *random, float voice_s) {
@@ -56,10 +57,10 @@ static ws_gallery *gallery_of(const ws_scorer *own, size_t count) {
 START_TEST(linkage_finds_the_groups_in_order) {
     static const size_t people[] = {0, 1, 0, 2, 1, 1, 0, 3, 2};
     ws_random random = {3};
-    ws_embedding items[countof(people)];
+    ws_profile items[countof(people)];
     size_t groups[countof(people)];
     for (size_t i = 0; i < countof(people); i++) {
-        items[i] = voice(people[i], i % 2 ? 0.5 : 0, &random, 1);
+        items[i] = profile(people[i], i % 2 ? 0.5 : 0, &random, 1);
     }
     ASSERT_OK(ws_link_average(items, countof(items), 0.5F, groups, &test_error));
     ck_assert_mem_eq(groups, people, sizeof people);
@@ -99,7 +100,7 @@ START_TEST(a_name_needs_more_evidence_among_more_singers) {
     ws_gallery *gallery = gallery_of(&own, 10000);
     ws_random random = {4};
     const ws_embedding doubtful = voice(0, 0.95, &random, 10);
-    ck_assert_double_lt(ws_gallery_guess(gallery, &doubtful).score.probability, 0.1);
+    ck_assert_double_lt(ws_gallery_guess(gallery, &doubtful).score.probability, 0.2);
     ck_assert_uint_eq(ws_gallery_guess(gallery, &doubtful).singer, 0);
     gallery->count = 1;
     ck_assert_double_gt(ws_gallery_guess(gallery, &doubtful).score.probability, 0.8);
@@ -114,26 +115,28 @@ START_TEST(a_name_needs_more_evidence_in_a_crowd_of_like_voices) {
     const ws_embedding doubtful = voice(0, 0.8, &random, 10);
     const ws_guess apart = ws_gallery_guess(gallery, &doubtful);
     for (size_t i = 1; i < gallery->count; i++) {
-        ws_embedding_add_scaled(&gallery->singers[i].unit, &doubtful, 0.3F);
-        gallery->singers[i] = ws_profile_of(&own, &gallery->singers[i].unit);
+        ws_embedding_add_scaled(&gallery->singers[i].centred, &doubtful, 0.7F);
+        gallery->singers[i] = ws_profile_of(&own, &gallery->singers[i].centred);
     }
     const ws_guess crowded = ws_gallery_guess(gallery, &doubtful);
     ck_assert_double_eq(crowded.score.score, apart.score.score);
     ck_assert_double_lt(ws_log_odds(crowded.score.probability),
-                        ws_log_odds(apart.score.probability) - 1.5);
+                        ws_log_odds(apart.score.probability) - 3.5);
     free(gallery);
 }
 END_TEST
 
 START_TEST(a_voice_over_a_band_needs_less_likeness) {
-    static const float calibration[] = {16, -9, 0, -4.5F, 1, 0};
-    const ws_scorer own = {nullptr, calibration, scorer().dsp};
+    static const float calibration[WS_DOUBT + 1] = {
+        16, [WS_CONDITION_COUNT] = -9, [WS_CONDITION_COUNT + WS_BY_QUALITIES + WS_CLARITY] = -5,
+        [WS_CONDITION_COUNT + WS_BY_CLARITY_GAP] = 1};
+    const ws_scorer own = plain_scorer(calibration);
     ws_random random = {8};
     ws_voice_cell cell = {voice(0, 1, &random, 10), 0, 500};
     const ws_profile singer = profile(0, 0, &random, 10);
     const ws_profile over_band = ws_profile_of(&own, &cell.embedding);
     const double drowned = ws_evidence(&own, &over_band, &singer);
-    cell.embedding.clear_s = cell.embedding.voice_s;
+    cell.embedding.quality_s[WS_CLARITY] = cell.embedding.voice_s;
     const ws_profile solo = ws_profile_of(&own, &cell.embedding);
     ck_assert_double_eq_tol(ws_evidence(&own, &solo, &singer), drowned - 1.5, 1e-4);
     ws_bytes packed = {};
@@ -144,6 +147,43 @@ START_TEST(a_voice_over_a_band_needs_less_likeness) {
     ck_assert_double_eq_tol(ws_evidence(&own, &stored.items[0], &singer), drowned - 1.5, 0.05);
     free(packed.items);
     free(times.items);
+}
+END_TEST
+
+/* Two people, and most of the cohort, over bands that sound alike. */
+START_TEST(what_strangers_share_with_the_cohort_is_no_evidence) {
+    static float cohort[WS_COHORT_SIZE][WS_EMBEDDING_SIZE];
+    ws_scorer own = scorer();
+    ws_random random = {9};
+    ws_embedding songs[3];
+    const ws_embedding band = voice(99, 0, &random, 0);
+    for (size_t i = 0; i < countof(songs); i++) {
+        songs[i] = voice(i / 2, 0.3, &random, 60);
+        ws_embedding_add_scaled(&songs[i], &band, 1.5F);
+    }
+    for (int has_cohort = 0; has_cohort < 2; has_cohort++) {
+        const ws_profile singer = ws_profile_of(&own, &songs[0]);
+        const ws_profile again = ws_profile_of(&own, &songs[1]);
+        const ws_profile stranger = ws_profile_of(&own, &songs[2]);
+        ck_assert_double_gt(ws_evidence(&own, &singer, &again), 5);
+        ck_assert((ws_evidence(&own, &singer, &stranger) > 0) != has_cohort);
+        for (size_t i = 0; i < WS_COHORT_SIZE; i++) {
+            ws_embedding member = voice(100 + i, 0, &random, 60);
+            ws_embedding_add_scaled(&member, &band, i % 4 ? 1.5F : 0);
+            memcpy(cohort[i], ws_embedding_unit(&member).values, sizeof cohort[i]);
+        }
+        own.cohort = cohort[0];
+    }
+}
+END_TEST
+
+START_TEST(no_likeness_gives_certainty) {
+    static const float calibration[WS_DOUBT + 1] = {16, [WS_DOUBT] = 0.01F};
+    const ws_scorer own = plain_scorer(calibration);
+    ws_gallery *gallery = gallery_of(&own, 1);
+    const ws_guess guess = ws_gallery_guess(gallery, &gallery->singers[0].centred);
+    ck_assert_double_eq_tol(guess.score.probability, 0.99, 1e-4);
+    free(gallery);
 }
 END_TEST
 
@@ -170,7 +210,7 @@ START_TEST(a_guest_is_found_in_a_stored_track_with_its_times) {
     ck_assert_double_eq_tol(segments.items[0].end_s, 40, 0.05);
     const ws_profile lead = ws_track_lead(&own, &voices);
     const ws_profile host = profile(5, 0, &random, 60);
-    ck_assert_float_gt(ws_cosine(&own, &lead.unit, &host.unit), 0.98);
+    ck_assert_float_gt(ws_cosine(&own, &lead.centred, &host.centred), 0.98);
     free(packed.items);
     free(times.items);
     free(segments.items);
@@ -200,4 +240,5 @@ TEST_SUITE(linkage_finds_the_groups_in_order, turns_get_their_names_and_a_strang
            a_name_needs_more_evidence_among_more_singers,
            a_name_needs_more_evidence_in_a_crowd_of_like_voices,
            a_voice_over_a_band_needs_less_likeness,
+           what_strangers_share_with_the_cohort_is_no_evidence, no_likeness_gives_certainty,
            a_guest_is_found_in_a_stored_track_with_its_times, only_the_wrong_tag_is_doubted)

@@ -26,14 +26,15 @@ static void put_accuracy(ws_object result, const char *level, const ws_tally *ta
     }
 }
 
-static void put_open_measures(ws_object result, const char *level, const ws_open_measures *found) {
-    const char *const suffixes[] = {"strangers_named", "enrolled_named", "equal_error_rate",
-                                    "calibration_error"};
-    const double values[] = {found->strangers_named, found->enrolled_named, found->equal_error_rate,
-                             found->calibration_error};
+static void put_open_measures(ws_object result, const char *prefix, const char *level,
+                              const ws_open_measures *found) {
+    const char *const suffixes[] = {"strangers_named", "enrolled_named", "surest_stranger",
+                                    "equal_error_rate", "calibration_error"};
+    const double values[] = {found->strangers_named, found->enrolled_named, found->surest_stranger,
+                             found->equal_error_rate, found->calibration_error};
     for (size_t i = 0; i < countof(values); i++) {
-        char key[32];
-        snprintf(key, sizeof key, "%s_%s", level, suffixes[i]);
+        char key[48];
+        snprintf(key, sizeof key, "%s%s_%s", prefix, level, suffixes[i]);
         ws_put_number(result, key, values[i], 4);
     }
 }
@@ -46,11 +47,17 @@ static void put_open_measures(ws_object result, const char *level, const ws_open
     }
     const double threshold =
         ws_threshold_or(job->options.threshold, setup->method->default_threshold);
-    ws_open_measures clips;
-    ws_open_measures songs;
-    WS_TRY(ws_open_set_run(setup, threshold, &clips, &songs, error));
-    put_open_measures(result, "clip", &clips);
-    put_open_measures(result, "song", &songs);
+    static const struct {
+        const char *prefix;
+        size_t enrolled_count;
+    } TRIALS[] = {{"", WS_HALF_ENROLLED}, {"alone_", 1}, {"threes_", 3}};
+    for (size_t i = 0; i < countof(TRIALS); i++) {
+        ws_open_measures clips;
+        ws_open_measures songs;
+        WS_TRY(ws_open_set_run(setup, TRIALS[i].enrolled_count, threshold, &clips, &songs, error));
+        put_open_measures(result, TRIALS[i].prefix, "clip", &clips);
+        put_open_measures(result, TRIALS[i].prefix, "song", &songs);
+    }
     return 0;
 }
 
@@ -139,7 +146,8 @@ const ws_command ws_command_evaluate_singers = {
                  "confidence\nintervals. --method, --separation and --sar take lists. With "
                  "-o DIR, also writes each\ndecision, the confusion matrices, and the papers' "
                  "tables and figures. `strangers` and\n`enrolled` are the shares of songs that get "
-                 "a name when half the singers are left out.",
+                 "a name when half the singers are left out.\n--json also has them for each singer "
+                 "enrolled alone, and in threes.",
              .arguments = WHOSINGS_TAKES_MANIFEST,
              .is_research = true},
     .order = 200,

@@ -7,8 +7,8 @@ typedef struct {
     ws_job *job;
     ws_analyser analyser;
     WS_ARRAY(ws_record) records;
-    WS_ARRAY(ws_embedding) embeddings; /* of each input; with no voice if it has no group */
-    WS_ARRAY(ws_embedding) voiced;
+    WS_ARRAY(ws_profile) voices; /* of each input; with no voice if it has no group */
+    WS_ARRAY(ws_profile) voiced;
     WS_ARRAY(size_t) groups; /* of those */
 } grouping;
 
@@ -21,7 +21,8 @@ typedef struct {
     const int status = ws_analyse(&own->analyser, input, nullptr, &analysis, error);
     if (!status) {
         ws_put_voice_facts(result, &analysis.result);
-        own->embeddings.items[index] = ws_extraction_sum(&analysis.extraction);
+        const ws_embedding sum = ws_extraction_sum(&analysis.extraction);
+        own->voices.items[index] = ws_profile_of(own->analyser.extractor.scorer, &sum);
     }
     return ws_record_file_failure(record, status, error);
 }
@@ -31,19 +32,19 @@ typedef struct {
     const size_t count = job->inputs.count;
     WS_TRY(ws_job_open_analyser(job, WHOSINGS_EMBEDDING, &own->analyser, error));
     WS_TRY(ws_array_append(&own->records, nullptr, count, error));
-    WS_TRY(ws_array_append(&own->embeddings, nullptr, count, error));
+    WS_TRY(ws_array_append(&own->voices, nullptr, count, error));
     WS_TRY(ws_array_append(&own->groups, nullptr, count, error));
     WS_TRY(ws_job_run_tasks(job, count, listen_to, nullptr, own, error));
     for (size_t i = 0; i < count; i++) {
-        if (own->embeddings.items[i].voice_s > 0) {
-            WS_TRY(ws_array_push(&own->voiced, own->embeddings.items[i], error));
+        if (own->voices.items[i].centred.voice_s > 0) {
+            WS_TRY(ws_array_push(&own->voiced, own->voices.items[i], error));
         }
     }
     const double needed = ws_threshold_or(job->options.threshold, WS_GROUP_THRESHOLD);
-    WS_TRY(ws_group_recordings(own->analyser.extractor.scorer, own->voiced.items, own->voiced.count,
-                               ws_log_odds(needed), own->groups.items, error));
+    WS_TRY(ws_group_voices(own->analyser.extractor.scorer, own->voiced.items, own->voiced.count,
+                           ws_log_odds(needed), own->groups.items, error));
     for (size_t i = 0, next = 0; i < count; i++) {
-        if (own->embeddings.items[i].voice_s > 0) {
+        if (own->voices.items[i].centred.voice_s > 0) {
             ws_put_integer(ws_record_top(&own->records.items[i]), "group",
                            (long long)own->groups.items[next++] + 1);
         }
@@ -59,7 +60,7 @@ typedef struct {
         ws_record_free(&own.records.items[i]);
     }
     free(own.records.items);
-    free(own.embeddings.items);
+    free(own.voices.items);
     free(own.voiced.items);
     free(own.groups.items);
     ws_analyser_close(&own.analyser);

@@ -155,7 +155,8 @@ static bool check_caches(const ws_sql_value embedding, const ws_sql_value pooled
     if (is_used && named.gallery->count) {
         const ws_voice_cell cell = random_cell(&(ws_random){1}, 0);
         const ws_profile stranger = ws_profile_of(prepare(), &cell.embedding);
-        REQUIRE(isfinite(ws_cosine(prepare(), &named.gallery->singers->unit, &stranger.unit)));
+        REQUIRE(
+            isfinite(ws_cosine(prepare(), &named.gallery->singers->centred, &stranger.centred)));
         REQUIRE(isfinite(ws_evidence(prepare(), named.gallery->singers, &stranger)));
     }
     ws_singers_free(&named);

@@ -6,11 +6,11 @@ slides, deep vibrato, and repeats marked only by a dip in loudness.
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
-from .corpus import RATE, Floats
+from ..corpus import HOP, RATE, Clip, Doubles, Floats, normalised
 
+LENGTH_S = 8
 CONTROL_RATE = 200
 STEPS = np.array([0, 0, 0, 1, -1, 1, -1, 2, -2, 2, -2, 3, -3, 4, -4, 5, -5, 7, -7])
 VOWELS_HZ = np.array(
@@ -24,12 +24,10 @@ VOWELS_HZ = np.array(
 )
 BANDWIDTHS_HZ = np.array([90, 110, 170, 250])
 
-Doubles = NDArray[np.float64]
 
-
-def melody(length_s: float, rng: Generator) -> Doubles:
+def melody(length_s: float, centre: float, rng: Generator) -> Doubles:
     """Return rows of onset_s, offset_s and midi."""
-    centre, beat_s, legato = rng.uniform(46, 72), rng.uniform(0.25, 0.7), rng.uniform(0, 1.2)
+    beat_s, legato = rng.uniform(0.25, 0.7), rng.uniform(0, 1.2)
     notes, time_s, midi = [], rng.uniform(0, 0.6), centre
     while (end_s := time_s + beat_s * rng.choice([0.5, 1, 1, 1, 2, 3])) < length_s:
         gap_s = 0 if rng.random() < legato else min(rng.uniform(0.02, 0.15), (end_s - time_s) / 3)
@@ -67,10 +65,10 @@ def controls(notes: Doubles, time_s: Doubles, rng: Generator) -> tuple[Doubles, 
     return midi, level
 
 
-def sing(length_s: float, rng: Generator) -> tuple[Floats, Doubles]:
-    """Return the sound and its notes."""
-    notes = melody(length_s, rng)
-    time_s = np.arange(int(length_s * CONTROL_RATE)) / CONTROL_RATE
+def sing(lowest_midi: float, highest_midi: float, rng: Generator) -> list[Clip]:
+    """A tune whose centre lies in that range."""
+    notes = melody(LENGTH_S, rng.uniform(lowest_midi, highest_midi), rng)
+    time_s = np.arange(int(LENGTH_S * CONTROL_RATE)) / CONTROL_RATE
     midi, level = controls(notes, time_s, rng)
     pitch_hz = 440 * 2 ** ((midi - 69) / 12)
     vowels = rng.integers(len(VOWELS_HZ), size=len(notes) + 1 if rng.random() < 0.5 else 1)
@@ -80,10 +78,14 @@ def sing(length_s: float, rng: Generator) -> tuple[Floats, Doubles]:
 
     hop = RATE // CONTROL_RATE
     phase = (2 * np.pi * np.cumsum(pitch_hz.repeat(hop)) / RATE % (2 * np.pi)).astype(np.float32)
-    samples = np.zeros_like(phase)
-    for harmonic in range(1, min(30, int(7000 / pitch_hz.max()))):
+    samples: Floats = np.zeros_like(phase)
+    for harmonic in range(1, min(60, int(7000 / pitch_hz.min()))):
         hz = harmonic * pitch_hz[:, None]
         poles = formants_hz**2 / np.hypot(formants_hz**2 - hz**2, BANDWIDTHS_HZ * hz)
         gain = (level * poles.prod(1) ** resonance / harmonic**tilt).astype(np.float32)
+        gain *= hz[:, 0] < 7500
         samples += uniform_filter1d(gain.repeat(hop), hop) * np.sin(harmonic * phase)
-    return samples, notes
+    labels = np.where(level > 0.1, pitch_hz, np.where(level > 0.01, np.nan, 0))[:: HOP // hop]
+    return [
+        Clip(normalised(samples), pitch_hz=np.append(labels, 0).astype(np.float32), notes=notes)
+    ]

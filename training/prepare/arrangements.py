@@ -1,30 +1,33 @@
 """Render MIDI arrangements as training sound that has no voice.
 
 Backings get random instruments, a bass and drums. Leads play the melody alone on an instrument
-that could be mistaken for a singer, with vibrato and slides.
+that could be mistaken for a singer, with a player's vibrato, slides, swells and timing.
 """
 
 import io
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
 import mido
 import numpy as np
 import soundfile
-from numpy.typing import NDArray
+
+from ..corpus import RATE, Clip, Floats, normalised
+from .recordings import through_opus
 
 PASSAGE_S = 12.0
 TICKS_PER_S = 960  # mido's default resolution and tempo
 DRUMS = 9
 VOICE_PROGRAMS = {52, 53, 54, 85, 91}  # General MIDI's sampled choirs
-BACKING_PROGRAMS = [p for p in range(96) if p not in VOICE_PROGRAMS]
+UNHEARD_PROGRAMS = {70, 71}  # bassoon and clarinet, which measure unheard instruments
+BACKING_PROGRAMS = [p for p in range(96) if p not in VOICE_PROGRAMS | UNHEARD_PROGRAMS]
 BACKING_PROGRAMS += [0, 1, 4, 24, 25, 26, 27, 29, 30, 48, 49] * 6
 LEAD_PROGRAMS = [21, 22, 26, 27, 29, 29, 30, 30, 40, 40, 41, 42, 56, 57, 59, 60, 64, 65, 65, 66]
-LEAD_PROGRAMS += [66, 67, 68, 69, 70, 71, 73, 74, 75, 77, 79, 80, 81, 82, 84, 110, 111]
+LEAD_PROGRAMS += [66, 67, 68, 69, 73, 74, 75, 77, 79, 80, 81, 82, 84, 110, 111, 42, 43, 57, 58]
+LEAD_PROGRAMS += [16, 19, 20, 23, 48, 56, 60, 61, 68, 69, 72, 73, 76, 78, 83, 86, 87, 109]
 
 Note = tuple[float, float, int, int]  # onset_s, offset_s, pitch, velocity
 Event = tuple[float, mido.Message]
@@ -96,22 +99,33 @@ def backing(tracks: list[list[Note]], beat_s: float, rng: np.random.Generator) -
 
 
 def lead(tracks: list[list[Note]], beat_s: float, rng: np.random.Generator) -> list[Event]:
-    notes = sorted(tracks[0])
+    slowness = rng.choice([1, 1, 1.5, 2.5])
+    notes = sorted(
+        (max(0, a * slowness + rng.normal(0, 0.02)), b * slowness, p, int(rng.integers(60, 125)))
+        for a, b, p, _ in tracks[0]
+        if b * slowness < PASSAGE_S - 0.3
+    )
     legato = [(n[0], min(m[0], n[1] + beat_s), n[2], n[3]) for n, m in pairwise(notes)]
-    events = play(legato, 0, int(rng.choice(LEAD_PROGRAMS)), int(rng.integers(-17, 4)), 110)
+    events = play(legato, 0, int(rng.choice(LEAD_PROGRAMS)), int(rng.integers(-26, 10)), 110)
     time_s = np.arange(0, PASSAGE_S, 0.015)
-    cents = rng.uniform(0, 45) * np.sin(2 * np.pi * rng.uniform(4.5, 7) * time_s)
-    for onset_s, *_ in legato:
-        if rng.random() < 0.25:
-            since_s = time_s - onset_s
-            cents -= (since_s >= 0) * rng.uniform(40, 150) * np.exp(-np.abs(since_s) / 0.07)
+    cycle = np.sin(2 * np.pi * 0.015 * np.cumsum(rng.normal(rng.uniform(4.5, 7), 1, len(time_s))))
+    cents = np.interp(time_s, np.arange(0, 13, 0.25), rng.normal(0, rng.uniform(0, 10), 52))
+    swell = np.interp(time_s, np.arange(0, 13, 0.25), rng.normal(105, rng.uniform(0, 14), 52))
+    depth, slide_share = max(0, rng.uniform(-15, 50)), rng.uniform(-0.2, 0.5)
+    for onset_s, offset_s, *_ in legato:
+        age_s = time_s - onset_s
+        sounding = (age_s >= 0) & (time_s < offset_s)
+        cents += sounding * depth * cycle * np.clip(age_s / rng.uniform(0.05, 0.5), 0, 1)
+        if rng.random() < slide_share:
+            cents -= sounding * rng.uniform(40, 150) * np.exp(-np.abs(age_s) / 0.07)
     bends = np.clip(cents * 8192 / 200, -8192, 8191)
-    return events + [
-        (t, mido.Message("pitchwheel", pitch=int(b))) for t, b in zip(time_s, bends, strict=True)
-    ]
+    for t, bend, level in zip(time_s, bends, swell.clip(0, 127), strict=True):
+        events.append((t, mido.Message("pitchwheel", pitch=int(bend))))
+        events.append((t, mido.Message("control_change", control=11, value=int(level))))
+    return events
 
 
-def synthesise(passages: list[list[Event]], soundfont: Path, rate: int) -> NDArray[np.float32]:
+def synthesise(passages: list[list[Event]], soundfont: Path) -> Floats:
     track, last_tick = mido.MidiTrack(), 0
     for index, events in enumerate(passages):
         for time_s, message in sorted(events, key=lambda event: event[0]):
@@ -121,23 +135,29 @@ def synthesise(passages: list[list[Event]], soundfont: Path, rate: int) -> NDArr
     with tempfile.TemporaryDirectory() as folder:
         score, sound = f"{folder}/all.mid", f"{folder}/all.wav"
         mido.MidiFile(tracks=[track]).save(score)
-        options = ["-niq", "-g", "0.3", "-r", str(rate), "-O", "float", "-F", sound]
+        options = ["-niq", "-g", "0.3", "-r", str(RATE), "-O", "float", "-F", sound]
+        options += ["-R", "0", "-C", "0", "-o", "synth.default-soundfont="]
         subprocess.run(["fluidsynth", *options, str(soundfont), score], check=True)
-        samples: NDArray[np.float32] = soundfile.read(sound, dtype="float32")[0].mean(axis=1)
+        samples: Floats = soundfile.read(sound, dtype="float32")[0].mean(axis=1)
     return samples
 
 
 def render(
-    archive: Path, soundfont: Path, count: int, rate: int
-) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    """Yield `count` backings and as many leads from a tar file of arrangements, melody first."""
-    rng = np.random.default_rng(0)
+    archive: Path, soundfont: Path, is_lead: bool, count: int, rng: np.random.Generator
+) -> list[Clip]:
+    """Return up to `count` passages from a tar file of arrangements, melody first."""
     with tarfile.open(archive) as tar:
         files = [tar.extractfile(member) for member in tar if member.name.endswith(".mid")]
-        scores = [file.read() for file in files[:count] if file]
-    passages = [passage(mido.MidiFile(file=io.BytesIO(score)), rng) for score in scores]
-    length = int(PASSAGE_S * rate)
-    for kind, arrange in (("backing", backing), ("lead", lead)):
-        samples = synthesise([arrange(*p, rng) for p in passages], soundfont, rate)
-        for start in range(0, len(samples) - length + 1, length):
-            yield kind, samples[start : start + length]
+        scores = [file.read() for file in files if file]
+    chosen = [
+        mido.MidiFile(file=io.BytesIO(scores[i])) for i in rng.permutation(len(scores))[:count]
+    ]
+    arrange = lead if is_lead else backing
+    samples = synthesise([arrange(*passage(score, rng), rng) for score in chosen], soundfont)
+    length = int(PASSAGE_S * RATE)
+    passages = samples[: len(samples) // length * length].reshape(-1, length)
+    return [
+        Clip(normalised(through_opus(sound, rng) if rng.random() < 0.6 else sound))
+        for sound in passages
+        if np.abs(sound).max() > 1e-3
+    ]
