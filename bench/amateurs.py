@@ -1,5 +1,6 @@
 """Made-up singers, from good to very bad, whose takes are pitch files."""
 
+import functools
 import tarfile
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def unpack_tunes(data: Path, work: Path) -> list[Path]:
     return sorted((work / "tunes").glob("*/*.mid"))
 
 
+@functools.cache
 def melody_of(path: Path) -> Array:
     """The track named MELODY, or else the first with notes, with times in beats."""
     file = mido.MidiFile(path)
@@ -41,12 +43,13 @@ def melody_of(path: Path) -> Array:
     return found
 
 
-def sing(tune: Array, length_s: float, rng: Generator) -> Array:
+def sing(tune: Array, length_s: float, rng: Generator, may_start_late: bool = True) -> Array:
     """A passage as someone of random skill sings it. `miss` is their usual error in semitones."""
     miss = min(rng.lognormal(np.log(0.5), 0.5), 1.4)
-    notes = tune[rng.integers(max(len(tune) - 20, 1)) * (rng.random() < 0.35) :].copy()
+    starts_late = may_start_late and rng.random() < 0.35
+    notes = tune[rng.integers(max(len(tune) - 20, 1)) * starts_late :].copy()
     steps = np.diff(notes[:, 0], append=notes[-1, 1])
-    scale = rng.uniform(0.28, 0.6) / np.exp(np.log(steps[:30]).mean())
+    scale = 0.28 * 3 ** rng.beta(1.2, 2) / np.exp(np.log(steps[:30]).mean())
     steps_s = np.minimum(steps * scale, 2.5) * rng.lognormal(0, 0.06 + 0.2 * miss, len(notes))
     steps_s += (rng.random(len(notes)) < 0.1 * miss) * rng.exponential(0.4, len(notes))
     held = np.clip((notes[:, 1] - notes[:, 0]) / steps, 0.5, 1)
@@ -59,7 +62,20 @@ def sing(tune: Array, length_s: float, rng: Generator) -> Array:
     is_detached = rng.random(len(notes)) < rng.uniform(0.5, 1)
     offsets_s = onsets_s + np.maximum(held * steps_s - 0.07 * is_detached, 0.09)
     sung = np.column_stack([onsets_s, offsets_s, np.clip(pitch, 38, 86)])
-    return sung[kept & (onsets_s < length_s)]
+    return with_approaches(sung[kept & (onsets_s < length_s)], miss, rng)
+
+
+def with_approaches(notes: Array, miss: float, rng: Generator) -> Array:
+    """Unsure singers start a long note somewhere else, mostly below, and then move to it."""
+    lengths_s = notes[:, 1] - notes[:, 0]
+    has_one = (lengths_s > 0.4) & (rng.random(len(notes)) < miss * rng.uniform(-0.3, 0.9))
+    approaches = notes[has_one]
+    count = len(approaches)
+    waits_s = np.minimum(rng.uniform(0.12, 0.4, count), lengths_s[has_one] / 2)
+    notes[has_one, 0] = approaches[:, 1] = approaches[:, 0] + waits_s
+    approaches[:, 2] -= rng.normal(1.5 + miss, 1.2, count)
+    both = np.vstack([notes, approaches])
+    return both[both[:, 0].argsort()]
 
 
 def write_take(path: Path, notes: Array, rng: Generator) -> Path:

@@ -26,7 +26,8 @@ static void print_numbers(const double *numbers, size_t count) {
     if (heard->notes.count) {
         size_t line;
         WS_FREED ws_alignment alignment = {};
-        WS_TRY(ws_choose_line(&heard->notes, &sheet.lines, &line, &alignment, error));
+        WS_TRY(ws_choose_line(&heard->notes, &sheet.lines, WS_ALIGN_STRICTLY, &line, &alignment,
+                              error));
         WS_TRY(
             ws_gather_evidence(heard, &sheet.lines.items[line].notes, &alignment, evidence, error));
     }

@@ -22,6 +22,7 @@ from numpy.random import Generator
 
 SOURCES = {"follow": "src/grading/verdict.c", "hum": "src/hum/odds.c"}
 RIDGE = 0.02
+WRONG_SCORES_PASSED = 0.01
 
 Choice = tuple[Array, int]  # a row of evidence for each contender; the right one, or -1 for none
 Trial = list[Path]  # a take, its score, and a wrong score
@@ -57,19 +58,29 @@ def write_notes(path: Path, notes: Array) -> Path:
     return path
 
 
+def made_up_trial(pair: list[Array], stem: Path, rng: Generator) -> Trial:
+    """A fifth of the scores are other singers' takes, and of those, half are of the same passage."""
+    count = int(rng.uniform(5, 16) ** 2 / 2) if rng.random() < 0.8 else 400
+    length_s = rng.choice([rng.uniform(4, 10), rng.uniform(10, 60)], p=[0.7, 0.3])
+    is_sung = rng.random() < 0.2
+    if is_sung and rng.random() < 0.5:
+        count, length_s = int(rng.integers(12, 40)), 60
+    paths = [Path(f"{stem}-{k}.csv") for k in range(3)]
+    write_take(paths[0], sing(pair[0][:count], length_s, rng), rng)
+    for path, tune in zip(paths[1:], pair, strict=True):
+        if is_sung:
+            write_take(path, sing(tune[:count], 90, rng, may_start_late=False), rng)
+        else:
+            write_notes(path, tune[:count] * [0.6, 0.6, 1])
+    return paths
+
+
 def made_up_trials(tunes: list[Path], work: Path, rng: Generator) -> list[Trial]:
-    trials = []
-    for i in range(1500):
-        right, wrong = (melody_of(tunes[k]) for k in rng.choice(len(tunes), 2, replace=False))
-        count = int(rng.uniform(5, 16) ** 2 / 2) if rng.random() < 0.8 else 400
-        length_s = rng.choice([rng.uniform(4, 10), rng.uniform(10, 40)], p=[0.8, 0.2])
-        take = write_take(work / f"{i}.csv", sing(right[:count], length_s, rng), rng)
-        scores = [
-            write_notes(work / f"{i}-{k}.csv", tune[:count] * [0.6, 0.6, 1])
-            for k, tune in enumerate([right, wrong])
-        ]
-        trials.append([take, *scores])
-    return trials
+    pairs = (rng.choice(len(tunes), 2, replace=False) for _ in range(1500))
+    return [
+        made_up_trial([melody_of(tunes[k]) for k in pair], work / str(i), rng)
+        for i, pair in enumerate(pairs)
+    ]
 
 
 def real_trials(data: Path, rng: Generator) -> list[Trial]:
@@ -126,18 +137,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         choices = gather(options.data, Path(work), np.random.default_rng(0))
     weights = fit(choices)
-    source = Path(__file__).parents[1] / SOURCES[options.decision]
-    numbers = ", ".join(f"{weight:.3f}" for weight in weights)
-    text = re.sub(r"(WEIGHTS\[\w+\] = )\{[^}]*\}", rf"\1{{{numbers}}}", source.read_text("utf-8"))
-    source.write_text(text, "utf-8")
-    best = np.array([chances(weights, contenders)[0] for contenders, _ in choices])
-    is_right = np.array([right == 0 for _, right in choices])
+    best = np.array([chances(weights, contenders).max() for contenders, _ in choices])
+    is_right = np.array([(contenders @ weights).argmax() == right for contenders, right in choices])
     is_absent = np.array([right < 0 for _, right in choices])
-    print(numbers)
-    for threshold in 0.3, 0.4, 0.5, 0.6, 0.7, 0.8:
+    strict = np.quantile(best[is_absent], 1 - WRONG_SCORES_PASSED)
+    numbers = ", ".join(f"{weight:.3f}" for weight in weights)
+    source = Path(__file__).parents[1] / SOURCES[options.decision]
+    text = re.sub(r"(WEIGHTS\[\w+\] = )\{[^}]*\}", rf"\1{{{numbers}}}", source.read_text("utf-8"))
+    text = re.sub(r"(?<=LEAST_LOGIT = )[^;]*", f"{np.log(strict / (1 - strict)):.2f}", text)
+    source.write_text(text, "utf-8")
+    subprocess.run(["clang-format-22", "-i", source], check=True)
+    for threshold in 0.5, 0.6, 0.7, strict:
         print(
-            f"at {threshold}: {np.mean((best >= threshold)[is_right]):.1%} of the right ones pass,"
-            f" and {np.mean((best >= threshold)[is_absent]):.1%} where there is none"
+            f"at {threshold:.2f}: {np.mean((is_right & (best >= threshold))[~is_absent]):.1%} pass"
+            f" rightly, and {np.mean((best >= threshold)[is_absent]):.1%} where there is none"
         )
 
 

@@ -1,5 +1,7 @@
 #include "grading/choice.h"
 
+#include "base/scope.h"
+
 #include <math.h>
 
 /* In perfect notes, what a less likely line must gain more. Any line can win a share of what the
@@ -16,24 +18,20 @@ static float merit(const ws_alignment *alignment) {
                                                                           : 0);
 }
 
-int ws_choose_line(const ws_notes *sung, const ws_score_lines *lines, size_t *chosen,
-                   ws_alignment *alignment, ws_error *error) {
+int ws_choose_line(const ws_notes *sung, const ws_score_lines *lines, ws_tolerance tolerance,
+                   size_t *chosen, ws_alignment *alignment, ws_error *error) {
     *chosen = 0;
-    WS_TRY(ws_align(sung, &lines->items[0].notes, -INFINITY, alignment, error));
+    WS_TRY(ws_align(sung, &lines->items[0].notes, tolerance, -INFINITY, alignment, error));
     for (size_t i = 1; i < lines->count; i++) {
-        const float unexplained = fmaxf((float)alignment->sung_count - alignment->gain, 0);
-        const float needed = merit(alignment) + LEAST_LEAD + LUCKY_SHARE * unexplained;
-        ws_alignment other;
-        const int status =
-            ws_align(sung, &lines->items[i].notes, needed - WRITTEN_PITCH_GAIN, &other, error);
-        if (!status && merit(&other) > needed) {
-            ws_array_free(&alignment->sung);
-            *alignment = other;
+        const ws_notes *line = &lines->items[i].notes;
+        const float unexplained = (float)WS_MIN(sung->count, line->count) - alignment->gain;
+        const float needed = merit(alignment) + LEAST_LEAD + LUCKY_SHARE * fmaxf(unexplained, 0);
+        WS_FREED ws_alignment other = {};
+        WS_TRY(ws_align(sung, line, tolerance, needed - WRITTEN_PITCH_GAIN, &other, error));
+        if (merit(&other) > needed) {
+            ws_swap_alignments(alignment, &other);
             *chosen = i;
-        } else {
-            ws_array_free(&other.sung);
         }
-        WS_TRY(status);
     }
     return 0;
 }

@@ -7,7 +7,8 @@
 
 /* Of lines that fit about equally, the first. Fills a zeroed alignment, to be released also after a
  * failure. */
-[[nodiscard]] int ws_choose_line(const ws_notes *sung, const ws_score_lines *lines, size_t *chosen,
-                                 ws_alignment *alignment, ws_error *error);
+[[nodiscard]] int ws_choose_line(const ws_notes *sung, const ws_score_lines *lines,
+                                 ws_tolerance tolerance, size_t *chosen, ws_alignment *alignment,
+                                 ws_error *error);
 
 #endif

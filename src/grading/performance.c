@@ -1,5 +1,6 @@
 #include "grading/performance.h"
 
+#include "base/scope.h"
 #include "grading/choice.h"
 #include "grading/verdict.h"
 #include "notes/cluster.h"
@@ -59,20 +60,43 @@ static bool has_doubtful_octaves(const ws_sheet *sheet) {
     return sheet->kind == WS_SHEET_ULTRASTAR || sheet->kind == WS_SHEET_RECORDING;
 }
 
+/* A beginner may fit no line closely enough to choose it. */
+[[nodiscard]] static int try_loose_choice(ws_performance *p, const ws_score_lines *lines,
+                                          size_t *chosen, bool *follows, ws_error *error) {
+    WS_FREED ws_alignment loose = {};
+    size_t other;
+    WS_TRY(ws_choose_line(&p->heard.notes, lines, WS_ALIGN_LOOSELY, &other, &loose, error));
+    if (other == *chosen) {
+        return 0;
+    }
+    *chosen = other;
+    const ws_notes *line = &lines->items[other].notes;
+    ws_array_free(&p->alignment.sung);
+    WS_TRY(ws_align(&p->heard.notes, line, WS_ALIGN_STRICTLY, -INFINITY, &p->alignment, error));
+    return ws_follows_score(&p->heard, line, &p->alignment, follows, error);
+}
+
+[[nodiscard]] static int find_line(ws_performance *p, const ws_score_lines *lines, bool is_aligned,
+                                   ws_error *error) {
+    size_t chosen = 0;
+    bool follows = true;
+    if (is_aligned || lines->count > 1) {
+        WS_TRY(ws_choose_line(&p->heard.notes, lines, WS_ALIGN_STRICTLY, &chosen, &p->alignment,
+                              error));
+    }
+    if (is_aligned) {
+        WS_TRY(ws_follows_score(&p->heard, &lines->items[chosen].notes, &p->alignment, &follows,
+                                error));
+    }
+    WS_TRY(!follows && lines->count > 1 ? try_loose_choice(p, lines, &chosen, &follows, error) : 0);
+    p->is_mismatch = !follows;
+    return take_line(p, &lines->items[chosen], error);
+}
+
 [[nodiscard]] static int judge_by_score(ws_performance *p, const ws_sheet *sheet,
                                         const ws_marking *marking, ws_error *error) {
     const bool is_aligned = marking->clustering <= WS_CLUSTERING_ALIGNED_CHROMA;
-    size_t chosen = 0;
-    if (is_aligned || sheet->lines.count > 1) {
-        WS_TRY(ws_choose_line(&p->heard.notes, &sheet->lines, &chosen, &p->alignment, error));
-    }
-    WS_TRY(take_line(p, &sheet->lines.items[chosen], error));
-    if (is_aligned) {
-        double probability;
-        WS_TRY(
-            ws_chance_of_following(&p->heard, &p->line.notes, &p->alignment, &probability, error));
-        p->is_mismatch = probability < WS_LEAST_CHANCE_OF_FOLLOWING;
-    }
+    WS_TRY(find_line(p, &sheet->lines, is_aligned, error));
     if (p->is_mismatch) {
         return 0;
     }

@@ -14,6 +14,8 @@ constexpr int ATTACK_FRAMES = 4;
 constexpr int VIBRATO_FRAMES = 22;
 constexpr double MAX_VIBRATO_RESIDUE = 0.3;
 constexpr double MIN_VIBRATO_DEPTH = 0.1;
+/* What fits best at the slowest rate is a slide or a waver. */
+constexpr double MIN_VIBRATO_HZ = 4.2;
 /* Listeners hardly hear less. */
 constexpr double IN_TUNE_CENTS = 10;
 /* For ranking bars: what a missed note counts, and the most that a wrong one does. */
@@ -44,7 +46,8 @@ static void find_range(const ws_intonation *intonation, double least_s, ws_summa
         const size_t before = rates->count;
         for (size_t at = first; at + VIBRATO_FRAMES <= end; at += VIBRATO_FRAMES / 2) {
             const ws_vibrato fit = ws_fit_vibrato(pitch->midi + at, VIBRATO_FRAMES, note->midi);
-            if (fit.residue < MAX_VIBRATO_RESIDUE && fit.depth > MIN_VIBRATO_DEPTH) {
+            if (fit.residue < MAX_VIBRATO_RESIDUE && fit.depth > MIN_VIBRATO_DEPTH &&
+                fit.rate_hz > MIN_VIBRATO_HZ) {
                 WS_TRY(ws_array_push(rates, (float)fit.rate_hz, error));
                 WS_TRY(ws_array_push(depths, (float)ws_true_vibrato_depth(&fit), error));
             }

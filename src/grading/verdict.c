@@ -5,18 +5,25 @@
 
 #include "base/scope.h"
 #include "hum/decoys.h"
+#include "notes/agreement.h"
 
 #include <math.h>
 #include <string.h>
 
 constexpr double EXCERPT_S = 8;
-constexpr int MAX_EXCERPTS = 4;
-constexpr int USUAL_NOTE_COUNT = 15;
-constexpr int MAX_CHANCE_NOTES = 40;
+constexpr int MAX_EXCERPTS = 6;
+constexpr int MAX_CHANCE_NOTES = 80;
 constexpr int MAX_CHANCE_SCORE_NOTES = 400;
 
-/* By bench/fit_decisions.py, with half of the scores wrong. */
-static const double WEIGHTS[WS_EVIDENCE_COUNT] = {-2.88, 11.26, -9.17, 6.72, -6.35, -0.39, 0.5};
+/* A long, close fit needs no weighing. */
+constexpr float SURE_FIT = 0.7F;
+constexpr float SURE_GAIN = 25;
+
+/* Both by bench/fit_decisions.py. The second lets through 1 in 100 of its wrong scores. */
+static const double WEIGHTS[WS_EVIDENCE_COUNT] = {-1.070, 5.409,  -1.786, 3.043,  0.648,
+                                                  1.197,  -2.983, -7.159, -6.070, 14.550,
+                                                  -5.337, 1.932,  -5.279};
+constexpr double LEAST_LOGIT = 0.87;
 
 /* Of the singing, about EXCERPT_S from the note `first`, or from earlier if too little is left. */
 static ws_notes excerpt_from(const ws_notes *sung, size_t first) {
@@ -72,8 +79,8 @@ static void close_contours(contours *c) {
 }
 
 /* The mean fit with the score's three mirror images, which have its intervals and its lengths. */
-[[nodiscard]] static int fit_by_chance(const ws_notes *sung, const ws_notes *score, double *fit,
-                                       ws_error *error) {
+[[nodiscard]] static int fit_by_chance(const ws_notes *sung, const ws_notes *score,
+                                       ws_tolerance tolerance, double *fit, ws_error *error) {
     const ws_notes opening = {sung->items, WS_MIN(sung->count, MAX_CHANCE_NOTES), 0};
     const size_t count = WS_MIN(score->count, MAX_CHANCE_SCORE_NOTES);
     WS_FREED ws_notes image = {};
@@ -87,38 +94,59 @@ static void close_contours(contours *c) {
                                        .offset_s = is_backwards ? -note->onset_s : note->offset_s,
                                        .midi = kind & 2 ? 128 - note->midi : note->midi};
         }
-        ws_alignment alignment;
-        const int status = ws_align(&opening, &image, -INFINITY, &alignment, error);
-        free(alignment.sung.items);
-        WS_TRY(status);
+        WS_FREED ws_alignment alignment = {};
+        WS_TRY(ws_align(&opening, &image, tolerance, -INFINITY, &alignment, error));
         *fit += alignment.fit / 3;
     }
     return 0;
 }
 
 int ws_gather_evidence(const ws_transcription *heard, const ws_notes *score,
-                       const ws_alignment *alignment, double evidence[WS_EVIDENCE_COUNT],
+                       ws_alignment *alignment, double evidence[WS_EVIDENCE_COUNT],
                        ws_error *error) {
     double closeness;
     double chance;
-    double chance_fit;
-    WS_TRY(compare_contours(heard, score, alignment, &closeness, &chance, error));
-    WS_TRY(fit_by_chance(&heard->notes, score, &chance_fit, error));
-    const double length = log((double)WS_MIN(heard->notes.count, score->count) / USUAL_NOTE_COUNT);
-    const double found[WS_EVIDENCE_COUNT] = {
-        1, alignment->fit, chance_fit, closeness, chance, length, (closeness - chance) * length};
+    double strict_chance;
+    double loose_chance;
+    WS_FREED ws_alignment loose = {};
+    WS_TRY(ws_align(&heard->notes, score, WS_ALIGN_LOOSELY, -INFINITY, &loose, error));
+    WS_TRY(compare_contours(heard, score, &loose, &closeness, &chance, error));
+    WS_TRY(fit_by_chance(&heard->notes, score, WS_ALIGN_STRICTLY, &strict_chance, error));
+    WS_TRY(fit_by_chance(&heard->notes, score, WS_ALIGN_LOOSELY, &loose_chance, error));
+    const ws_agreement agreement = ws_agreement_of(&loose.sung, score);
+    const double weight = ws_weight_of_notes(WS_MIN(heard->notes.count, score->count));
+    const double found[WS_EVIDENCE_COUNT] = {1,
+                                             alignment->fit,
+                                             loose.fit,
+                                             closeness,
+                                             agreement.steps,
+                                             agreement.rhythm,
+                                             weight,
+                                             weight * alignment->fit,
+                                             weight * strict_chance,
+                                             weight * loose.fit,
+                                             weight * loose_chance,
+                                             weight * closeness,
+                                             weight * chance};
     memcpy(evidence, found, sizeof found);
+    if (loose.fit - loose_chance > alignment->fit - strict_chance) {
+        ws_swap_alignments(alignment, &loose);
+    }
     return 0;
 }
 
-int ws_chance_of_following(const ws_transcription *heard, const ws_notes *score,
-                           const ws_alignment *alignment, double *probability, ws_error *error) {
+int ws_follows_score(const ws_transcription *heard, const ws_notes *score, ws_alignment *alignment,
+                     bool *follows, ws_error *error) {
+    *follows = alignment->fit > SURE_FIT && alignment->gain > SURE_GAIN;
+    if (*follows) {
+        return 0;
+    }
     double evidence[WS_EVIDENCE_COUNT];
     WS_TRY(ws_gather_evidence(heard, score, alignment, evidence, error));
     double logit = 0;
     for (size_t i = 0; i < WS_EVIDENCE_COUNT; i++) {
         logit += WEIGHTS[i] * evidence[i];
     }
-    *probability = 1 / (1 + exp(-logit));
+    *follows = logit > LEAST_LOGIT;
     return 0;
 }

@@ -5,18 +5,16 @@
 #include "notes/align.h"
 #include "notes/transcribe.h"
 
-constexpr int WS_EVIDENCE_COUNT = 7;
-/* It lets through 1 in 50 of the wrong scores that the weights were fitted on. */
-constexpr double WS_LEAST_CHANCE_OF_FOLLOWING = 0.67;
+constexpr int WS_EVIDENCE_COUNT = 13;
 
-/* What the verdict rests on, for `bench/fit_decisions.py`. */
+/* Takes a strict alignment, and leaves a loose one in its place if that stands further above
+ * chance, as a beginner's does. */
+[[nodiscard]] int ws_follows_score(const ws_transcription *heard, const ws_notes *score,
+                                   ws_alignment *alignment, bool *follows, ws_error *error);
+
+/* The same, but gives what the verdict rests on, for bench/fit_decisions.py. */
 [[nodiscard]] int ws_gather_evidence(const ws_transcription *heard, const ws_notes *score,
-                                     const ws_alignment *alignment,
-                                     double evidence[WS_EVIDENCE_COUNT], ws_error *error);
-
-/* Where right and wrong scores are equally likely beforehand. */
-[[nodiscard]] int ws_chance_of_following(const ws_transcription *heard, const ws_notes *score,
-                                         const ws_alignment *alignment, double *probability,
-                                         ws_error *error);
+                                     ws_alignment *alignment, double evidence[WS_EVIDENCE_COUNT],
+                                     ws_error *error);
 
 #endif

@@ -11,17 +11,25 @@
 #include <string.h>
 
 /* A perfect note gains 1. */
-constexpr float PITCH_COST = 0.5F; /* a semitone */
-constexpr float MAX_PITCH_COST = 1.5F;
-constexpr float OCTAVE_COST = 0.3F;
+typedef struct {
+    float pitch; /* for each semitone */
+    float max_pitch;
+    float split;    /* for each further piece of a sung note */
+    float approach; /* the share of its pitch's cost that a low first piece bears */
+} costs;
+
+/* The loose ones were compared on the trials of bench/fit_decisions.py. */
+static const costs COSTS[] = {[WS_ALIGN_STRICTLY] = {0.5F, 1.5F, 0.3F, 1},
+                              [WS_ALIGN_LOOSELY] = {0.3F, 1.3F, 0.15F, 0.3F}};
 constexpr float RHYTHM_COST = 0.6F; /* a factor of e, which is also the most that counts */
-constexpr float SPLIT_COST = 0.3F;
+constexpr float SLUR_COST = 0.1F;   /* for each further written note that a sung one covers */
 constexpr float GAP_COST = 0.55F;
+constexpr float KEY_FOLLOW = 0.2F;
+constexpr float TEMPO_FOLLOW = 0.2F;
+constexpr float OCTAVE_COST = 0.3F;
 constexpr float LONGER_GAP_COST = 0.2F;
 constexpr float SCORE_END_GAIN = 1.2F; /* for reaching either end of the score */
 constexpr float SUNG_END_GAIN = 0.6F;
-constexpr float KEY_FOLLOW = 0.2F;
-constexpr float TEMPO_FOLLOW = 0.2F;
 constexpr float RETURN_COST = 0.3F;  /* for going back to the key before a change */
 constexpr double MIN_SHARE_S = 0.08; /* of a sung note, for each written note that it covers */
 
@@ -68,6 +76,7 @@ typedef struct {
 typedef struct {
     const ws_notes *sung;
     const ws_notes *score;
+    ws_tolerance tolerance;
     group (*sung_groups)[MAX_GROUP]; /* by first note, and then by size */
     group (*written_groups)[MAX_GROUP];
     size_t *live_until; /* for each block of columns, the first row that its paths cannot reach */
@@ -95,10 +104,12 @@ static double lasting_s(const ws_notes *notes, size_t first, size_t count) {
                                         : sounding_s(at, count);
 }
 
-static float main_pitch(const ws_note *notes, size_t count) {
+/* The longest note's, where a later and higher one counts more, as the end of an approach. */
+static float main_pitch(const costs *c, const ws_note *notes, size_t count) {
     const ws_note *longest = notes;
     for (size_t i = 1; i < count; i++) {
-        longest = sounding_s(notes + i, 1) > sounding_s(longest, 1) ? notes + i : longest;
+        const double weight = notes[i].midi > longest->midi ? c->approach : 1;
+        longest = sounding_s(notes + i, 1) > weight * sounding_s(longest, 1) ? notes + i : longest;
     }
     return longest->midi;
 }
@@ -107,22 +118,23 @@ static float fold_octaves(float miss) {
     return miss - 12 * (float)((int)(miss / 12 + 64.5F) - 64);
 }
 
-static float pitch_cost(float miss) {
-    const float cost = PITCH_COST * fabsf(fold_octaves(miss)) + (fabsf(miss) > 6 ? OCTAVE_COST : 0);
-    return WS_MIN(cost, MAX_PITCH_COST);
+static float pitch_cost(const costs *c, float miss) {
+    const float cost = c->pitch * fabsf(fold_octaves(miss)) + (fabsf(miss) > 6 ? OCTAVE_COST : 0);
+    return WS_MIN(cost, c->max_pitch);
 }
 
-static void make_groups(const ws_notes *notes, group (*groups)[MAX_GROUP]) {
+static void make_groups(const costs *c, const ws_notes *notes, group (*groups)[MAX_GROUP]) {
     for (size_t i = 0; i < notes->count; i++) {
         const ws_note *first = notes->items + i;
         for (size_t count = 1; count <= MAX_GROUP && i + count <= notes->count; count++) {
             const float length_s = (float)sounding_s(first, count);
             group *g = &groups[i][count - 1];
-            *g = (group){main_pitch(first, count), logf(length_s), logf(lasting_s(notes, i, count)),
-                         SPLIT_COST * (float)(count - 1), length_s};
+            *g = (group){main_pitch(c, first, count), logf(length_s),
+                         logf(lasting_s(notes, i, count)), c->split * (float)(count - 1), length_s};
             for (size_t k = 0; k < count; k++) {
-                g->cost += (float)sounding_s(first + k, 1) / length_s *
-                           pitch_cost(first[k].midi - g->midi);
+                const float miss = first[k].midi - g->midi;
+                const float share = (float)sounding_s(first + k, 1) / length_s;
+                g->cost += share * pitch_cost(c, miss) * (k == 0 && miss < 0 ? c->approach : 1);
             }
         }
     }
@@ -141,25 +153,29 @@ static path pair(const table *t, path p, size_t i, size_t j, uint8_t move) {
     const size_t written_count = MOVES[move].written;
     const group *sung = &t->sung_groups[i][MOVES[move].sung - 1];
     const group *written = &t->written_groups[j][written_count - 1];
-    const float first_midi = t->written_groups[j]->midi;
+    const costs *c = &COSTS[t->tolerance];
+    /* A score that was itself sung has approaches too. */
+    const bool is_loose = t->tolerance == WS_ALIGN_LOOSELY;
+    const float first_midi = (is_loose ? written : t->written_groups[j])->midi;
     const float sounding = sung->log_sounding - written->log_sounding;
     const float lasting = written_count > 1 ? sounding : sung->log_lasting - written->log_lasting;
     if (p.heard == 0) {
         p = (path){.gain = p.gain - 1, .key = sung->midi - first_midi, .log_tempo = lasting};
     }
-    float cost = sung->cost + SPLIT_COST * (float)(written_count - 1);
+    float cost = sung->cost + (is_loose ? written->cost : SLUR_COST * (float)(written_count - 1));
     if (p.way_back != 0 && fabsf(sung->midi - first_midi - p.key - p.way_back) < 0.5F) {
         p.key += p.way_back;
         p.way_back = 0;
         cost += RETURN_COST;
     }
-    for (size_t k = 0; k < written_count; k++) {
-        cost += pitch_cost(sung->midi - t->written_groups[j + k]->midi - p.key);
+    cost += pitch_cost(c, sung->midi - first_midi - p.key);
+    for (size_t k = 1; !is_loose && k < written_count; k++) {
+        cost += pitch_cost(c, sung->midi - t->written_groups[j + k]->midi - p.key);
     }
     /* A breath or a pause stretches the time to the next onset, but not the note itself. */
     const float rhythm =
         WS_MIN(fabsf(lasting - p.log_tempo), fabsf(sounding - p.log_tempo) + 0.25F);
-    p.gain += 1 - cost - RHYTHM_COST * WS_MIN(rhythm, 1) + 0.2F * (float)(written_count - 1);
+    p.gain += 1 - cost - RHYTHM_COST * WS_MIN(rhythm, 1);
     p.log_tempo += WS_MAX(1 / (p.heard + 1), TEMPO_FOLLOW) * clamp(lasting - p.log_tempo, 0.5F);
     follow_key(&p, sung->midi - first_midi - p.key);
     p.heard++;
@@ -244,12 +260,12 @@ static bool fill(table *t) {
 }
 
 /* Shares the sung notes' time among the written ones, in their written proportions. */
-static void place(const ws_note *sung, size_t sung_count, const ws_note *written, size_t count,
-                  ws_note *placed) {
+static void place(const costs *c, const ws_note *sung, size_t sung_count, const ws_note *written,
+                  size_t count, ws_note *placed) {
     const double stretch = sounding_s(sung, sung_count) / sounding_s(written, count);
     for (size_t k = 0; k < count; k++) {
         placed[k] = written[k];
-        placed[k].midi = main_pitch(sung, sung_count);
+        placed[k].midi = main_pitch(c, sung, sung_count);
         placed[k].onset_s = sung->onset_s + stretch * (written[k].onset_s - written->onset_s);
         placed[k].offset_s = sung[sung_count - 1].offset_s;
         if (k > 0) {
@@ -268,8 +284,8 @@ static void trace(const table *t, ws_alignment *alignment) {
         i -= MOVES[move].sung;
         j -= MOVES[move].written;
         if (move > MISSED) {
-            place(t->sung->items + i, MOVES[move].sung, t->score->items + j, MOVES[move].written,
-                  placed + j);
+            place(&COSTS[t->tolerance], t->sung->items + i, MOVES[move].sung, t->score->items + j,
+                  MOVES[move].written, placed + j);
         }
     }
     const float ends = SCORE_END_GAIN * (float)((j == 0) + (t->end_written == t->score->count)) +
@@ -301,8 +317,8 @@ static path opening(const ws_notes *score, const ws_note *placed) {
                   .heard = (float)count};
 }
 
-int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain, ws_alignment *alignment,
-             ws_error *error) {
+int ws_align(const ws_notes *sung, const ws_notes *score, ws_tolerance tolerance, float least_gain,
+             ws_alignment *alignment, ws_error *error) {
     *alignment = (ws_alignment){};
     const size_t width = score->count + 1;
     if (sung->count + 1 > MAX_CELLS / width) {
@@ -313,6 +329,7 @@ int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain, ws_a
     }
     table t = {.sung = sung,
                .score = score,
+               .tolerance = tolerance,
                .sung_groups = calloc(sung->count + 1, sizeof *t.sung_groups),
                .written_groups = calloc(width, sizeof *t.written_groups),
                .live_until = calloc(width / BLOCK + 1, sizeof *t.live_until),
@@ -323,8 +340,8 @@ int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain, ws_a
                            ? ws_array_append(&alignment->sung, nullptr, score->count, error)
                            : ws_fail_memory(error);
     if (!status) {
-        make_groups(sung, t.sung_groups);
-        make_groups(score, t.written_groups);
+        make_groups(&COSTS[tolerance], sung, t.sung_groups);
+        make_groups(&COSTS[tolerance], score, t.written_groups);
     }
     for (int round = 0; !status && round < 2 && fill(&t); round++) {
         trace(&t, alignment);

@@ -4,6 +4,12 @@
 
 #include "notes/note.h"
 
+typedef enum {
+    WS_ALIGN_STRICTLY,
+    WS_ALIGN_LOOSELY, /* for a beginner, who misses by a semitone or more and slides up to notes */
+} ws_tolerance;
+
+/* It starts with its one array, so WS_FREED releases it. */
 typedef struct {
     ws_notes sung; /* one for each written note; its midi is 0 if that note was not sung */
     float gain;    /* about 1 for each perfect note, and less the worse it is */
@@ -15,7 +21,13 @@ typedef struct {
 /* The singer may cover only a passage of the score, and the score only a passage of the singing.
  * Gives up, with no gain, once it cannot reach `least_gain`. Release the result with
  * ws_array_free(&alignment->sung), also after a failure. */
-[[nodiscard]] int ws_align(const ws_notes *sung, const ws_notes *score, float least_gain,
-                           ws_alignment *alignment, ws_error *error);
+[[nodiscard]] int ws_align(const ws_notes *sung, const ws_notes *score, ws_tolerance tolerance,
+                           float least_gain, ws_alignment *alignment, ws_error *error);
+
+static inline void ws_swap_alignments(ws_alignment *a, ws_alignment *b) {
+    const ws_alignment first = *a;
+    *a = *b;
+    *b = first;
+}
 
 #endif

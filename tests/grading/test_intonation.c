@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "base/scope.h"
 #include "notes/error_model.h"
 #include "support/scores.h"
 #include "support/test.h"
@@ -183,6 +184,39 @@ START_TEST(another_tune_is_a_mismatch) {
     }
 }
 
+/* Out by more than a semitone, uneven, and with a slow scoop into most long notes. */
+static ws_notes as_a_beginner(const ws_notes *exact, ws_random *random) {
+    ws_notes notes = {};
+    for (size_t i = 0; i < exact->count; i++) {
+        ws_note note = exact->items[i];
+        note.midi += ((float)ws_random_below(random, 41) - 20) / 10;
+        note.onset_s += 0.02 * (double)ws_random_below(random, 6);
+        if (note.offset_s - note.onset_s > 0.6 && ws_random_below(random, 3)) {
+            const ws_note scoop = {note.onset_s, note.onset_s + 0.26, .midi = note.midi - 3};
+            ASSERT_OK(ws_array_push(&notes, scoop, &test_error));
+            note.onset_s = scoop.offset_s;
+        }
+        ASSERT_OK(ws_array_push(&notes, note, &test_error));
+    }
+    return notes;
+}
+
+START_TEST(a_beginner_is_graded_on_the_right_tune_alone) {
+    sing(0, COUNT, -9, 1.8);
+    WS_FREED ws_notes exact = sung;
+    WS_FREED ws_notes other = test_tune(8, COUNT);
+    ws_random random = {1};
+    for (int i = 0; i < 5; i++) {
+        sung = as_a_beginner(&exact, &random);
+        judge();
+        ck_assert_uint_ge(result->sung_count, COUNT - 3);
+        ck_assert_double_eq_tol(result->mean_error_cents, 110, 40);
+        judge_by(&other);
+        ck_assert(take.is_mismatch);
+        ws_array_free(&sung);
+    }
+}
+
 START_TEST(plain_clustering_finds_the_key_and_drops_unsung_notes) {
     sing(0, 30, -7, 1);
     for (size_t i = 0; i < sung.count; i++) {
@@ -216,7 +250,8 @@ START_TEST(the_error_model_counts_the_octave) {
     ck_assert(ranges[0] == 4 && ranges[1] == 3 && isnan(ranges[2]));
 }
 
-TEST_SUITE(a_change_of_key_ends_when_the_singer_comes_back,
+TEST_SUITE(a_beginner_is_graded_on_the_right_tune_alone,
+           a_change_of_key_ends_when_the_singer_comes_back,
            errors_count_from_the_band_or_else_from_the_singers_own_tuning,
            the_summary_has_the_range_the_vibrato_and_the_worst_bar_with_its_words,
            a_long_take_lines_up_past_a_cut, recovers_detunings_in_another_key_and_octave,
