@@ -2,15 +2,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 const char *ws_isa_name(ws_isa isa) {
-    static const char *const names[WS_ISA_COUNT] = {"plain", "neon", "avx2", "avx512"};
+    static const char *const names[WS_ISA_COUNT] = {"plain", "neon", "dotprod",
+                                                    "sse4",  "avx2", "avx512"};
     return names[isa];
 }
 
 bool ws_isa_is_supported(ws_isa isa) {
 #if defined(__x86_64__)
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (isa == WS_ISA_SSE4) {
+        return __builtin_cpu_supports("sse4.1");
+    }
     if (isa == WS_ISA_AVX2) {
         return has_avx2;
     }
@@ -22,6 +27,9 @@ bool ws_isa_is_supported(ws_isa isa) {
 #elif defined(__aarch64__)
     if (isa == WS_ISA_NEON) {
         return true;
+    }
+    if (isa == WS_ISA_DOTPROD) {
+        return getauxval(AT_HWCAP) & HWCAP_ASIMDDP;
     }
 #endif
     return isa == WS_ISA_PLAIN;

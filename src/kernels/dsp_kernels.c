@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-#if defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
-#include <immintrin.h>
-#endif
-
 static void multiply(const float *a, const float *b, size_t count, float *product) {
     for (size_t i = 0; i < count; i++) {
         product[i] = a[i] * b[i];

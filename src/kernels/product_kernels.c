@@ -4,20 +4,24 @@
 
 #include <stdlib.h>
 
-#if defined(WS_KERNEL_NEON)
-#include <arm_neon.h>
-#endif
-
 constexpr int LONGEST_STRETCH = 12; /* blocks */
+/* As many as have registers for their sums. */
+#if defined(WS_KERNEL_SSE4) || defined(WS_KERNEL_NEON)
+constexpr int ROWS = WS_TILE_ROWS / 2;
+#else
+constexpr int ROWS = WS_TILE_ROWS;
+#endif
 
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
  * bits, and `widen` adds the halves. */
-#if defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
+#if defined(WS_KERNEL_X86)
 typedef uint16_t short_sums __attribute__((vector_size(4 * WS_LANES)));
 #if defined(WS_KERNEL_AVX512)
 #define INTRINSIC(name, a, b) _mm512_##name((__m512i)(a), (__m512i)(b))
-#else
+#elif defined(WS_KERNEL_AVX2)
 #define INTRINSIC(name, a, b) _mm256_##name((__m256i)(a), (__m256i)(b))
+#else
+#define INTRINSIC(name, a, b) _mm_##name((__m128i)(a), (__m128i)(b))
 #endif
 /* Or GCC reorders the products until it runs out of registers, and loads weights for each row. */
 #define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
@@ -34,6 +38,20 @@ static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
 
 static inline ws_vint widen(short_sums sums) {
     return (ws_vint)INTRINSIC(madd_epi16, sums, (short_sums){} + 1);
+}
+#elif defined(WS_KERNEL_DOTPROD)
+typedef int32x4_t short_sums;
+
+static inline short_sums begin(ws_vint halves) {
+    return vpaddlq_s16((int16x8_t)halves);
+}
+
+static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
+    return vdotq_s32(sums, (int8x16_t)x, (int8x16_t)w);
+}
+
+static inline ws_vint widen(short_sums sums) {
+    return sums;
 }
 #elif defined(WS_KERNEL_NEON)
 typedef struct {
@@ -128,14 +146,14 @@ typedef struct {
 } place;
 
 static inline void add_block(const uint8_t *const *rows, size_t offset,
-                             const ws_weight_block *block, short_sums tile[WS_TILE_ROWS][VECTORS]) {
+                             const ws_weight_block *block, short_sums tile[ROWS][VECTORS]) {
     ws_vint w[VECTORS];
     for (size_t v = 0; v < VECTORS; v++) {
         w[v] = load_lanes(block->weights[v * WS_LANES]);
         KEEP_IN_REGISTER(w[v]);
     }
 #pragma GCC unroll 4
-    for (size_t r = 0; r < WS_TILE_ROWS; r++) {
+    for (size_t r = 0; r < ROWS; r++) {
         for (size_t v = 0; v < VECTORS; v++) {
             tile[r][v] = add_products(tile[r][v], repeat_four(rows[r] + offset), w[v]);
         }
@@ -149,11 +167,11 @@ static inline void add_block(const uint8_t *const *rows, size_t offset,
     ws_term term = product->terms[at.stretch->term];
     const size_t row_count = product->row_count;
     int32_t *to = product->sums;
-    for (size_t row = 0; row < row_count; row += WS_TILE_ROWS) {
-        short_sums tile[WS_TILE_ROWS][VECTORS];
-        const uint8_t *rows[WS_TILE_ROWS];
+    for (size_t row = 0; row < row_count; row += ROWS) {
+        short_sums tile[ROWS][VECTORS];
+        const uint8_t *rows[ROWS];
 #pragma GCC unroll 4
-        for (size_t r = 0; r < WS_TILE_ROWS; r++, term.values += term.stride) {
+        for (size_t r = 0; r < ROWS; r++, term.values += term.stride) {
             rows[r] = term.values;
             KEEP_POINTER(rows[r]);
             for (size_t v = 0; v < VECTORS; v++) {
@@ -166,7 +184,7 @@ static inline void add_block(const uint8_t *const *rows, size_t offset,
             add_block(rows, at.offsets[i], at.blocks + i, tile);
         }
 #pragma GCC unroll 4
-        for (size_t r = 0; r < WS_TILE_ROWS; r++, from += from_stride, to += WS_TILE_CHANNELS) {
+        for (size_t r = 0; r < ROWS; r++, from += from_stride, to += WS_TILE_CHANNELS) {
             for (size_t v = 0; v < VECTORS; v++) {
                 const ws_vint sum = load_lanes(from + v * WS_LANES) + widen(tile[r][v]);
                 memcpy(to + v * WS_LANES, &sum, sizeof sum);

@@ -6,11 +6,19 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined(WS_KERNEL_SSE4) || defined(WS_KERNEL_AVX2) || defined(WS_KERNEL_AVX512)
+#define WS_KERNEL_X86
+#include <immintrin.h>
+#elif defined(WS_KERNEL_NEON) || defined(WS_KERNEL_DOTPROD)
+#define WS_KERNEL_ARM
+#include <arm_neon.h>
+#endif
+
 #if defined(WS_KERNEL_AVX512)
 #define WS_LANES 16
 #elif defined(WS_KERNEL_AVX2)
 #define WS_LANES 8
-#elif defined(WS_KERNEL_NEON)
+#elif !defined(WS_KERNEL_PLAIN)
 #define WS_LANES 4
 #else
 #define WS_LANES 1
