@@ -18,9 +18,9 @@ from typing import Any
 import music21
 import numpy as np
 import soundfile
-from amateurs import Array, unpack_tunes
+from amateurs import Array, melody_of, unpack_tunes
 from mixes import PROGRAM, RATE, nus_passage, run
-from singing_trials import absolute_rows, intonation, synthesise, write_manifest
+from singing_trials import Row, absolute_rows, intonation, synthesise, write_manifest
 
 
 def played(score: Any) -> Any:
@@ -128,35 +128,65 @@ def teachers(data: Path, work: Path) -> None:
         print(name, dict(Counter(result["status"] for result in intonation(work, trial))))
 
 
+def steps_of(path: Path) -> Array:
+    steps = np.diff(melody_of(path)[:, 2])
+    return steps[steps != 0]
+
+
+def holds(steps: Array, opening: Array) -> bool:
+    """Whether the steps contain the opening, with at most a quarter of it changed."""
+    places = np.arange(len(steps) + 1)
+    edits = np.zeros(len(places))
+    for step in opening:
+        edits = np.append(edits[0] + 1, np.minimum(edits[1:] + 1, edits[:-1] + (steps != step)))
+        edits = np.minimum.accumulate(edits - places) + places
+    return bool(edits.min() <= len(opening) / 4)
+
+
+def hums(work: Path, queries: list[Row], tunes: dict[str, str]) -> Array:
+    """For each query: the best candidate's probability, whether it is named, and if it is right."""
+    manifest = write_manifest(
+        work / "tunes.csv", [{"path": p, "song": s} for p, s in tunes.items()]
+    )
+    paths = (row["path"] for row in queries)
+    results = run("hum", f"--db={work / 'none.db'}", f"--tunes={manifest}", *paths)
+    answers = []
+    for row, result in zip(queries, results, strict=True):
+        best = (result["candidates"] or [{"probability": 0, "tune": None}])[0]
+        answers.append((best["probability"], bool(result["tune"]), best["tune"] == row["song"]))
+    return np.array(answers)
+
+
 def absent(data: Path, work: Path) -> None:
-    """Each quarter of MIR-QBSH's tunes is left out in turn."""
+    """Each quarter of MIR-QBSH's tunes is left out in turn, with their copies among the others."""
     table = absolute_rows(data / "qbsh" / "dev.csv")
-    others = [{"path": str(path), "song": ""} for path in unpack_tunes(data, work)]
-    scores = sorted({(row["song"], row["score"]) for row in table})
-    answers: list[tuple[float, bool, bool]] = []
-    for fold in None, 0, 1, 2, 3:
-        left_out = {song for i, (song, _) in enumerate(scores) if i % 4 == fold}
-        tunes = [{"path": path, "song": song} for song, path in scores if song not in left_out]
-        queries = [row for row in table if fold is None or row["song"] in left_out]
-        results = run(
-            "hum",
-            f"--db={work / 'none.db'}",
-            f"--tunes={write_manifest(work / 'tunes.csv', tunes + others)}",
-            *(row["path"] for row in queries),
-        )
-        for row, result in zip(queries, results, strict=True):
-            best = (result["candidates"] or [{"probability": 0, "tune": None}])[0]
-            answers.append((best["probability"], bool(result["tune"]), best["tune"] == row["song"]))
-    chance, is_named, is_right = np.array(answers).T
-    count = len(table)
-    print(f"named rightly {np.mean((is_named * is_right)[:count]):.1%},", end=" ")
-    print(f"named wrongly {np.mean((is_named * (1 - is_right))[:count]):.1%},", end=" ")
-    print(f"named when absent {np.mean(is_named[count:]):.1%}")
-    for low, high in (0, 0.2), (0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 0.95), (0.95, 1.01):
-        inside = (chance >= low) & (chance < high)
+    own = {row["score"]: row["song"] for row in sorted(table, key=lambda row: row["song"])}
+    others = {str(path): steps_of(path) for path in unpack_tunes(data, work)}
+    copies = {}
+    for score, song in own.items():
+        opening = steps_of(Path(score))[:32]
+        copies |= {path: song for path, steps in others.items() if holds(steps, opening)}
+    print(f"{len(copies)} of the other tunes are copies, of {len(set(copies.values()))} tunes")
+    for tunes in own | dict.fromkeys(others, ""), own:
+        present, missing = hums(work, table, tunes), []
+        for fold in range(4):
+            gone = list(own.values())[fold::4]
+            kept = {
+                path: song for path, song in tunes.items() if copies.get(path, song) not in gone
+            }
+            missing.append(hums(work, [row for row in table if row["song"] in gone], kept))
+        chance, is_named, is_right = np.vstack([present, *missing]).T
+        count = len(table)
         print(
-            f"{inside.sum()} given {chance[inside].mean():.2f}: {is_right[inside].mean():.2f} right"
+            f"among {len(tunes)}: named rightly {np.mean((is_named * is_right)[:count]):.1%},",
+            f"wrongly {np.mean((is_named * (1 - is_right))[:count]):.1%},",
+            f"and when absent {np.mean(is_named[count:]):.1%}",
         )
+        bins = np.digitize(chance, [0.2, 0.4, 0.6, 0.8, 0.95])
+        for inside in (bins == k for k in np.unique(bins)):
+            print(
+                f"  {inside.sum()} at {chance[inside].mean():.2f}: {is_right[inside].mean():.2f} right"
+            )
 
 
 def main() -> None:

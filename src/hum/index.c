@@ -96,6 +96,18 @@ static void pass_on_probabilities(const ws_tune_index *index, const ws_contender
     }
 }
 
+/* A match that is passed keeps no higher score than those before it, so both still rank. */
+static void order_by_probability(const ws_contenders *contenders, ws_tune_match *matches) {
+    for (size_t i = 0; i < contenders->count; i++) {
+        size_t at = i;
+        for (; at && matches[at - 1].probability < contenders->matches[i].probability; at--) {
+            matches[at] = matches[at - 1];
+            matches[at].score = contenders->matches[i].score;
+        }
+        matches[at] = contenders->matches[i];
+    }
+}
+
 int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t top,
                          ws_tune_matches *matches, ws_contenders *contenders, ws_error *error) {
     if (index->lines.count == 0 || hum->notes->count == 0) {
@@ -104,18 +116,20 @@ int ws_tune_index_search(const ws_tune_index *index, const ws_hum *hum, size_t t
     WS_SCOPED(ws_line_free) ws_line query = {};
     WS_TRY(ws_array_reserve(matches, index->lines.count, error));
     WS_TRY(ws_line_from_pitch(hum->pitch, hum->notes, &query, error));
-    if (contenders) {
-        WS_TRY(rank(index, WS_MATCHER_CONTOUR, hum, &query, WS_MAX(top, WS_CONTENDER_COUNT),
-                    matches, error));
-        contenders->count = WS_MIN(matches->count, WS_CONTENDER_COUNT);
-        memcpy(contenders->matches, matches->items, contenders->count * sizeof *matches->items);
-        WS_TRY(ws_weigh_contenders(&index->decoys, &query, index->lines.count, contenders, error));
+    if (!contenders) {
+        return rank(index, index->matcher, hum, &query, top, matches, error);
+    }
+    WS_TRY(rank(index, WS_MATCHER_CONTOUR, hum, &query, WS_MAX(top, WS_CONTENDER_COUNT), matches,
+                error));
+    contenders->count = WS_MIN(matches->count, WS_CONTENDER_COUNT);
+    memcpy(contenders->matches, matches->items, contenders->count * sizeof *matches->items);
+    WS_TRY(ws_weigh_contenders(&index->decoys, all_lines(index), &query, hum->notes, contenders,
+                               error));
+    if (index->matcher == WS_MATCHER_CONTOUR) {
+        order_by_probability(contenders, matches->items);
         matches->count = WS_MIN(matches->count, top);
-    }
-    if (!contenders || index->matcher != WS_MATCHER_CONTOUR) {
+    } else {
         WS_TRY(rank(index, index->matcher, hum, &query, top, matches, error));
-    }
-    if (contenders) {
         pass_on_probabilities(index, contenders, matches);
     }
     return 0;

@@ -6,8 +6,8 @@
 
 /* Of different tunes. All others together have next to no chance. */
 constexpr int WS_CONTENDER_COUNT = 10;
-constexpr int WS_HUM_EVIDENCE_COUNT = 7;
-/* It names 1 in 25 of the made-up queries whose tune is absent. */
+constexpr int WS_HUM_EVIDENCE_COUNT = 13;
+/* A wrong name costs half as much again as no name. */
 constexpr double WS_TUNE_THRESHOLD = 0.6;
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
 } ws_contenders;
 
 /* Given the matches, fills their probabilities and the evidence. */
-[[nodiscard]] int ws_weigh_contenders(const ws_decoys *decoys, const ws_line *query,
-                                      size_t tune_count, ws_contenders *contenders,
-                                      ws_error *error);
+[[nodiscard]] int ws_weigh_contenders(const ws_decoys *decoys, ws_tune_lines tunes,
+                                      const ws_line *query, const ws_notes *hummed,
+                                      ws_contenders *contenders, ws_error *error);
 
 #endif
