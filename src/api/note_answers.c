@@ -13,10 +13,10 @@ constexpr int USUAL_TUNE_COUNT = 10;
 static const whosings_note *keep_note(ws_pool *pool, const ws_note *note, const ws_tuning *tuning) {
     ws_note named = *note;
     named.midi = tuning ? (float)ws_nearest_note(tuning, note) : note->midi;
-    return ws_pool_item(pool, whosings_note, note->onset_s, note->offset_s, note->midi,
-                        ws_pool_text(pool, ws_written_name(&named).text), note->bar,
-                        note->beat > 0 ? note->beat : NAN,
-                        *note->lyric ? ws_pool_text(pool, note->lyric) : nullptr, note->joins_next);
+    const whosings_note kept =
+        ws_public_note(note, ws_pool_text(pool, ws_written_name(&named).text),
+                       *note->lyric ? ws_pool_text(pool, note->lyric) : nullptr);
+    return ws_pool_copy(pool, &kept, sizeof kept);
 }
 
 static const whosings_score_line *keep_line(ws_analysis *own) {

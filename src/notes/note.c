@@ -3,6 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+whosings_note ws_public_note(const ws_note *note, const char *name, const char *lyric) {
+    return (whosings_note){note->onset_s,
+                           note->offset_s,
+                           note->midi,
+                           name,
+                           note->bar,
+                           note->beat > 0 ? note->beat : NAN,
+                           *note->lyric ? lyric : nullptr,
+                           note->joins_next};
+}
+
 size_t ws_frame_at(const ws_pitch_frames *pitch, double time_s) {
     const double frame = ceil((time_s - pitch->start_s) / WS_PITCH_HOP_S - 1e-6);
     return (size_t)fmin(fmax(frame, 0), (double)pitch->frame_count);

@@ -7,6 +7,7 @@
 #include "voice/frame.h"
 
 #include <stdint.h>
+#include <whosings/analysis.h>
 
 constexpr double WS_PITCH_HOP_S = WS_VOICE_HOP_S;
 
@@ -27,6 +28,9 @@ typedef struct {
     bool joins_next; /* its word goes on in the next syllable */
     char lyric[WS_LYRIC_SIZE];
 } ws_note;
+
+/* As the public API gives it. The result points to `name` and `lyric`. */
+whosings_note ws_public_note(const ws_note *note, const char *name, const char *lyric);
 
 /* In order of onset. */
 typedef WS_ARRAY(ws_note) ws_notes;

@@ -27,17 +27,30 @@ static void put_lyric(ws_object item, const whosings_note *note) {
     }
 }
 
+void ws_put_part(ws_object object, const char *track, int track_number, const char *line) {
+    ws_put_text(object, "track", *track ? track : nullptr);
+    ws_put_integer(object, "track_number", track_number);
+    ws_put_text(object, "line", *line ? line : nullptr);
+}
+
 static void put_line(ws_object result, const whosings_score_line *line) {
     ws_put_text(result, "score_kind", line->kind);
-    ws_put_text(result, "track", *line->track ? line->track : nullptr);
-    ws_put_integer(result, "track_number", line->track_number);
-    ws_put_text(result, "line", *line->line ? line->line : nullptr);
+    ws_put_part(result, line->track, line->track_number, line->line);
 }
 
 static void put_sung(ws_object item, const char *pitch_key, const whosings_note *note) {
     ws_put_number(item, "onset_s", note ? note->onset_s : NAN, 3);
     ws_put_number(item, "offset_s", note ? note->offset_s : NAN, 3);
     ws_put_number(item, pitch_key, note ? note->midi : NAN, 3);
+}
+
+void ws_put_note(ws_object item, const whosings_note *note, bool has_score) {
+    put_sung(item, "midi", note);
+    ws_put_text(item, "note", note->name);
+    if (has_score) {
+        put_place(item, note);
+        put_lyric(item, note);
+    }
 }
 
 void ws_put_notes(ws_object result, const whosings_notes *notes) {
@@ -47,14 +60,7 @@ void ws_put_notes(ws_object result, const whosings_notes *notes) {
     }
     ws_put_list(result, "notes");
     for (size_t i = 0; i < notes->count; i++) {
-        const whosings_note *note = notes->notes[i];
-        const ws_object item = ws_add_object(result, "notes");
-        put_sung(item, "midi", note);
-        ws_put_text(item, "note", note->name);
-        if (notes->has_score) {
-            put_place(item, note);
-            put_lyric(item, note);
-        }
+        ws_put_note(ws_add_object(result, "notes"), notes->notes[i], notes->has_score);
     }
 }
 

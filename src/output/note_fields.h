@@ -7,6 +7,10 @@
 
 #include <whosings/analysis.h>
 
+void ws_put_note(ws_object item, const whosings_note *note, bool has_score);
+/* Empty names become null. */
+void ws_put_part(ws_object object, const char *track, int track_number, const char *line);
+
 /* These two also set `status`. */
 void ws_put_notes(ws_object result, const whosings_notes *notes);
 /* `is_passage_only` leaves out the written notes before and after those that were sung. */

@@ -7,7 +7,7 @@
 #include "score/lines.h"
 
 /* What a folder of tunes may hold beside recordings. */
-#define WS_SCORE_EXTENSIONS ".mid .midi .kar .rmi .musicxml .mxl"
+#define WS_SCORE_EXTENSIONS ".mid .midi .kar .rmi .musicxml .mxl .xml"
 
 typedef enum {
     WS_SHEET_MIDI,

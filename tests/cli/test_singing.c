@@ -1,6 +1,7 @@
 /* The commands about notes and tunes, on synthetic singing. */
 #include "base/scope.h"
 #include "demo/synthesiser.h"
+#include "support/scores.h"
 #include "support/shell.h"
 #include "support/tunes.h"
 
@@ -169,6 +170,21 @@ START_TEST(a_recording_over_a_band_serves_as_the_score) {
     ASSERT_CONTAINS(test_err, "nobody sings in no.wav");
 }
 
+START_TEST(a_scores_lines_are_listed_and_its_notes_serve_again_as_a_table) {
+    WS_FREED ws_notes tune = test_tune(5, COUNT);
+    WS_FREED ws_notes drone = test_tune(5, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        drone.items[i].midi = 48;
+    }
+    test_write_tracks("x.mid", &(test_track){"Choir", .notes = {tune, drone}}, 1, 0);
+    ASSERT_RUNS("whosings score x.mid");
+    ASSERT_CONTAINS(test_out, "1/lower     20  C3      C3       Choir");
+    write_solo("take.wav", 5);
+    ASSERT_RUNS("whosings score --csv --track 1/upper x.mid >x.csv; whosings tunes add x.csv >log\n"
+                "whosings intonation --json --score x.csv take.wav");
+    ck_assert_double_eq(number(nullptr, 0, "key_shift_semitones"), SHIFT);
+}
+
 START_TEST(a_faulty_wait_before_a_tracks_end_loses_no_note) {
     static const char file[] = "MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0\x15"
                                "\0\x90\x3c\x40\x60\x3c\0\0\x3e\x40\x60\x3e\0"
@@ -242,7 +258,8 @@ START_TEST(tunes_are_added_found_and_removed) {
     ck_assert_double_eq(number(nullptr, 0, "top_1"), 0.5);
 }
 
-TEST_SUITE(a_singer_alone_keeps_their_tuning_and_one_over_a_band_takes_the_bands,
+TEST_SUITE(a_scores_lines_are_listed_and_its_notes_serve_again_as_a_table,
+           a_singer_alone_keeps_their_tuning_and_one_over_a_band_takes_the_bands,
            notes_are_named_in_the_singers_tuning, a_wide_vibrato_splits_no_note,
            a_recording_over_a_band_serves_as_the_score,
            a_faulty_wait_before_a_tracks_end_loses_no_note, notes_are_found_alone_and_over_a_band,

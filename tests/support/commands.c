@@ -32,6 +32,7 @@ const test_command TEST_COMMANDS[] = {
     {.line = "melody csv= new.wav"},
     {.line = "notes" OUT " new.wav"},
     {.line = "intonation json= score=tune.mid new.wav"},
+    {.line = "score json= tune.mid"},
     {.line = "hum json= new.wav"},
     {.line = "separate" OUT " new.wav"},
     {.line = "features" OUT " new.wav"},
