@@ -1,5 +1,6 @@
 // Joins each page's controls to a command, and its answer to a view.
 import * as api from "./api.js";
+import * as practice from "./practice.js";
 import { connectSource, onChosen } from "./sound.js";
 import * as views from "./views.js";
 
@@ -8,7 +9,7 @@ const MAX_SINGERS_SHOWN = 200;
 
 const select = (selector) => document.querySelector(selector);
 const resultsOf = (page) => select(`[data-page="${page}"] .results`);
-const state = { singers: [], score: null };
+const state = { singers: [] };
 
 // Shows in `place` that `work` is running, and then the elements that it gives, or its failure.
 async function fill(place, waiting, work) {
@@ -65,9 +66,9 @@ async function answerEach(page, command, files, view, fields = {}) {
   }
 }
 
-function connect(page, take, isReady) {
+function connect(page, take, isReady, watcher) {
   const fail = (error) => resultsOf(page).replaceChildren(failure(error.message));
-  connectSource(select(`[data-page="${page}"] .source`), { take, fail, isReady });
+  connectSource(select(`[data-page="${page}"] .source`), { take, fail, isReady, watcher });
 }
 
 // ---- Singers
@@ -140,7 +141,7 @@ async function enroll(files) {
   await loadSingers();
 }
 
-// ---- Tunes, the score and the collection
+// ---- Tunes and the collection
 
 async function tunesView(files = []) {
   const added = files.length ? await api.run("tunes/add", { audio: files }) : [];
@@ -152,13 +153,6 @@ async function tunesView(files = []) {
 }
 
 const showTunes = (files) => fill(select("#tunes"), "Loading…", () => tunesView(files));
-
-function setScore(file) {
-  state.score = file;
-  select("#clear-score").hidden = !file;
-  select("#score-name").textContent =
-    file?.name ?? "With none, notes are measured against the singer's own tuning.";
-}
 
 function find(fields) {
   return fill(resultsOf("collection"), "Searching…", async () => {
@@ -190,12 +184,14 @@ function onSubmit(form, take) {
 connect("identify", (files) => answerEach("identify", "identify", files, views.identity));
 connect("enroll", enroll, () => select("#enroll-name").reportValidity());
 connect("hum", (files) => answerEach("hum", "hum", files, views.tunes));
-connect("intonation", (files) =>
-  answerEach("intonation", "intonation", files, views.intonation, { score: state.score }),
+connect(
+  "intonation",
+  (files) => answerEach("intonation", "intonation", files, practice.view, practice.fields()),
+  undefined,
+  practice.recording,
 );
 connect("collection", ([like]) => find({ like }));
 onChosen(select("#add-tunes"), showTunes);
-onChosen(select("#score"), ([file]) => setScore(file));
 onSubmit(select("#find"), (argument) => find({ argument }));
 onSubmit(select("#unlock"), (token) => {
   api.setToken(token.trim());
@@ -203,10 +199,8 @@ onSubmit(select("#unlock"), (token) => {
   select("#unlock").reset();
   showPage();
 });
-select("#clear-score").onclick = () => setScore(null);
 select("#mistagged").onclick = () => find({ mistagged: "true" });
 select("#singer-filter").oninput = showSingers;
 addEventListener("locked", () => (select("#unlock").hidden = false));
 addEventListener("hashchange", showPage);
-setScore(null);
 showPage();

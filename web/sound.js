@@ -12,8 +12,9 @@ async function openMicrophone() {
   });
 }
 
-// Calls `show` with the seconds so far and a level from 0 to 1. Gives a function that stops it.
-function meter(stream, show) {
+// Calls `show` with the seconds so far and a level from 0 to 1, and `hear` with the latest samples,
+// their rate and those seconds. Gives a function that stops it.
+function meter(stream, show, hear) {
   const context = new AudioContext();
   const analyser = context.createAnalyser();
   context.createMediaStreamSource(stream).connect(analyser);
@@ -22,8 +23,10 @@ function meter(stream, show) {
   const timer = setInterval(() => {
     analyser.getFloatTimeDomainData(samples);
     const peakDb = 20 * Math.log10(Math.max(...samples.map(Math.abs), 1e-3));
-    show((performance.now() - startMs) / 1000, Math.min(1 + peakDb / 60, 1));
-  }, 80);
+    const seconds = (performance.now() - startMs) / 1000;
+    show(seconds, Math.min(1 + peakDb / 60, 1));
+    hear?.(samples, context.sampleRate, seconds);
+  }, 40);
   return () => {
     clearInterval(timer);
     context.close();
@@ -31,16 +34,20 @@ function meter(stream, show) {
 }
 
 // Gives a file once the button is pressed again, or the reader goes to another page.
-async function record(box) {
+async function record(box, watcher) {
   const button = box.querySelector(".record");
   const level = box.querySelector(".level");
   button.disabled = true;
   const stream = await openMicrophone().finally(() => (button.disabled = false));
+  button.disabled = true;
+  const hear = await watcher?.prepare();
+  button.disabled = false;
   const recorder = new MediaRecorder(stream, { audioBitsPerSecond: 128000 });
-  const stopMeter = meter(stream, (seconds, share) => {
+  const showLevel = (seconds, share) => {
     button.textContent = `Stop (${Math.floor(seconds)} s)`;
     level.firstChild.style.width = `${100 * share}%`;
-  });
+  };
+  const stopMeter = meter(stream, showLevel, hear);
   const start = button.onclick;
   const stop = () => recorder.stop();
   button.onclick = stop;
@@ -50,8 +57,10 @@ async function record(box) {
   const { data } = await new Promise((resolve) => {
     recorder.ondataavailable = resolve;
     recorder.start();
+    if (box.closest("section").hidden) stop();
   });
   stopMeter();
+  watcher?.finish();
   for (const track of stream.getTracks()) track.stop();
   removeEventListener("hashchange", stop);
   box.classList.remove("recording");
@@ -69,14 +78,15 @@ export function onChosen(input, take) {
   };
 }
 
-// `isReady` may refuse the sound before it is made. `fail` takes an Error.
-export function connectSource(box, { take, fail, isReady = () => true }) {
+// `isReady` may refuse the sound before it is made. `fail` takes an Error. Before a recording,
+// `watcher.prepare` resolves to a function that hears it, and `watcher.finish` comes after.
+export function connectSource(box, { take, fail, isReady = () => true, watcher }) {
   box.append(document.getElementById("source").content.cloneNode(true));
   box.querySelector(".prompt").textContent = box.dataset.prompt;
   const offer = (files) => isReady() && take(files);
   onChosen(box.querySelector("input"), offer);
   box.querySelector(".record").onclick = () =>
-    isReady() && record(box).then((file) => offer([file]), fail);
+    isReady() && record(box, watcher).then((file) => offer([file]), fail);
   addEventListener("drop", (event) => {
     const files = [...event.dataTransfer.files];
     if (files.length && !box.closest("section").hidden) offer(files);

@@ -1,7 +1,6 @@
 // Results as elements. Users' text goes into text nodes, and never into markup.
 
 const MAX_ROWS = 500;
-const IN_TUNE_CENTS = 25;
 
 export function make(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -20,13 +19,13 @@ export const minutes = (seconds) =>
     .slice(11, 19)
     .replace(/^00:0?/, "");
 
-const number = (text) => make("span", "number", text);
-const answer = (text) => make("h2", "answer", text);
+export const number = (text) => make("span", "number", text);
+export const answer = (text) => make("h2", "answer", text);
 const percent = (share) => number(`${Math.round(100 * share)}%`);
-const withSign = (value) =>
+export const withSign = (value) =>
   value?.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 0 });
 
-function bar(share, style = {}, className = "bar") {
+export function bar(share, style = {}, className = "bar") {
   const fill = make("span");
   Object.assign(fill.style, { width: `${100 * share}%` }, style);
   return make("span", className, fill);
@@ -68,51 +67,16 @@ export function enrolment({ status, singer, voice_s }) {
   return [make("h2", "", sentences[status])];
 }
 
-export function tunes({ candidates }) {
+export function tunes({ tune, candidates }) {
   if (!candidates.length) return [answer("No tune was heard")];
   return [
-    answer(candidates[0].tune),
+    answer(tune ?? "Not sure"),
+    !tune && remark("It may be none of these."),
     table(candidates, {
       Tune: (match) => match.tune,
-      Score: (match) => number(match.score.toFixed(2)),
+      Probability: (match) => percent(match.probability),
       From: (match) => number(minutes(match.start_s)),
       Semitones: (match) => number(withSign(match.transposition)),
-    }),
-  ];
-}
-
-// Grows from the middle: left for flat, right for sharp, and to the edge at a semitone.
-function miss(cents) {
-  if (cents === null) return null;
-  const side = cents < 0 ? "flat" : "sharp";
-  const background = `var(--${Math.abs(cents) <= IN_TUNE_CENTS ? "good" : side})`;
-  const style = { background, [cents < 0 ? "right" : "left"]: "50%" };
-  return bar(Math.min(Math.abs(cents), 100) / 200, style, "bar miss");
-}
-
-export function intonation(result) {
-  if (result.status === "no_voice") return [answer("Nobody sings")];
-  if (result.status === "score_mismatch") return [answer("This does not follow the score")];
-  const isSung = (note) => note.sung_midi !== null;
-  const passage = result.notes.slice(
-    result.notes.findIndex(isSung),
-    result.notes.findLastIndex(isSung) + 1,
-  );
-  const findings = [
-    result.key_shift_semitones &&
-      `Sung ${withSign(result.key_shift_semitones)} semitones from the written key.`,
-    result.drift_cents !== null && `Drift: ${withSign(result.drift_cents)} cents.`,
-    result.missed_count && `Missed ${count(result.missed_count, "note")}.`,
-  ];
-  return [
-    answer(`${Math.round(result.mean_error_cents)} cents off, on average`),
-    remark([...findings.filter(Boolean), "A semitone is 100 cents."].join(" ")),
-    table(passage, {
-      [passage[0].bar ? "Bar, beat" : "Time"]: (note) =>
-        number(note.bar ? `${note.bar}, ${+note.beat.toFixed(2)}` : minutes(note.onset_s)),
-      Note: (note) => number(note.note),
-      "Flat or sharp": (note) => miss(note.error_cents),
-      Cents: (note) => number(withSign(note.error_cents) ?? "missed"),
     }),
   ];
 }

@@ -12,6 +12,7 @@ const unsigned char ws_report_style[] = {
 };
 
 const unsigned char ws_report_script[] = {
+#embed "piano_roll.js" suffix(, )
 #embed "report.js" suffix(, )
 #embed "report_drawing.js" suffix(, )
 #embed "report_player.js" suffix(, )

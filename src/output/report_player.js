@@ -1,4 +1,4 @@
-// Playing, seeking, zooming and switching stems.
+// Playing, seeking, zooming and switching between the stems and the written notes.
 
 function scrollToTime(leftS) {
   scroller.scrollLeft = (leftS / state.viewS) * scroller.clientWidth;
@@ -42,6 +42,26 @@ function playFrom(timeS) {
   play();
 }
 
+function press(groupId, value) {
+  for (const button of byId(groupId).children) {
+    button.setAttribute("aria-pressed", button.value === value);
+  }
+}
+
+// The written notes sound at the take's times, and in the key and tuning of its marks.
+function syncNotes() {
+  state.stopNotes?.();
+  const isDue = state.heard !== "take" && !player.paused && !player.seeking;
+  state.stopNotes = isDue ? pianoRoll.play(notes, facts.start_s + player.currentTime) : null;
+}
+
+function chooseHeard(heard) {
+  state.heard = heard;
+  player.muted = heard === "written";
+  press("heard", heard);
+  syncNotes();
+}
+
 function chooseStem(stem) {
   const { currentTime, paused } = player;
   state.stem = stem;
@@ -49,9 +69,7 @@ function chooseStem(stem) {
   player.src = state.sounds[stem];
   player.currentTime = currentTime;
   if (!paused) play();
-  for (const button of byId("stems").children) {
-    button.setAttribute("aria-pressed", button.value === stem);
-  }
+  press("stems", stem);
   draw();
 }
 
@@ -67,6 +85,10 @@ function listen() {
   byId("zoom-in").onclick = () => zoom(state.viewS / 2);
   byId("zoom-out").onclick = () => zoom(state.viewS * 2);
   for (const button of byId("stems").children) button.onclick = () => chooseStem(button.value);
+  for (const button of byId("heard").children) button.onclick = () => chooseHeard(button.value);
+  for (const type of ["playing", "pause", "seeking", "seeked"]) {
+    player.addEventListener(type, syncNotes);
+  }
   player.onplay = () => followPlayer(player.currentTime);
   player.onpause = player.onseeked = showTime;
   scroller.onscroll = draw;

@@ -14,10 +14,15 @@ function seekButton(timeS, text) {
   return element("button", { className: "seek", onclick }, text);
 }
 
-function headline() {
+function singerName() {
   if (facts.status === "no_voice" && !notes.length) return "Nobody sings";
   if (identify?.status === "identified") return identify.singers.join(" and ");
-  return identify?.status === "unknown" ? "An unknown singer" : facts.file;
+  return identify?.status === "unknown" ? "An unknown singer" : null;
+}
+
+function headline() {
+  if (followsScore) return `${Math.round(intonation.mean_error_cents)} cents off, on average`;
+  return facts.notes ? "This does not follow the score" : (singerName() ?? facts.file);
 }
 
 function showCandidates() {
@@ -56,17 +61,28 @@ function showSegments() {
 }
 
 function intonationFigures() {
-  const cents = (value) => (value === null ? null : `${signed(value)} cents`);
+  const words = intonation.in_words;
   const shown = [
-    ["Mean error", `${Math.round(intonation.mean_error_cents)} cents`],
-    ["Drift", cents(intonation.drift_cents)],
-    ["Tuning", cents(intonation.tuning_cents)],
-    ["Key shift", followsScore ? `${signed(intonation.key_shift_semitones)} semitones` : null],
-    ["Missed notes", followsScore ? String(intonation.missed_count) : null],
-  ].filter(([, value]) => value !== null);
+    ["Mean error", !followsScore && `${Math.round(intonation.mean_error_cents)} cents`],
+    ["Part", words.part],
+    ["Key", words.key],
+    ["Tuning", words.tuning],
+    ["Drift", `${signed(intonation.drift_cents)} cents`],
+    ["Missed notes", followsScore && String(intonation.missed_count)],
+    ["Range", words.range],
+    ["Vibrato", words.vibrato],
+  ].filter(([, value]) => value);
   const pair = ([name, value]) =>
     element("div", {}, element("dt", {}, name), element("dd", {}, value));
   return element("dl", { className: "figures" }, ...shown.map(pair));
+}
+
+function worstBars() {
+  const buttons = intonation.in_words.worst_bars.map((text, i) =>
+    element("li", {}, seekButton(intonation.worst_bars[i].start_s, text)),
+  );
+  if (!buttons.length) return [];
+  return [element("div", { id: "worst" }, remark("Work on"), element("ol", {}, ...buttons))];
 }
 
 function showIntonation() {
@@ -79,19 +95,21 @@ function showIntonation() {
   const rows = notes.map((note) => [
     seekButton(
       note.onset_s,
-      note.bar ? `bar ${note.bar}, beat ${+note.beat.toFixed(2)}` : clock(note.onset_s),
+      note.beat ? `bar ${note.bar}, beat ${+note.beat.toFixed(2)}` : clock(note.onset_s),
     ),
     figure(note.note),
+    note.lyric ?? "",
     figure(note.sung_midi === null ? "missed" : signed(note.error_cents)),
   ]);
   byId("intonation").append(
     intonationFigures(),
-    remark(followsScore ? `Against ${facts.score}.` : "Against the singer's own tuning."),
+    ...worstBars(),
+    remark(`Against ${followsScore ? facts.score : "the nearest semitones"}.`),
     element(
       "details",
       {},
       element("summary", {}, "Every note"),
-      table(["Place", "Note", "Cents"], rows),
+      table(["Place", "Note", "", "Cents"], rows),
     ),
   );
 }
@@ -100,13 +118,20 @@ function start() {
   document.title = `${facts.file} – whosings`;
   byId("headline").textContent = headline();
   const sung = identify ? `, ${clock(identify.voice_s)} of it sung` : "";
-  byId("source").textContent = `${facts.file} · ${clock(facts.duration_s)} long${sung}`;
+  const length = `${clock(facts.duration_s)} long${sung}`;
+  const singer = (followsScore || facts.notes) && singerName();
+  byId("source").textContent = [facts.file, length, singer].filter(Boolean).join(" · ");
+  if (facts.score !== null) byId("listening").before(byId("intonation"));
+  document.body.classList.toggle("graded", followsScore);
   byId("warnings").textContent = (facts.warnings ?? []).join(" ");
   showCandidates();
   showSegments();
   showIntonation();
   listen();
-  state.viewS = Math.min(OPENING_VIEW_S, scroller.clientWidth / 35 || Infinity, facts.duration_s);
+  const pixelsPerS = notes.some((note) => note.lyric) ? 110 : 35;
+  const fittingS = scroller.clientWidth / pixelsPerS || Infinity;
+  state.viewS = Math.min(OPENING_VIEW_S, fittingS, facts.duration_s);
+  chooseHeard("take");
   chooseStem("mix");
   const firstS = (segments[0]?.start_s ?? notes[0]?.onset_s ?? 0) - facts.start_s;
   if (firstS > state.viewS / 2) scrollToTime(firstS - 1);

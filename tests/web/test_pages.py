@@ -95,11 +95,48 @@ def open_report(browser, program, *words):
     browser.get(Path("report.html").absolute().as_uri())
 
 
+def write_score(program, song, wrong_bar=None):
+    """The song's notes as MusicXML: four to a bar, with words. One bar may be half a tone low."""
+    notes = program.json("notes", song)[0]["notes"]
+    ends = [note["onset_s"] for note in notes[1:]] + [notes[-1]["offset_s"]]
+    words = ["Sing", "&lt;b>", "très", "bien"]
+    bars = {}
+    for i, (note, end_s) in enumerate(zip(notes, ends, strict=True)):
+        bar = i // 4 + 1
+        alter = round(note["midi"]) % 12 - 0.6 * (bar == wrong_bar)
+        bars[bar] = bars.get(bar, "") + (
+            f"<note><pitch><step>C</step><alter>{alter}</alter>"
+            f"<octave>{round(note['midi']) // 12 - 1}</octave></pitch>"
+            f"<duration>{2 * (end_s - note['onset_s'])}</duration>"
+            f"<lyric><text>{words[i % 4]}</text></lyric></note>"
+        )
+    music = "".join(f"<measure number='{bar}'>{bars[bar]}</measure>" for bar in bars)
+    Path("score.musicxml").write_text(f"<score-partwise><part>{music}</part></score-partwise>")
+    return [round(note["midi"]) for note in notes]
+
+
+def spy(browser):
+    """Keeps the pitches that are sounded in `sounded`, and what canvases write in `written`."""
+    browser.execute_script("""
+        Object.assign(window, {sounded: [], written: new Set(), stopCount: 0});
+        const watch = ({prototype}, name, see) => {
+            const real = prototype[name];
+            prototype[name] = function (...words) {
+                see(...words);
+                return real.apply(this, words);
+            };
+        };
+        watch(AudioParam, "setValueAtTime", (hz) => sounded.push(69 + 12 * Math.log2(hz / 440)));
+        watch(AudioScheduledSourceNode, "stop", () => stopCount++);
+        watch(CanvasRenderingContext2D, "fillText", (text) => written.add(String(text)));""")
+
+
 def test_the_report_shows_what_the_commands_say(browser, program):
     open_report(browser, program, SONG, "--score", "by-Alto.mid", "--threshold", 0)
     [identity] = program.json("identify", SONG, "--threshold", 0)
     [intonation] = program.json("intonation", SONG, "--score", "by-Alto.mid")
-    assert browser.text("h1") == " and ".join(identity["singers"])
+    assert browser.text("h1") == f"{round(intonation['mean_error_cents'])} cents off, on average"
+    assert browser.text("#source").endswith(" and ".join(identity["singers"]))
     assert browser.text("#candidates td:first-child").split(",") == [
         candidate["singer"] for candidate in identity["candidates"]
     ]
@@ -110,6 +147,26 @@ def test_the_report_shows_what_the_commands_say(browser, program):
     assert "Against by-Alto.mid" in browser.text("#intonation")
     assert browser.value("performance.getEntriesByType('resource')") == []
     browser.check_fits("report")
+
+
+def test_a_report_with_a_score_leads_with_the_worst_bar_and_plays_the_notes(browser, program):
+    pitches = write_score(program, SONG, wrong_bar=3)
+    open_report(browser, program, SONG, "--score", "score.musicxml")
+    spy(browser)
+    assert browser.select("main > section").get_attribute("id") == "intonation"
+    assert browser.select("#worst button").text.startswith('bar 3 "Sing <b> très bien"')
+    browser.check_fits("report-score")
+    assert {"1", "2", "Sing", "<b>", "très"} <= set(browser.value("[...written]"))
+
+    browser.select("#heard [value=written]").click()
+    assert browser.value("player.muted") and browser.value("sounded") == []
+    browser.select("#worst button").click()
+    sounded = browser.wait(lambda: browser.value("sounded"))
+    assert any(sounded[i : i + 2] == pytest.approx(pitches[12:14], abs=0.2) for i in range(6))
+    assert len(sounded) < 2 * len(pitches) - 8
+    stop_count = browser.value("stopCount")
+    browser.select("#heard [value=take]").click()
+    assert browser.value("stopCount") > stop_count and not browser.value("player.muted")
 
 
 def test_the_report_plays_from_a_click_and_switches_stems(browser, program):
@@ -190,12 +247,91 @@ def test_hum_and_intonation(browser, serve):
     browser.give(SONG)
     browser.wait_for_text(".answer", "by-Alto")
     browser.check_fits("hum")
+    browser.give(ENROLLED_SONG)
+    browser.wait_for_text(".answer", "Not sure")
 
     browser.go_to("intonation")
     browser.give("by-Alto.mid", "#score")
     browser.give(SONG)
     browser.wait_for_text("[data-page=intonation] th", "Bar, beat")
     browser.check_fits("intonation")
+
+
+def sing(browser, seconds):
+    """Gives the names of the notes that the roll showed meanwhile."""
+    record, heard = browser.select("[data-page=intonation] .record"), set()
+
+    def has_sung():
+        heard.add(browser.select("#practice-roll").get_attribute("aria-label"))
+        return "Stop" in record.text and int(record.text.split("(")[1].split()[0]) >= seconds
+
+    record.click()
+    browser.wait(has_sung)
+    if folder := os.environ.get("WHOSINGS_SCREENSHOTS"):
+        browser.save_screenshot(f"{folder}/singing.png")
+    record.click()
+    return heard
+
+
+def test_practice_with_the_microphone(browser, serve, program):
+    pitches = write_score(program, ENROLLED_SONG)
+    browser.get(serve().url + "#intonation")
+    spy(browser)
+    browser.give("score.musicxml", "#score")
+    browser.select("#practice:not([hidden]) #key option[value='-2']").click()
+    browser.select("#key option[value='0']").click()
+    browser.check_fits("practice-score")
+    assert {"1", "Sing", "<b>"} <= set(browser.value("[...written]"))
+
+    heard = sing(browser, 8)
+    first = pitches[0]
+    assert browser.value("sounded") == pytest.approx([first - 2, first, first], abs=0.01)
+    names = browser.value(f"{pitches}.map(pianoRoll.noteName)")
+    assert len(heard & set(names)) >= 3
+    browser.wait_for_text("[data-page=intonation] .answer", "cents off")
+    assert "take before" not in browser.text("article")
+
+    browser.give(ENROLLED_SONG)
+    browser.wait_for_text("article th", "The take before")
+    assert "Before" in browser.text("article th") and "<b>" in browser.text("article td")
+    assert browser.select("#earlier-key").is_displayed()
+    browser.check_fits("practice")
+
+    browser.give("score.musicxml", "#score")
+    browser.wait_for_text("#score-name", "score.musicxml")
+    browser.give(ENROLLED_SONG)
+    browser.wait_for_text("[data-page=intonation] .answer", "cents off")
+    assert "take before" not in browser.text("article")
+
+
+def test_the_live_pitch_follows_a_slow_singer_in_another_octave(browser, serve):
+    browser.get(serve().url)
+    pitches, places = browser.execute_async_script("""
+        Promise.all([import("./live_pitch.js"), import("./follower.js")]).then(([live, follow]) => {
+            const tone = (midi) => Float32Array.from({length: 2048}, (_, i) => {
+                const phase = 2 * Math.PI * 440 * 2 ** ((midi - 69) / 12) * i / 48000;
+                return midi && 0.05 * Math.sin(phase) + 0.1 * Math.sin(2 * phase);
+            });
+            const tune = [60, 62, 64, 60, 67, 65];
+            const notes = tune.map((target, i) => ({onset_s: 5 + i, offset_s: 6 + i, target}));
+            const follower = new follow.Follower(notes);
+            for (let i = 0; i < 60; i++) follower.take(0);
+            for (const midi of tune) for (let i = 0; i < 40; i++) follower.take(midi - 12.25);
+            arguments[0]([
+                [0, 40.5, 57.2, 84].map((midi) => live.pitchOf(tone(midi), 48000)),
+                tune.map((_, i) => follower.points[80 + 40 * i]),
+            ]);
+        });""")
+    assert pitches == pytest.approx([0, 40.5, 57.2, 84], abs=0.05)
+    assert [int(time_s) for time_s, _ in places] == [5, 6, 7, 8, 9, 10]
+    assert [midi + 0.25 for _, midi in places] == [60, 62, 64, 60, 67, 65]
+
+
+def test_a_score_that_cannot_be_read_says_how_to_export_it(browser, serve):
+    Path("song.mscx").write_text("<museScore/>")
+    browser.get(serve().url + "#intonation")
+    browser.give("song.mscx", "#score")
+    browser.wait_for_text("#score-name", "File > Export")
 
 
 def test_a_dropped_file_that_is_not_sound(browser, serve):
