@@ -9,6 +9,8 @@ python bench/score_trials.py TRIAL $DATA
 """
 
 import argparse
+import itertools
+import re
 import subprocess
 import tempfile
 from collections import Counter
@@ -47,7 +49,8 @@ def their_notes(score: Any, parts: list[Any]) -> Array:
                 continue
             onset, offset = float(item.offset), float(item.offset + item.quarterLength)
             for note in item.notes if item.isChord else [item]:
-                row = is_open.pop((round(onset, 3), note.pitch.ps), None)
+                stops = note.tie and note.tie.type in ("stop", "continue")
+                row = is_open.pop((round(onset, 3), note.pitch.ps), None) if stops else None
                 if row is None:
                     notes.append(row := [onset, offset, note.pitch.ps])
                 row[1] = offset
@@ -62,10 +65,21 @@ def unmatched(notes: Array, others: Array) -> Array:
     return notes[[not (np.abs(others - note) < 0.011).all(axis=1).any() for note in notes]]
 
 
-def reading(data: Path, _: Path) -> None:
+def with_notes(path: Path, work: Path) -> Path:
+    """The suite's files about repeats hold only rests. Each becomes a note, to show the order."""
+    if "Repeat" not in path.name:
+        return path
+    steps = itertools.cycle("CDEFGAB")
+    pitch = "<pitch><step>{}</step><octave>4</octave></pitch>"
+    text = re.sub("<rest[^>]*/>", lambda _: pitch.format(next(steps)), path.read_text("utf-8"))
+    (work / path.name).write_text(text, "utf-8")
+    return work / path.name
+
+
+def reading(data: Path, work: Path) -> None:
     paths = sorted(path for path in (data / "scores").glob("*/*") if path.suffix)
     equal_count = 0
-    for path in paths:
+    for path in (with_notes(path, work) for path in paths):
         command = [Path(PROGRAM).with_name("bench_score_notes"), path]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         ours = np.array(output.split(), float).reshape(-1, 5)

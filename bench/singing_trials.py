@@ -66,8 +66,8 @@ def show(*arguments: str | Path) -> None:
     subprocess.run([PROGRAM, *arguments], check=True)
 
 
-def intonation(work: Path, table: list[Row]) -> list[Record]:
-    return run("intonation", "--manifest", write_manifest(work / "trial.csv", table))
+def intonation(work: Path, table: list[Row], *options: str) -> list[Record]:
+    return run("intonation", *options, "--manifest", write_manifest(work / "trial.csv", table))
 
 
 def pitch_hz(notes: Array, time_s: Array, vibrato: float) -> Array:
@@ -121,7 +121,7 @@ def detuning(data: Path, work: Path, rng: Generator) -> None:
         misses = np.concatenate(
             [
                 np.array([n["error_cents"] for n in result["notes"]] or [None], float) - truth
-                for result, truth in zip(intonation(work, table), truths, strict=True)
+                for result, truth in zip(intonation(work, table, "--a4=440"), truths, strict=True)
             ]
         )
         misses = np.nan_to_num(np.abs(misses), nan=np.inf)

@@ -4,6 +4,7 @@
 #include "grading/choice.h"
 #include "grading/verdict.h"
 #include "notes/cluster.h"
+#include "notes/rescue.h"
 #include "notes/spelling.h"
 
 #include <math.h>
@@ -107,6 +108,9 @@ static bool has_doubtful_octaves(const ws_sheet *sheet) {
                                                   ? p->heard.chroma.items
                                                   : nullptr};
     WS_TRY(ws_cluster_notes(&input, &p->alignment.sung, error));
+    if (is_aligned) {
+        ws_rescue_notes(&p->heard.pitch, &p->line.notes, &p->alignment.sung);
+    }
     WS_TRY(ws_intonation_against_score(&p->alignment.sung, &p->line.notes,
                                        reference_for(&p->heard.band, marking),
                                        has_doubtful_octaves(sheet), &p->intonation, error));

@@ -17,11 +17,12 @@ constexpr float LEAST_FUNDAMENTAL = 1e-3F; /* of the power; a chord's common roo
 constexpr float PITCHED = 0.6F;            /* periodicity */
 constexpr float CLEAN = 0.8F;
 constexpr float PURE = 0.95F;
-constexpr float EDGE_POWER = 0.3F;   /* of the loudest neighbour: a window half in a note */
-constexpr float QUIET_POWER = 2e-3F; /* of the loudest frame */
-constexpr double SOLO_SHARE = 0.6;   /* of the loud frames are clean, or for a tone pure */
-constexpr double VOICE_SHARE = 0.5;  /* of the clean frames have the network's agreement */
-constexpr float REACH_SEMITONES = 8; /* from the agreed frames nearby, for filling a gap */
+constexpr float EDGE_POWER = 0.3F;         /* of the loudest neighbour: a window half in a note */
+constexpr float QUIET_POWER = 2e-3F;       /* of the loudest frame */
+constexpr double SOLO_SHARE = 0.6;         /* of the loud frames are clean, or for a tone pure */
+constexpr double VOICE_SHARE = 0.5;        /* of the clean frames have the network's agreement */
+constexpr float REACH_SEMITONES = 8;       /* from the agreed frames nearby, for filling a gap */
+constexpr float PURE_REACH_SEMITONES = 24; /* upward, where the period is in no doubt */
 
 static float hann_correlation(int lag) {
     const float share = (float)lag / WS_VOICE_WINDOW;
@@ -127,7 +128,9 @@ static void mend(const ws_solo *solo, float *midi, float quiet) {
     float anchor = (float)(sum / count);
     for (size_t i = 0; i < solo->frames.count; i++) {
         const ws_solo_frame *frame = &solo->frames.items[i];
-        const float distance = midi[i] > 0 ? fabsf(midi[i] - anchor) : REACH_SEMITONES;
+        const bool is_high_note = frame->periodicity > PURE && frame->midi > anchor;
+        const float reach = is_high_note ? PURE_REACH_SEMITONES : REACH_SEMITONES;
+        const float distance = midi[i] > 0 ? fabsf(midi[i] - anchor) : reach;
         if (agrees(frame, midi[i])) {
             anchor += (midi[i] - anchor) / ANCHOR_FRAMES;
         } else if (frame->periodicity > PITCHED && frame->power > quiet &&

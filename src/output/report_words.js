@@ -88,7 +88,7 @@ function worstBars() {
 function showIntonation() {
   for (const key of document.querySelectorAll(".scored")) key.hidden = !followsScore;
   if (intonation.status !== "ok") {
-    const mismatch = `This does not follow ${facts.score}, so the notes are drawn as they were sung.`;
+    const mismatch = `This does not follow ${facts.score}, so the notes are drawn as sung.`;
     byId("intonation").append(remark(facts.notes ? mismatch : "No notes were sung."));
     return;
   }

@@ -170,13 +170,14 @@ static bool has_tie(const ws_xml *note, const char *type) {
 
 /* In quarter notes a minute, or 0. */
 static double metronome_mark(const ws_xml *direction) {
-    static const char *const units[] = {"whole", "half", "quarter", "eighth", "16th", "32nd"};
+    static const char *const units[] = {"long",    "breve",  "whole", "half",
+                                        "quarter", "eighth", "16th",  "32nd"};
     WS_XML_EACH(type, direction, "direction-type") {
         const ws_xml *mark = ws_xml_child(type, "metronome");
         const char *rate = ws_xml_text(ws_xml_child(mark, "per-minute"));
         for (size_t i = 0; mark && i < countof(units); i++) {
             if (strcmp(ws_xml_text(ws_xml_child(mark, "beat-unit")), units[i]) == 0) {
-                return leading_number(rate + strcspn(rate, "0123456789"), 0) * 4.0 / (1 << i) *
+                return leading_number(rate + strcspn(rate, "0123456789"), 0) * 16.0 / (1 << i) *
                        (ws_xml_child(mark, "beat-unit-dot") ? 1.5 : 1);
             }
         }

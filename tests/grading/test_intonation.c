@@ -174,6 +174,14 @@ START_TEST(the_score_splits_repeated_notes_that_were_slurred) {
     ck_assert_double_eq_tol(judge()[11].sung.onset_s, sung.items[11].onset_s, 0.06);
 }
 
+START_TEST(a_note_too_brief_to_hear_alone_is_found_by_its_score) {
+    sing(0, COUNT, 3, 1);
+    sung.items[12].onset_s = sung.items[12].offset_s - 0.06;
+    sung.items[12].midi += 0.2F;
+    ck_assert_double_eq_tol(judge()[12].error_cents, 20, 1);
+    ck_assert_uint_eq(take.heard.notes.count, COUNT - 1);
+}
+
 START_TEST(another_tune_is_a_mismatch) {
     sing(0, COUNT, 0, 1);
     for (uint64_t seed = 20; seed < 30; seed++) {
@@ -250,7 +258,8 @@ START_TEST(the_error_model_counts_the_octave) {
     ck_assert(ranges[0] == 4 && ranges[1] == 3 && isnan(ranges[2]));
 }
 
-TEST_SUITE(a_beginner_is_graded_on_the_right_tune_alone,
+TEST_SUITE(a_note_too_brief_to_hear_alone_is_found_by_its_score,
+           a_beginner_is_graded_on_the_right_tune_alone,
            a_change_of_key_ends_when_the_singer_comes_back,
            errors_count_from_the_band_or_else_from_the_singers_own_tuning,
            the_summary_has_the_range_the_vibrato_and_the_worst_bar_with_its_words,
