@@ -8,6 +8,8 @@ constexpr double FASTEST_HZ = 8;
 constexpr int RATE_STEPS = 16;
 /* Wider than any vibrato, so that both of its sides count. */
 constexpr float NOTE_WIDTH_SEMITONES = 1.6F;
+/* Of the frames must lie that near, or a sine of any depth would fit the few that do. */
+constexpr double MIN_NEAR_SHARE = 0.7;
 /* Of the voice network's Hann window, as it averages the frequency of a spectral peak. */
 constexpr double SMOOTHING_S = 0.009;
 
@@ -31,6 +33,10 @@ static ws_vibrato fit_at(const float *midi, size_t count, float median, double r
         for (int k = 0; fabs(terms[PITCH]) < NOTE_WIDTH_SEMITONES && k < TERMS * TERMS; k++) {
             sums[k / TERMS][k % TERMS] += weight * terms[k / TERMS] * terms[k % TERMS];
         }
+    }
+    /* The window's weights add up to half the count. */
+    if (sums[ONE][ONE] < MIN_NEAR_SHARE * (double)count / 2) {
+        return (ws_vibrato){.residue = 1};
     }
     const double variance =
         sums[PITCH][PITCH] - sums[ONE][PITCH] * sums[ONE][PITCH] / sums[ONE][ONE];
