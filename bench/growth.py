@@ -1,13 +1,14 @@
 """Prints how the time and memory of each command grow when its usual input grows ten times.
 
-    python3 bench/growth.py BUILD [WORD]
+    python3 bench/growth.py BUILD [PATTERN]
 
-BUILD holds whosings and demo_songs. WORD keeps the cases that have it. Times are CPU times on one
-thread. Cases run in order, and later ones use the databases that earlier ones made.
+BUILD holds whosings and demo_songs. PATTERN keeps the cases that it matches. Times are CPU times on
+one thread. Cases run in order, and later ones use the databases that earlier ones made.
 """
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -126,7 +127,7 @@ def measure(line: str, folder: Path, scale: int) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main(build: str, word: str = "") -> None:
+def main(build: str, pattern: str = "") -> None:
     os.environ["PATH"] = f"{Path(build).absolute()}:{os.environ['PATH']}"
     os.environ["WHOSINGS_DB"] = "whosings.db"
     with tempfile.TemporaryDirectory(prefix="whosings-") as root:
@@ -141,7 +142,7 @@ def main(build: str, word: str = "") -> None:
         print("| Usual input | Command | CPU s | at 10 times | MB | at 10 times |")
         print("|---|---|---|---|---|---|")
         for usual, lines in CASES.items():
-            for line in (line for line in lines if word in f"{usual} {line}"):
+            for line in (line for line in lines if re.search(pattern, f"{usual} {line}")):
                 (s, mb), (more_s, more_mb) = (measure(line, demo / str(n), n) for n in (1, 10))
                 cells = f"{s:.2f} | {more_s:.2f} | {mb:.0f} | {more_mb:.0f}"
                 print(f"| {usual} | `{line}` | {cells} |", flush=True)

@@ -20,10 +20,10 @@ constexpr float SURE_FIT = 0.7F;
 constexpr float SURE_GAIN = 25;
 
 /* Both by bench/fit_decisions.py. The second lets through 1 in 100 of its wrong scores. */
-static const double WEIGHTS[WS_EVIDENCE_COUNT] = {-1.070, 5.409,  -1.786, 3.043,  0.648,
-                                                  1.197,  -2.983, -7.159, -6.070, 14.550,
-                                                  -5.337, 1.932,  -5.279};
-constexpr double LEAST_LOGIT = 0.87;
+static const double WEIGHTS[WS_EVIDENCE_COUNT] = {-1.296, 5.319,  -0.702, 3.355,  0.694,
+                                                  1.203,  -4.119, -6.505, -7.939, 13.757,
+                                                  -1.594, 1.197,  -5.344, 1.719};
+constexpr double LEAST_LOGIT = 0.99;
 
 /* Of the singing, about EXCERPT_S from the note `first`, or from earlier if too little is left. */
 static ws_notes excerpt_from(const ws_notes *sung, size_t first) {
@@ -101,6 +101,21 @@ static void close_contours(contours *c) {
     return 0;
 }
 
+/* Near 1 only where the take and the score cover each other from end to end. */
+static double wholeness(const ws_alignment *alignment, size_t sung_count) {
+    const ws_notes *placed = &alignment->sung;
+    size_t first = 0;
+    size_t end = placed->count;
+    while (first < end && placed->items[first].midi <= 0) {
+        first++;
+    }
+    while (first < end && placed->items[end - 1].midi <= 0) {
+        end--;
+    }
+    const double written_share = (double)(end - first) / (double)placed->count;
+    return pow(written_share * (double)alignment->sung_count / (double)sung_count, 4);
+}
+
 int ws_gather_evidence(const ws_transcription *heard, const ws_notes *score,
                        ws_alignment *alignment, double evidence[WS_EVIDENCE_COUNT],
                        ws_error *error) {
@@ -127,7 +142,8 @@ int ws_gather_evidence(const ws_transcription *heard, const ws_notes *score,
                                              weight * loose.fit,
                                              weight * loose_chance,
                                              weight * closeness,
-                                             weight * chance};
+                                             weight * chance,
+                                             wholeness(&loose, heard->notes.count)};
     memcpy(evidence, found, sizeof found);
     if (loose.fit - loose_chance > alignment->fit - strict_chance) {
         ws_swap_alignments(alignment, &loose);

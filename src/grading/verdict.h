@@ -5,7 +5,7 @@
 #include "notes/align.h"
 #include "notes/transcribe.h"
 
-constexpr int WS_EVIDENCE_COUNT = 13;
+constexpr int WS_EVIDENCE_COUNT = 14;
 
 /* Takes a strict alignment, and leaves a loose one in its place if that stands further above
  * chance, as a beginner's does. */
