@@ -1,8 +1,9 @@
-"""Make the trials behind docs/scores.md and docs/humming.md, and run the program on them.
+"""Make the trials behind the scores in docs/measurements.md, and run the program on them.
 
     reading      MusicXML beside music21; needs the target bench_score_notes
     renderings   exact renderings of the Lieder: as written, with rubato, and in another key
     teachers     NUS's takes, with another singer's take as the score
+    tunings      whose tuning is taken, for solo singers and for singers over a band
     absent       MIR-QBSH's hums among 2,000 tunes, with their own tune and without it
 
 python bench/score_trials.py TRIAL $DATA
@@ -21,7 +22,7 @@ import music21
 import numpy as np
 import soundfile
 from amateurs import Array, melody_of, unpack_tunes
-from mixes import PROGRAM, RATE, nus_passage, run
+from mixes import PROGRAM, RATE, mix, nus_passage, rows, run, write
 from singing_trials import Row, absolute_rows, intonation, synthesise, write_manifest
 
 
@@ -142,6 +143,18 @@ def teachers(data: Path, work: Path) -> None:
         print(name, dict(Counter(result["status"] for result in intonation(work, trial))))
 
 
+def tunings(data: Path, work: Path) -> None:
+    mixed = [
+        write(work / f"{i}.wav", mix(data / "mir1k", row, 10))
+        for i, row in enumerate(rows(data / "mir1k" / "dev.csv")[::6])
+    ]
+    sets: dict[str, list[Any]] = {"mir1k, 10 dB over its bands": mixed}
+    for name in "albums", "ssvd", "nus", "makam":
+        sets[name] = [row["path"] for row in absolute_rows(data / name / "dev.csv")]
+    for name, paths in sets.items():
+        print(name, dict(Counter(result.get("reference") for result in run("intonation", *paths))))
+
+
 def steps_of(path: Path) -> Array:
     steps = np.diff(melody_of(path)[:, 2])
     return steps[steps != 0]
@@ -204,7 +217,7 @@ def absent(data: Path, work: Path) -> None:
 
 
 def main() -> None:
-    trials = {trial.__name__: trial for trial in (reading, renderings, teachers, absent)}
+    trials = {trial.__name__: trial for trial in (reading, renderings, teachers, tunings, absent)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -32,7 +32,7 @@ const test_command TEST_COMMANDS[] = {
     {.line = "melody csv= new.wav"},
     {.line = "notes" OUT " new.wav"},
     {.line = "intonation json= score=tune.mid new.wav"},
-    {.line = "score json= tune.mid"},
+    {.line = "score json= tune.xml"},
     {.line = "hum json= new.wav"},
     {.line = "separate" OUT " new.wav"},
     {.line = "features" OUT " new.wav"},
@@ -56,6 +56,10 @@ void test_prepare_commands(void) {
     ws_notes tune = test_tune(1, 12);
     test_write_midi("tune.mid", &tune);
     ws_array_free(&tune);
+    test_write_text("tune.xml",
+                    "<score-partwise><part><measure><note><pitch><step>C</step><octave>4"
+                    "</octave></pitch><duration>1</duration><lyric><text>la</text>"
+                    "</lyric></note></measure></part></score-partwise>");
     test_write_text("list.csv", "path,singer,song,start_s\nold/Alto/1.wav,Alto,1,0.1\n"
                                 "old/Alto/2.wav,Alto,2\nold/Bass/1.wav,Bass,1\n"
                                 "old/Bass/2.wav,Bass,2\n");
