@@ -3,7 +3,6 @@
 python bench/collection_trials.py $DATA WORK
 """
 
-import os
 import shutil
 import sqlite3
 import sys
@@ -11,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from mixes import RATE, Song, cpu_s, enrol_all_but, mir1k_songs, rows, run, write
+from mixes import RATE, Song, enrol_all_but, mir1k_songs, rows, run, write
 from sklearn.metrics import average_precision_score
 
 GUEST_S = 15
@@ -71,49 +70,6 @@ def guests(songs: list[Song], other_count: int, indexed: Path) -> None:
     print(f"the same searches by name: {1000 * wrong / others:.1f} in 1,000 other tracks match")
 
 
-def swapped_tags(albums: dict[str, str], indexed: Path) -> None:
-    rng = np.random.default_rng(0)
-    database = shutil.copy(indexed, indexed.with_name("swapped.db"))
-    flagged, others = [], []
-    for _ in range(20):
-        tags = dict(albums)
-        swapped = set(rng.choice(list(albums), len(albums) // 10, replace=False))
-        for path in sorted(swapped):
-            tags[path] = str(rng.choice(sorted(set(albums.values()) - {albums[path]})))
-        with closing(sqlite3.connect(database)) as db, db:
-            db.execute("UPDATE tracks SET artist = NULL")
-            db.executemany("UPDATE tracks SET artist = ?2 WHERE path = ?1", tags.items())
-        doubted = {hit["file"] for hit in run("find", "--mistagged", "--db", database)}
-        flagged.append(len(doubted & swapped) / len(swapped))
-        others.append(len(doubted - swapped) / (len(albums) - len(swapped)))
-    print(f"swapped tags: {np.mean(flagged):.2f} flagged, and {np.mean(others):.3f} of the others")
-
-
-def at_scale(songs: list[Song], whole_songs: Path, indexed: Path) -> None:
-    """Copy the whole produced songs' rows to 100,000 tracks, and link one file 10,000 times."""
-    database = Path(shutil.copy(indexed, indexed.with_name("large.db")))
-    with closing(sqlite3.connect(database)) as db, db:
-        query = "SELECT * FROM tracks JOIN track_voices ON track_id = id WHERE path LIKE ? || '%'"
-        models = db.execute(query, (str(whole_songs),)).fetchall()
-        for i in range(1000, 101000):
-            row = models[i % len(models)]
-            db.execute(
-                f"INSERT INTO tracks VALUES (?{', ?' * 10})", (i, f"{row[1]}{i}", *row[2:11])
-            )
-            db.execute("INSERT INTO track_voices VALUES (?, ?, ?)", (i, *row[12:]))
-    print(f"size: {database.stat().st_size / 100000:.0f} bytes a track")
-    run("enroll", "--singer", "sought", songs[0].path, "--db", database)
-    print(f"find among 100,000 tracks: {cpu_s('find', 'sought', '--db', database):.2f} s")
-    folder = indexed.with_name("many")
-    if not folder.exists():
-        short = write(indexed.with_name("short.wav"), songs[0].clips[0].samples()[:RATE])
-        for i in range(10000):
-            (folder / str(i // 10)).mkdir(parents=True, exist_ok=True)
-            os.link(short, folder / str(i // 10) / f"{i}.wav")
-    run("index", folder, "--db", database)
-    print(f"index again over 10,000 files: {cpu_s('index', folder, '--db', database):.2f} s")
-
-
 def labelled(folder: Path) -> dict[str, str]:
     table = rows(folder / "dev.csv")
     return {str((folder / row["path"]).resolve()): row["singer"] or row["song"] for row in table}
@@ -132,8 +88,6 @@ def main() -> None:
     search("mir1k", [str(song.path) for song in songs], singers, indexed)
     search("albums", [path for path in albums if path in voiced], singers, indexed)
     guests(songs, len(singers) - len(songs), indexed)
-    swapped_tags(albums, indexed)
-    at_scale(songs, data / "songs", indexed)
 
 
 if __name__ == "__main__":

@@ -99,6 +99,26 @@ def mir1k_songs(data: Path, work: Path) -> list[Song]:
     return songs
 
 
+def neighbours(songs: list[Song], number: int) -> list[tuple[Song, Song]]:
+    """Each singer's song of this number, with the next singer's."""
+    own = [song for song in songs if song.number == number]
+    return list(zip(own, own[1:] + own[:1], strict=True))
+
+
+def write_turns(pair: tuple[Song, Song], path: Path) -> list[NDArray[np.float64]]:
+    """The two sing a clip each in turn. Gives the times of each one's sung frames."""
+    clips = [clip for turn in zip(pair[0].clips, pair[1].clips, strict=False) for clip in turn]
+    parts = [clip.samples() for clip in clips]
+    write(path, np.concatenate(parts))
+    starts_s = np.cumsum([0] + [len(part) / RATE for part in parts[:-1]])
+    sung_s = [start_s + clip.sung_s for start_s, clip in zip(starts_s, clips, strict=True)]
+    return [np.concatenate(sung_s[first::2]) for first in (0, 1)]
+
+
+def sung_count(segments: list[Record], times_s: NDArray[np.float64]) -> int:
+    return sum(int(((times_s >= s["start_s"]) & (times_s <= s["end_s"])).sum()) for s in segments)
+
+
 def enrol_all_but(number: int, songs: list[Song], database: Path) -> None:
     database.unlink(missing_ok=True)
     manifest = database.with_suffix(".csv")

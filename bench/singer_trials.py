@@ -11,7 +11,17 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from mixes import RATE, Song, cpu_s, enrol_all_but, mir1k_songs, rows, run, write
+from mixes import (
+    Song,
+    cpu_s,
+    enrol_all_but,
+    mir1k_songs,
+    neighbours,
+    rows,
+    run,
+    sung_count,
+    write_turns,
+)
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -31,19 +41,14 @@ def produced_songs(data: Path, enrolled: Path) -> None:
 
 def take_turns(pair: tuple[Song, Song], database: Path) -> tuple[int, int]:
     """Return how many sung frames get the right name, and how many there are."""
-    count = min(len(song.clips) for song in pair)
-    turns = [(song.singer, song.clips[i]) for i in range(count) for song in pair]
-    parts = [clip.samples() for _, clip in turns]
-    path = write(database.with_name("turns.wav"), np.concatenate(parts))
+    path = database.with_name("turns.wav")
+    sung_s = write_turns(pair, path)
     segments = run("timeline", path, "--db", database)[0]["segments"]
-    right, start_s = 0, 0.0
-    for (singer, clip), part in zip(turns, parts, strict=True):
-        time_s = start_s + clip.sung_s
-        for segment in segments:
-            inside = (time_s >= segment["start_s"]) & (time_s <= segment["end_s"])
-            right += int(inside.sum()) * (segment["singer"] == singer)
-        start_s += len(part) / RATE
-    return right, sum(len(clip.sung_s) for _, clip in turns)
+    right = sum(
+        sung_count([segment for segment in segments if segment["singer"] == song.singer], times_s)
+        for song, times_s in zip(pair, sung_s, strict=True)
+    )
+    return right, sum(map(len, sung_s))
 
 
 def timeline(songs: list[Song], database: Path) -> None:
@@ -51,8 +56,7 @@ def timeline(songs: list[Song], database: Path) -> None:
     counts = []
     for number in range(4):
         enrol_all_but(number, songs, database)
-        left = [song for song in songs if song.number == number]
-        pairs = zip(left, left[1:] + left[:1], strict=True)
+        pairs = neighbours(songs, number)
         counts.append(np.sum([take_turns(pair, database) for pair in pairs], 0))
     right, total = np.transpose(counts)
     print(
@@ -77,7 +81,7 @@ def many_singers(songs: list[Song], enrolled: Path) -> None:
                 db.execute("INSERT INTO singers VALUES (?1, 's' || ?1, 's' || ?1)", (i,))
                 for j in range(3 * i, 3 * i + 3):
                     db.execute(
-                        "INSERT INTO recordings VALUES (?1, ?2, ?1, NULL, '', 60, 40)", (j, i)
+                        "INSERT INTO recordings VALUES (?1, ?2, ?1, NULL, '', 60, 40, 1)", (j, i)
                     )
                     db.execute(
                         "INSERT INTO embeddings VALUES (?, ?, ?)", (j, *cached[j % len(cached)])

@@ -48,8 +48,9 @@ export async function run(command, fields = {}) {
   );
 }
 
-export async function report(fields) {
-  const response = await post("report", fields);
+// For a command that answers with a file.
+export async function file(command, fields) {
+  const response = await post(command, fields);
   if (!response.ok) throw new Error((await response.json()).error);
   return response.blob();
 }

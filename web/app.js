@@ -1,7 +1,9 @@
 // Joins each page's controls to a command, and its answer to a view.
 import * as api from "./api.js";
+import * as collection from "./collection.js";
 import * as practice from "./practice.js";
 import { connectSource, onChosen } from "./sound.js";
+import { separate } from "./stems.js";
 import * as views from "./views.js";
 
 const { button, count, failure, make, remark } = views;
@@ -22,7 +24,7 @@ async function fill(place, waiting, work) {
 // ---- Answers about recordings
 
 async function reportView(fields) {
-  const url = URL.createObjectURL(await api.report(fields));
+  const url = URL.createObjectURL(await api.file("report", fields));
   const frame = Object.assign(make("iframe"), { src: url, title: "Report" });
   frame.onload = () => {
     const { body } = frame.contentDocument;
@@ -41,8 +43,8 @@ function reportButton(fields) {
   return place;
 }
 
-// One card for each file, and one request at a time.
-async function answerEach(page, command, files, view, fields = {}) {
+// One card for each file, and one at a time. `work` gives the elements for a file and its number.
+async function fillCards(page, files, work) {
   const bodies = files.map(() => make("div", "stack", remark("Waiting…")));
   const cards = files.map((file, i) => make("article", "card stack", remark(file.name), bodies[i]));
   for (const saved of resultsOf(page).querySelectorAll("a[download]")) {
@@ -50,20 +52,25 @@ async function answerEach(page, command, files, view, fields = {}) {
   }
   resultsOf(page).replaceChildren(...cards);
   for (const [i, audio] of files.entries()) {
-    await fill(bodies[i], "Listening…", async () => {
-      const results = await api.run(command, { ...fields, audio });
-      if (results[0].error) throw new Error(results[0].error);
-      // Advice on a singer is out of date once their next file is in.
-      const isSettled = command !== "enroll" || i === files.length - 1;
-      const messages = isSettled ? results.messages : (results[0].warnings ?? []);
-      const hasReport = command === "identify" || command === "intonation";
-      return [
-        ...view(results[0]),
-        ...messages.map(remark),
-        hasReport && reportButton({ ...fields, audio }),
-      ];
-    });
+    await fill(bodies[i], "Listening…", () => work(audio, i));
   }
+}
+
+function answerEach(page, command, files, view, fields = {}) {
+  return fillCards(page, files, async (audio, i) => {
+    const results = await api.run(command, { ...fields, audio });
+    if (results[0].error) throw new Error(results[0].error);
+    // Advice on a singer is out of date once their next file is in.
+    const isSettled = command !== "enroll" || i === files.length - 1;
+    const isSaid = results[0].status === "skipped";
+    const messages = isSettled && !isSaid ? results.messages : (results[0].warnings ?? []);
+    const hasReport = command === "identify" || command === "intonation";
+    return [
+      ...view(results[0]),
+      ...messages.map(remark),
+      hasReport && reportButton({ ...fields, audio }),
+    ];
+  });
 }
 
 function connect(page, take, isReady, watcher) {
@@ -73,11 +80,12 @@ function connect(page, take, isReady, watcher) {
 
 // ---- Singers
 
-function singerActions(singer) {
+function singerDetails(shown) {
+  const { singer } = shown;
   const place = make("div", "stack");
-  const change = (command, argument) =>
+  const change = (command, argument, recording) =>
     api
-      .run(command, { argument })
+      .run(command, { argument, recording })
       .then(loadSingers, (error) => place.append(failure(error.message)));
   const rename = () => {
     const name = prompt("The new name", singer);
@@ -97,7 +105,16 @@ function singerActions(singer) {
     button("Remove", remove),
   ];
   place.append(make("div", "row", ...buttons));
-  return place;
+  const mend = ({ id, source }) => [
+    button("Move", () => {
+      const name = prompt(`Who sings ${source}?`, singer);
+      if (name !== null && name !== singer) change("singers/move", [singer, name], id);
+    }),
+    button("Remove", () => {
+      if (confirm(`Erase ${source} from ${singer}?`)) change("singers/remove", singer, id);
+    }),
+  ];
+  return [place, ...views.recordings(shown, mend)];
 }
 
 function singerCard({ singer, recording_count, voice_s }) {
@@ -107,7 +124,7 @@ function singerCard({ singer, recording_count, voice_s }) {
   const card = make("details", "card", summary, body);
   const load = async () => {
     const [shown] = await api.run("singers/show", { argument: singer });
-    return [...views.recordings(shown), singerActions(singer)];
+    return singerDetails(shown);
   };
   card.ontoggle = () => card.open && fill(body, "Loading…", load);
   return card;
@@ -154,12 +171,8 @@ async function tunesView(files = []) {
 
 const showTunes = (files) => fill(select("#tunes"), "Loading…", () => tunesView(files));
 
-function find(fields) {
-  return fill(resultsOf("collection"), "Searching…", async () => {
-    const found = await api.run("find", fields);
-    return [views.tracks(found), ...found.messages.map(remark)];
-  });
-}
+const find = (fields) =>
+  fill(resultsOf("collection"), "Searching…", () => collection.search(fields));
 
 // ---- The frame
 
@@ -170,6 +183,8 @@ function showPage() {
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.hash === `#${open.dataset.page}` ? "page" : "false");
   }
+  collection.stopPlaying();
+  for (const player of document.querySelectorAll("audio")) player.pause();
   if (open.dataset.page === "hum") showTunes();
   else loadSingers();
 }
@@ -189,6 +204,9 @@ connect(
   (files) => answerEach("intonation", "intonation", files, practice.view, practice.fields()),
   undefined,
   practice.recording,
+);
+connect("separate", (files) =>
+  fillCards("separate", files, (audio) => separate(audio, select("#stem-format").value)),
 );
 connect("collection", ([like]) => find({ like }));
 onChosen(select("#add-tunes"), showTunes);

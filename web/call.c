@@ -1,9 +1,11 @@
 #include "web/call.h"
 
-#include "base/text.h"
+#include "catalog/recognition.h"
+#include "jobs/job.h"
 
 #include <jansson.h>
 #include <libavutil/avstring.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,8 +40,15 @@ static bool set_own(ws_call *call, const char *option, const char *value) {
     return succeeds(call, whosings_job_set(call->job, option, value, &call->refusal.cause));
 }
 
-static bool is_report(const ws_call *call) {
-    return strcmp(call->command->name, "report") == 0;
+/* Such a command's file is the answer, since a request cannot name a path. */
+static bool needs_output(const ws_call *call) {
+    return ((const ws_command *)call->command)->required_options & WS_WITH(OUTPUT);
+}
+
+/* The values of a path's option that name no path. */
+static bool is_no_path(const char *name, const char *value) {
+    return (strcmp(name, "output") == 0 && strcmp(value, "-") == 0) ||
+           (strcmp(name, "recording") == 0 && ws_is_recording_id(value));
 }
 
 static const whosings_option *option_named(const whosings_command *command, const char *name) {
@@ -60,7 +69,8 @@ static bool take_text(ws_call *call, const char *name, const char *value, size_t
     if (strcmp(name, "argument") == 0 && call->command->arguments == WHOSINGS_TAKES_WORDS) {
         return succeeds(call, whosings_job_add_argument(call->job, value, &call->refusal.cause));
     }
-    if (av_match_name(name, "argument,audio") || (option && option->is_path)) {
+    if (av_match_name(name, "argument,audio") ||
+        (option && option->is_path && !is_no_path(name, value))) {
         return ws_refuse(&call->refusal, MHD_HTTP_BAD_REQUEST,
                          "%s: a request cannot name a path; upload the file itself", name);
     }
@@ -127,7 +137,7 @@ static bool apply_settings(ws_call *call, const ws_server_settings *settings) {
            (!settings->models || set_own(call, "models", settings->models)) &&
            (!settings->thread_count ||
             set_own(call, "jobs", ws_format_number(settings->thread_count, 0).text)) &&
-           (!is_report(call) || set_own(call, "output", "-"));
+           (!needs_output(call) || set_own(call, "output", "-"));
 }
 
 void ws_call_begin(ws_call *call, const ws_server_settings *settings,
@@ -169,8 +179,16 @@ static bool complete_job(ws_call *call) {
 }
 
 static const char *output_type(const ws_call *call, int status) {
-    if (is_report(call) && !status) {
-        return "text/html; charset=utf-8";
+    static const char *const kinds[][2] = {{"<", "text/html; charset=utf-8"},
+                                           {"MThd", "audio/midi"},
+                                           {"RIFF", "audio/wav"},
+                                           {"fLaC", "audio/flac"},
+                                           {"", "audio/mpeg"}};
+    for (size_t i = 0; i < countof(kinds) && call->job->options.output && !status; i++) {
+        const size_t size = strlen(kinds[i][0]);
+        if (call->output.count > size && memcmp(call->output.items, kinds[i][0], size) == 0) {
+            return kinds[i][1];
+        }
     }
     return call->wants_csv ? "text/csv; charset=utf-8" : "application/x-ndjson";
 }

@@ -52,6 +52,14 @@ static const unsigned char VIEWS_JS[] = {
 #embed "views.js"
 };
 
+static const unsigned char COLLECTION_JS[] = {
+#embed "collection.js"
+};
+
+static const unsigned char STEMS_JS[] = {
+#embed "stems.js"
+};
+
 const ws_page_file ws_page_files[] = {
     {"/", "text/html; charset=utf-8", INDEX_HTML, sizeof INDEX_HTML},
     {"/icon.svg", "image/svg+xml", ICON_SVG, sizeof ICON_SVG},
@@ -66,5 +74,7 @@ const ws_page_file ws_page_files[] = {
     {"/takes.js", "text/javascript; charset=utf-8", TAKES_JS, sizeof TAKES_JS},
     {"/sound.js", "text/javascript; charset=utf-8", SOUND_JS, sizeof SOUND_JS},
     {"/views.js", "text/javascript; charset=utf-8", VIEWS_JS, sizeof VIEWS_JS},
+    {"/collection.js", "text/javascript; charset=utf-8", COLLECTION_JS, sizeof COLLECTION_JS},
+    {"/stems.js", "text/javascript; charset=utf-8", STEMS_JS, sizeof STEMS_JS},
     {},
 };

@@ -21,7 +21,7 @@ export const minutes = (seconds) =>
 
 export const number = (text) => make("span", "number", text);
 export const answer = (text) => make("h2", "answer", text);
-const percent = (share) => number(`${Math.round(100 * share)}%`);
+export const percent = (share) => number(`${Math.round(100 * share)}%`);
 export const withSign = (value) =>
   value?.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 0 });
 
@@ -45,10 +45,11 @@ export function table(items, columns) {
   );
 }
 
-export function identity({ status, singers, candidates, voice_s }) {
+export function identity({ status, singers, probably, candidates, voice_s }) {
   if (status === "no_voice") return [answer("Nobody sings")];
+  const doubt = probably ? `Probably ${probably}` : "Not an enrolled singer";
   return [
-    answer(status === "identified" ? singers.join(" and ") : "Not an enrolled singer"),
+    answer(status === "identified" ? singers.join(" and ") : doubt),
     remark(`From ${Math.round(voice_s)} seconds of voice.`),
     table(candidates, {
       Candidate: (candidate) => candidate.singer,
@@ -58,10 +59,11 @@ export function identity({ status, singers, candidates, voice_s }) {
   ];
 }
 
-export function enrolment({ status, singer, voice_s }) {
+export function enrolment({ status, singer, voice_s, reason }) {
   const sentences = {
     enrolled: `Added ${Math.round(voice_s)} seconds of voice to ${singer}`,
     unchanged: `${singer} already has this recording`,
+    skipped: `Not enrolled: ${reason?.split(";")[0]}. You can move it under Singers`,
     no_voice: "Nobody sings, so nothing was enrolled",
   };
   return [make("h2", "", sentences[status])];
@@ -81,34 +83,16 @@ export function tunes({ tune, candidates }) {
   ];
 }
 
-export function recordings(singer) {
+// `actions` gives the buttons for one of them.
+export function recordings(singer, actions) {
   return [
     table(singer.recordings, {
-      Recording: (recording) => recording.song ?? recording.source,
+      Recording: ({ song, source }) =>
+        Object.assign(make("span", "", song ?? source.split("/").pop()), { title: source }),
       Length: (recording) => number(minutes(recording.duration_s)),
       Voice: (recording) => number(minutes(recording.voice_s)),
+      "": (recording) => make("div", "row", ...actions(recording)),
     }),
     singer.nearest && remark(`Sounds nearest to ${singer.nearest.singer}.`),
   ];
-}
-
-export function tracks(found) {
-  if (!found.length) return make("p", "card", "No track matches.");
-  const describe = (track) => [
-    make("strong", "", track.title ?? track.file.split("/").pop()),
-    track.artist && ` · ${track.artist}`,
-    track.singer && ` · sounds like ${track.singer}`,
-    make("br"),
-    make("small", "muted", track.file),
-  ];
-  return make(
-    "div",
-    "card stack",
-    make("h2", "", count(found.length, "track")),
-    table(found, {
-      Track: (track) => make("div", "", ...describe(track)),
-      From: (track) => number(track.segments.length ? minutes(track.segments[0].start_s) : ""),
-      Probability: (track) => percent(track.probability),
-    }),
-  );
 }

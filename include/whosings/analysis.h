@@ -22,7 +22,7 @@ extern "C" {
 enum {
     WHOSINGS_IDENTITY = 1 << 0,     /* threshold, top */
     WHOSINGS_VERIFICATION = 1 << 1, /* singer, which it needs; threshold */
-    WHOSINGS_TIMELINE = 1 << 2,     /* threshold */
+    WHOSINGS_TIMELINE = 1 << 2,     /* threshold; nobody need be enrolled */
     WHOSINGS_EMBEDDING = 1 << 3,
     WHOSINGS_MFCC = 1 << 4,
     WHOSINGS_MELODY = 1 << 5,

@@ -34,7 +34,7 @@ typedef struct {
     whosings_arguments arguments;
     bool writes_database;
     bool is_research;
-    bool may_be_served; /* it touches no file but the database and those that it is handed */
+    bool may_be_served; /* it touches only the database, its tracks, and what it is handed */
 } whosings_command;
 
 typedef struct {

@@ -154,8 +154,8 @@ WHOSINGS_API void whosings_close(whosings *context);
 WHOSINGS_API void whosings_cancel(whosings *context);
 
 /* Adds recordings to a singer, new or known: all of them or, on any failure, none. One that the
- * singer already has changes nothing. Fails with INPUT if one is not audio or has no voice, USAGE
- * for an empty name or no recordings, and DATABASE. */
+ * singer already has changes nothing. Fails with INPUT if one is not audio, has no voice or is
+ * another singer's, USAGE for an empty name or no recordings, and DATABASE. */
 WHOSINGS_FALLIBLE int whosings_enroll(whosings *context, const char *singer,
                                       const whosings_audio *recordings, size_t count,
                                       whosings_error *error);
@@ -183,6 +183,7 @@ typedef struct {
     const char *warning; /* a sentence if the recording was damaged or cut short, or NULL */
     size_t candidate_count;
     const whosings_candidate *candidates; /* best first */
+    const char *probably; /* if UNKNOWN, the best candidate if likelier than not; or NULL */
 } whosings_identity;
 
 typedef struct {
@@ -190,6 +191,7 @@ typedef struct {
     double end_s;
     const char *singer; /* NULL for a stranger */
     double probability; /* of the name; NaN for a stranger */
+    int voice;          /* from 1, and the same for one person throughout the recording */
 } whosings_segment;
 
 /* The result owns its text. The singers' models are made on the first call, and again after the

@@ -54,6 +54,7 @@ def identity(found: Any) -> Identity:
             Candidate(decode(one.singer), rounded(one.score, 4), rounded(one.probability, 4))
             for one in own.candidates[: own.candidate_count]
         ],
+        text(own.probably),
     )
 
 
@@ -71,6 +72,7 @@ def segment(own: Any) -> Segment:
         rounded(own.end_s, 2),
         text(own.singer),
         rounded(own.probability, 4),
+        own.voice or None,
     )
 
 

@@ -1,23 +1,29 @@
 """What uses a database. docs/reference.md describes each keyword, as an option."""
 
+import ctypes
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from whosings import _answers
-from whosings._audio import Audio, PathLike, Recordings, flatten
+from whosings import _answers, _catalog, _structs
+from whosings._audio import Audio, PathLike, Recordings, flatten, refuse_folder, to_native
 from whosings._core import Channel, Context, Request, Wanted
 from whosings._errors import UsageError
 from whosings._jobs import Record, run, run_all, run_one
+from whosings._native import encode, encode_optional
 from whosings._results import (
     Analysis,
     AnalysisName,
     Enrolment,
     Identity,
     Indexed,
+    Labels,
     Match,
+    Recording,
     Segment,
     Singer,
+    Track,
     TuneMatches,
     Verification,
     build,
@@ -188,24 +194,73 @@ class Database:
         return Analysis(**{name: getattr(_answers, name)(found) for name in wanted})
 
     def singers(self) -> list[Singer]:
-        return [build(Singer, record) for record in self.run("singers list")]
+        return _catalog.singers(self._open())
+
+    def recordings(self, singer: str) -> list[Recording]:
+        return _catalog.recordings(self._open(), singer)
 
     def rename(self, old: str, new: str) -> None:
-        self.run("singers rename", old, new)
+        self._open().call("rename_singer", encode(old), encode(new))
 
     def remove(self, *singers: str) -> None:
-        self.run("singers remove", *singers)
+        self._open().call("remove_singers", *_catalog.texts(_catalog.paths(singers)))
+
+    def remove_recordings(self, singer: str, *recordings: PathLike | Iterable[PathLike]) -> None:
+        """Each is the audio's path, or the id of a `Recording`."""
+        chosen = _catalog.texts(_catalog.paths(recordings))
+        self._open().call("remove_recordings", encode(singer), *chosen)
+
+    def move(self, singer: str, to: str, *recordings: PathLike | Iterable[PathLike]) -> None:
+        """Gives these recordings to another singer or, with no more arguments, all."""
+        chosen = _catalog.paths(recordings)
+        if chosen or not recordings:
+            self._open().call(
+                "move_recordings", encode(singer), encode(to), *_catalog.texts(chosen)
+            )
 
     def index(
         self,
-        *audio: Recordings,
+        *audio: PathLike | Iterable[PathLike],
+        labelled: Mapping[Any, Labels] | None = None,
         prune: bool = False,
         force: bool = False,
         manifest: PathLike | None = None,
         quiet: bool = False,
         jobs: int | None = None,
     ) -> list[Indexed]:
-        return [build(Indexed, record) for record in run_all("index", **self._with(locals()))]
+        """`labelled` maps more paths to what stands in for their tags."""
+        paths = _catalog.paths(audio)
+        indexing = _structs.whosings_indexing(
+            manifest=encode_optional(manifest), prune=prune, force=force
+        )
+        files = {**dict.fromkeys(paths), **labelled} if labelled else paths
+        return _catalog.index(self._open(jobs), files, indexing, Request(quiet=quiet))
+
+    def tracks(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        threshold: float | None = None,
+        quiet: bool = False,
+    ) -> list[Track]:
+        """The indexed tracks under these paths, or all, with who sings on each."""
+        request = Request(quiet=quiet, threshold=threshold)
+        return _catalog.tracks(self._open(), _catalog.paths(paths), request)
+
+    def mark(
+        self,
+        singer: str,
+        mark: Literal["yes", "no", "clear"],
+        *ids: int,
+        start: float | None = None,
+    ) -> None:
+        """Says whether someone sings on these tracks. `start` is a time of that voice."""
+        if mark not in ("yes", "no", "clear"):
+            raise UsageError(f"a mark is yes, no or clear, not {mark!r}")
+        number = _catalog.MARKS.index(None if mark == "clear" else mark)
+        array = (ctypes.c_int64 * len(ids))(*ids)
+        self._open().call(
+            "mark_tracks", encode(singer), number, array, len(ids), Request(start).native
+        )
 
     def find(
         self,
@@ -224,9 +279,20 @@ class Database:
         jobs: int | None = None,
     ) -> list[Match]:
         """Searches the index for a singer, a recording's voice, or with `mistagged=True`."""
-        options = self._with(locals())
-        names = [options.pop("singer")] if singer is not None else []
-        return [build(Match, record) for record in run("find", *names, **options)]
+        if m3u is not None:
+            options = self._with(locals())
+            names = [options.pop("singer")] if singer is not None else []
+            return [build(Match, record) for record in run("find", *names, **options)]
+        if (singer is not None) + (like is not None) + mistagged != 1:
+            raise UsageError("find takes one of a singer's name, like and mistagged")
+        request = Request(start, end, channel, quiet, top=top, threshold=threshold)
+        context = self._open(jobs)
+        if singer is not None:
+            return _catalog.matches(context, "find", request, encode(singer))
+        if like is not None:
+            refuse_folder(like)
+            return _catalog.matches(context, "find_like", request, to_native(like, request.keep))
+        return _catalog.matches(context, "find_mistagged", request)
 
     def merge(self, *databases: PathLike | list[PathLike]) -> None:
         self.run("merge", *databases)

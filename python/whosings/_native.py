@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import POINTER, c_bool, c_char_p, c_size_t, c_uint
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint
 from ctypes import c_void_p as Pointer
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ def exception(failure: c.whosings_error) -> Exception:
     return _EXCEPTIONS.get(failure.code, Error)(decode(failure.message))
 
 
+_Request, _Result, _Texts = POINTER(c.whosings_request), POINTER(Pointer), POINTER(c_char_p)
 # Each of these also takes a whosings_error, and returns a code.
 _FALLIBLE: dict[str, list[Any]] = {
     "open": [POINTER(c.whosings_settings), POINTER(Pointer)],
@@ -49,6 +50,18 @@ _FALLIBLE: dict[str, list[Any]] = {
         POINTER(Pointer),
     ],
     "save_audio": [POINTER(c.whosings_audio), c_char_p, c_bool],
+    "list_singers": [Pointer, _Result],
+    "list_recordings": [Pointer, c_char_p, _Result],
+    "rename_singer": [Pointer, c_char_p, c_char_p],
+    "remove_singers": [Pointer, _Texts, c_size_t],
+    "remove_recordings": [Pointer, c_char_p, _Texts, c_size_t],
+    "move_recordings": [Pointer, c_char_p, c_char_p, _Texts, c_size_t],
+    "index": [Pointer, POINTER(c.whosings_indexing), _Request, _Result],
+    "list_tracks": [Pointer, _Texts, c_size_t, _Request, _Result],
+    "find": [Pointer, c_char_p, _Request, _Result],
+    "find_like": [Pointer, POINTER(c.whosings_audio), _Request, _Result],
+    "find_mistagged": [Pointer, _Request, _Result],
+    "mark_tracks": [Pointer, c_char_p, c_int, POINTER(c_int64), c_size_t, _Request],
     "job_new": [c_char_p, POINTER(Pointer)],
     "job_set": [Pointer, c_char_p, c_char_p],
     "job_set_file": [Pointer, c_char_p, POINTER(c.whosings_audio)],
@@ -73,7 +86,7 @@ def _load() -> ctypes.CDLL:
         raise ImportError(f"{error}; docs/install.md lists the libraries that it needs") from error
     for name, arguments in _FALLIBLE.items():
         getattr(loaded, f"whosings_{name}").argtypes = [*arguments, POINTER(c.whosings_error)]
-    for name in ("close", "cancel", "analysis_free", "job_cancel", "job_free", "stream_close"):
+    for name in "close cancel analysis_free list_free job_cancel job_free stream_close".split():
         function = getattr(loaded, f"whosings_{name}")
         function.argtypes, function.restype = [Pointer], None
     loaded.whosings_version.restype = c_char_p

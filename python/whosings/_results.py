@@ -33,6 +33,8 @@ class Enrolment:
     singer: str
     voice_s: float
     duration_s: float
+    kept_s: float | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Identity:
     voice_s: float
     duration_s: float
     candidates: list[Candidate]
+    probably: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Segment:
     end_s: float
     singer: str | None
     probability: float | None
+    voice: int | None = None
 
 
 @dataclass(frozen=True)
@@ -78,23 +82,66 @@ class Singer:
 
 
 @dataclass(frozen=True)
-class Indexed:
+class Recording:
+    id: str
+    source: str
+    song: str | None
+    duration_s: float
+    voice_s: float
+    kept_s: float
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What stands in for a file's tags."""
+
+    artist: str | None = None
+    title: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _InIndex:
+    """`track` and `start_s` are None except for a track of a cue sheet."""
+
+    id: int | None = None
+    track: int | None = None
+    start_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Indexed(_InIndex):
     file: str
     status: Literal["indexed", "unchanged", "no_voice"]
+    voice_s: float
+    duration_s: float
+    artist: str | None = None
+    title: str | None = None
+    moved_from: str | None = None
+
+
+@dataclass(frozen=True)
+class Track(_InIndex):
+    file: str
+    artist: str | None
+    title: str | None
+    singers: list[str]
     voice_s: float
     duration_s: float
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(_InIndex):
     file: str
     status: Literal["match", "no_match"]
-    score: float
+    score: float | None
     probability: float
     artist: str | None
     title: str | None
     singer: str | None
     segments: list[Segment]
+    voice_s: float | None = None
+    duration_s: float | None = None
+    mark: str | None = None
 
 
 @dataclass(frozen=True)

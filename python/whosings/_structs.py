@@ -102,6 +102,7 @@ class whosings_identity(Structure):
         ("warning", c_char_p),
         ("candidate_count", c_size_t),
         ("candidates", POINTER(whosings_candidate)),
+        ("probably", c_char_p),
     ]
 
 
@@ -111,6 +112,7 @@ class whosings_segment(Structure):
         ("end_s", c_double),
         ("singer", c_char_p),
         ("probability", c_double),
+        ("voice", c_int),
     ]
 
 
@@ -312,3 +314,93 @@ class whosings_callbacks(Structure):
         ("message", Message),
         ("progress", c_void_p),
     ]
+
+
+class whosings_singer(Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("recording_count", c_size_t),
+        ("voice_s", c_double),
+    ]
+
+
+class whosings_singers(Structure):
+    _fields_ = [("count", c_size_t), ("items", list_of(whosings_singer))]
+
+
+class whosings_recording(Structure):
+    _fields_ = [
+        ("id", c_char_p),
+        ("source", c_char_p),
+        ("song", c_char_p),
+        ("duration_s", c_double),
+        ("voice_s", c_double),
+        ("kept_s", c_double),
+    ]
+
+
+class whosings_recordings(Structure):
+    _fields_ = [("count", c_size_t), ("items", list_of(whosings_recording))]
+
+
+class whosings_track(Structure):
+    _fields_ = [
+        ("id", c_int64),
+        ("path", c_char_p),
+        ("number", c_int),
+        ("start_s", c_double),
+        ("duration_s", c_double),
+        ("voice_s", c_double),
+        ("artist", c_char_p),
+        ("title", c_char_p),
+        ("singer_count", c_size_t),
+        ("singers", POINTER(c_char_p)),
+    ]
+
+
+class whosings_tracks(Structure):
+    _fields_ = [("count", c_size_t), ("items", list_of(whosings_track))]
+
+
+class whosings_indexing(Structure):
+    _fields_ = [
+        ("paths", POINTER(c_char_p)),
+        ("path_count", c_size_t),
+        ("artists", POINTER(c_char_p)),
+        ("titles", POINTER(c_char_p)),
+        ("manifest", c_char_p),
+        ("prune", c_bool),
+        ("force", c_bool),
+        ("reserved", c_uint64 * 8),
+    ]
+
+
+class whosings_index_entry(Structure):
+    _fields_ = [
+        ("file", c_char_p),
+        ("status", c_int),
+        ("track", POINTER(whosings_track)),
+        ("moved_from", c_char_p),
+        ("message", c_char_p),
+    ]
+
+
+class whosings_index_entries(Structure):
+    _fields_ = [("count", c_size_t), ("items", list_of(whosings_index_entry))]
+
+
+class whosings_match(Structure):
+    _fields_ = [
+        ("track", POINTER(whosings_track)),
+        ("is_match", c_bool),
+        ("score", c_double),
+        ("probability", c_double),
+        ("singer", c_char_p),
+        ("mark", c_int),
+        ("segment_count", c_size_t),
+        ("segments", list_of(whosings_segment)),
+    ]
+
+
+class whosings_matches(Structure):
+    _fields_ = [("count", c_size_t), ("items", list_of(whosings_match))]

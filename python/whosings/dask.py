@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from distributed import Client
@@ -39,6 +39,15 @@ def _merge(shard: _Shard, database: Database) -> None:
         database.merge(path)
 
 
+def _renumber(records: list[Record], database: Database) -> None:
+    """A shard's ids mean nothing once it is merged."""
+    indexed = [record for record in records if "id" in record]
+    tracks = database.tracks({record["file"] for record in indexed}, quiet=True) if indexed else []
+    ids = {(track.file, track.track): track.id for track in tracks}
+    for record in indexed:
+        record["id"] = ids.get((os.path.realpath(record["file"]), record["track"]))
+
+
 def index(
     client: Client, database: Database, *paths: PathLike, shard_size: int = 64
 ) -> list[Indexed]:
@@ -67,10 +76,14 @@ def index(
             future.release()
             if shard.database:
                 _merge(shard, database)
-            records += shard.records
+            records += [
+                record if record["status"] == "error" else asdict(build(Indexed, record))
+                for record in shard.records
+            ]
             failures += shard.failures
     finally:
         client.cancel(pending)
+    _renumber(records, database)
     if failures:
         raise SomeFilesFailed(failures, records)
     return [build(Indexed, record) for record in records]

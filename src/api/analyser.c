@@ -37,6 +37,8 @@
     if (named) {
         WS_TRY(ws_context_load_singers(context, error));
         own->singers = &context->singers;
+    }
+    if (named & ~WHOSINGS_TIMELINE) {
         WS_TRY(ws_require_singers(context->store, own->singers->names.count,
                                   own->singers->silent_count, error));
     }

@@ -89,6 +89,6 @@ void ws_analysis_free(ws_analysis *analysis);
 /* A stretch of one voice, with its name if the guess reaches the threshold. It points into
  * `singers`. */
 whosings_segment ws_segment_of(const ws_singers *singers, double threshold, double start_s,
-                               double end_s, const ws_guess *guess);
+                               double end_s, const ws_guess *guess, int voice);
 
 #endif

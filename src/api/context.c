@@ -134,11 +134,19 @@ int ws_context_load_classifier(whosings *context, ws_error *error) {
     return status;
 }
 
-[[nodiscard]] static int check_request(const whosings_request *request, ws_error *error) {
-    if (memcmp(request->reserved, (whosings_request){}.reserved, sizeof request->reserved) != 0) {
-        return ws_fail(error, WHOSINGS_ERROR_USAGE,
-                       "the request was not zeroed, or needs a newer whosings than " WS_VERSION);
+int ws_check_reserved(const uint64_t *reserved, size_t size, ws_error *error) {
+    for (size_t i = 0; i < size / sizeof *reserved; i++) {
+        if (reserved[i]) {
+            return ws_fail(
+                error, WHOSINGS_ERROR_USAGE,
+                "the request was not zeroed, or needs a newer whosings than " WS_VERSION);
+        }
     }
+    return 0;
+}
+
+[[nodiscard]] static int check_request(const whosings_request *request, ws_error *error) {
+    WS_TRY(ws_check_reserved(request->reserved, sizeof request->reserved, error));
     if (!(request->threshold <= 1)) {
         return ws_fail(error, WHOSINGS_ERROR_USAGE, "the threshold must be at most 1");
     }

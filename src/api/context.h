@@ -57,9 +57,7 @@ void ws_api_call_end(ws_api_call *call);
 [[nodiscard]] int ws_api_call_input(const ws_api_call *call, const whosings_audio *audio,
                                     ws_input *input, ws_error *error);
 
-/* A threshold as it was given, or `usual` if it is negative, and so was not. */
-static inline double ws_threshold_or(double given, double usual) {
-    return given < 0 ? usual : given;
-}
+/* Fails unless a struct's reserved space is all zero. */
+[[nodiscard]] int ws_check_reserved(const uint64_t *reserved, size_t size, ws_error *error);
 
 #endif

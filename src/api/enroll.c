@@ -3,6 +3,7 @@
 #include "store/singers.h"
 
 typedef struct {
+    ws_store *store;
     ws_separator separator;
     WS_ARRAY(ws_input) inputs;
     WS_ARRAY(ws_enrolment) enrolments;
@@ -26,9 +27,9 @@ static void free_batch(batch *all) {
                : ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no voice", enrolment->input->name);
 }
 
-[[nodiscard]] static int thin(void *context, size_t index, ws_error *) {
-    ws_enrolments_thin(((const batch *)context)->enrolments.items, index + 1);
-    return 0;
+[[nodiscard]] static int settle(void *context, size_t index, ws_error *error) {
+    const batch *all = context;
+    return ws_enrolments_settle(all->store, all->enrolments.items, index + 1, error);
 }
 
 int whosings_enroll(whosings *context, const char *singer, const whosings_audio *recordings,
@@ -50,7 +51,11 @@ int whosings_enroll(whosings *context, const char *singer, const whosings_audio 
         WS_TRY(ws_api_call_input(&call, &recordings[i], &all.inputs.items[i], error));
         all.inputs.items[i].thread_count = ws_thread_share(context->thread_count, count);
     }
-    WS_TRY(ws_catalog_run(&catalog, count, listen_to, thin, &all, error));
+    all.store = catalog.store;
+    WS_TRY(ws_catalog_run(&catalog, count, listen_to, settle, &all, error));
     ws_context_forget(context);
-    return ws_enrolments_commit(catalog.store, singer, all.enrolments.items, count, error);
+    ws_enrolment_batch named = {singer, .disputes = WS_REFUSE_DISPUTED};
+    const int status = ws_enrolments_commit(all.store, &named, all.enrolments.items, count, error);
+    free(named.renamed_to);
+    return status;
 }

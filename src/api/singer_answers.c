@@ -2,6 +2,8 @@
  */
 #include "api/analyser.h"
 
+#include "singer/people.h"
+
 #include <math.h>
 
 static int compare_candidates(const void *a, const void *b) {
@@ -95,6 +97,8 @@ static const whosings_candidate *keep_candidates(ws_pool *pool, whosings_candida
     identity->candidates = keep_candidates(&own->pool, candidates, identity->candidate_count);
     identity->verdict = identity->singer_count ? WHOSINGS_IDENTIFIED : WHOSINGS_UNKNOWN;
     identity->singer = singers[0].singer;
+    const bool is_probable = !identity->singer_count && candidates->probability >= WS_PROBABLE;
+    identity->probably = is_probable ? candidates->singer : nullptr;
     return 0;
 }
 
@@ -123,10 +127,14 @@ static const whosings_candidate *keep_candidates(ws_pool *pool, whosings_candida
     return 0;
 }
 
+static bool is_named(const ws_guess *guess, double threshold) {
+    return guess->score.probability >= ws_threshold_or(threshold, WS_NAME_THRESHOLD);
+}
+
 whosings_segment ws_segment_of(const ws_singers *singers, double threshold, double start_s,
-                               double end_s, const ws_guess *guess) {
-    whosings_segment segment = {start_s, end_s, .probability = NAN};
-    if (guess->score.probability >= ws_threshold_or(threshold, WS_NAME_THRESHOLD)) {
+                               double end_s, const ws_guess *guess, int voice) {
+    whosings_segment segment = {start_s, end_s, .probability = NAN, voice};
+    if (is_named(guess, threshold)) {
         segment.singer = singers->names.items[guess->singer];
         segment.probability = guess->score.probability;
     }
@@ -137,6 +145,25 @@ static void free_naming(ws_naming *naming) {
     free(naming->voices.labels.items);
 }
 
+/* Also gives one label to a person's voices that have no name, so that their turns are not cut. */
+static void find_people(const ws_analyser *analyser, ws_naming *naming,
+                        unsigned char people[static WS_MAX_VOICES]) {
+    ws_voices *voices = &naming->voices;
+    uint64_t named = 0;
+    for (size_t v = 0; v < voices->count; v++) {
+        named |= (uint64_t)is_named(&naming->guesses[v], analyser->query.threshold) << v;
+    }
+    ws_people_find(analyser->extractor.scorer, voices, named, people);
+    for (size_t i = 0; i < voices->labels.count; i++) {
+        const unsigned char own = voices->labels.items[i];
+        unsigned char first = named >> own & 1 ? own : 0;
+        while (first < own && (people[first] != people[own] || named >> first & 1)) {
+            first++;
+        }
+        voices->labels.items[i] = first;
+    }
+}
+
 [[nodiscard]] static int follow_turns(const ws_analyser *analyser, ws_analysis *own,
                                       ws_error *error) {
     const ws_voiceprint *cells = &own->extraction.cells;
@@ -144,13 +171,19 @@ static void free_naming(ws_naming *naming) {
     WS_FREED ws_segments turns = {};
     WS_TRY(ws_name_voices(analyser->singers->gallery, cells->items, cells->count, &naming, nullptr,
                           error));
+    unsigned char people[WS_MAX_VOICES];
+    int numbers[WS_MAX_VOICES] = {}; /* of the people, in the order in which they first sing */
+    int person_count = 0;
+    find_people(analyser, &naming, people);
     WS_TRY(ws_segments_find(cells->items, naming.voices.labels.items, cells->count, &turns, error));
     const whosings_segment **list = ws_pool_calloc(&own->pool, turns.count, sizeof *list);
     for (size_t i = 0; list && i < turns.count; i++) {
         const ws_segment *turn = &turns.items[i];
+        int *number = &numbers[people[turn->label]];
+        *number = *number ? *number : ++person_count;
         whosings_segment segment = ws_segment_of(
             analyser->singers, analyser->query.threshold, own->result.start_s + turn->start_s,
-            own->result.start_s + turn->end_s, &naming.guesses[turn->label]);
+            own->result.start_s + turn->end_s, &naming.guesses[turn->label], *number);
         segment.singer = ws_pool_text(&own->pool, segment.singer);
         list[i] = ws_pool_copy(&own->pool, &segment, sizeof segment);
     }

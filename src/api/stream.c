@@ -21,10 +21,10 @@ struct whosings_stream {
 };
 
 [[nodiscard]] static int take_turn(void *context, double start_s, double end_s,
-                                   const ws_guess *guess, ws_error *) {
+                                   const ws_guess *guess, int voice, ws_error *) {
     const whosings_stream *stream = context;
     const whosings_segment segment =
-        ws_segment_of(&stream->context->singers, stream->threshold, start_s, end_s, guess);
+        ws_segment_of(&stream->context->singers, stream->threshold, start_s, end_s, guess, voice);
     stream->live.segment(stream->live.context, &segment);
     return 0;
 }

@@ -283,7 +283,3 @@ const char *ws_decoder_damage(const ws_decoder *decoder) {
     return decoder->bad_sample_count ? "has samples that are not numbers; they count as silence"
                                      : nullptr;
 }
-
-const char *ws_decoder_tag(const ws_decoder *decoder, const char *key) {
-    return decoder->codec ? ws_demuxer_tag(&decoder->demuxer, key) : nullptr;
-}

@@ -27,6 +27,5 @@ void ws_decoder_close(ws_decoder *decoder);
 bool ws_decoder_runs_past(const ws_decoder *decoder, double time_s);
 /* What was wrong with the part decoded so far, as a clause such as "is cut short", or null. */
 const char *ws_decoder_damage(const ws_decoder *decoder);
-const char *ws_decoder_tag(const ws_decoder *decoder, const char *key);
 
 #endif

@@ -268,11 +268,18 @@ bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s) {
     return 8 * (double)avio_size(demuxer->io) > limit_s * bit_rate;
 }
 
-const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key) {
-    const AVDictionaryEntry *entry = av_dict_get(demuxer->format->metadata, key, nullptr, 0);
-    if (!entry) {
-        /* Where Ogg keeps its tags. */
-        entry = av_dict_get(demuxer->stream->metadata, key, nullptr, 0);
+int ws_demuxer_hash_sound(ws_demuxer *demuxer, ws_hash *hash, ws_error *error) {
+    WS_SCOPED(av_packet_free) AVPacket *packet = av_packet_alloc();
+    WS_OWNED(ws_hasher) *hasher = nullptr;
+    WS_TRY(packet ? ws_hasher_new(&hasher, error) : ws_fail_memory(error));
+    const AVCodecParameters *audio = demuxer->stream->codecpar;
+    const int form[] = {audio->codec_id, audio->sample_rate, audio->ch_layout.nb_channels};
+    ws_hasher_add(hasher, form, sizeof form);
+    for (bool is_at_end = false, is_first = true; !is_at_end; is_first = false) {
+        WS_TRY(ws_demuxer_next(demuxer, packet, &is_at_end, error));
+        ws_hasher_add(hasher, &packet->pts, is_first ? sizeof packet->pts : 0);
+        ws_hasher_add(hasher, packet->data, (size_t)packet->size);
     }
-    return entry && *entry->value ? entry->value : nullptr;
+    *hash = ws_hasher_finish(hasher);
+    return 0;
 }

@@ -4,6 +4,7 @@
 #define WS_AUDIO_DEMUXER_H
 
 #include "audio/chunks.h"
+#include "base/hash.h"
 
 #include <libavformat/avformat.h>
 
@@ -43,7 +44,7 @@ bool ws_demuxer_was_cut_short(const ws_demuxer *demuxer, double start_s, double 
 /* Whether the header alone shows that. For a source that can seek. */
 bool ws_demuxer_is_longer(const ws_demuxer *demuxer, double limit_s);
 
-/* A tag, such as "artist", or null. */
-const char *ws_demuxer_tag(const ws_demuxer *demuxer, const char *key);
+/* Reads the packets to their end. Tags and pictures do not count. */
+[[nodiscard]] int ws_demuxer_hash_sound(ws_demuxer *demuxer, ws_hash *hash, ws_error *error);
 
 #endif

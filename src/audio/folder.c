@@ -6,12 +6,13 @@
 #include <fts.h>
 #include <libavutil/avstring.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* These two lists only save time, and make a damaged recording an error and not an omission. A
  * file with any other extension, or none, is opened to see what it is. */
-static const char AUDIO_EXTENSIONS[] =
-    ".wav .flac .mp3 .m4a .aac .ogg .oga .opus .aif .aiff .caf .wma .ape .wv .mka .amr .webm";
+static const char AUDIO_EXTENSIONS[] = ".wav .flac .mp3 .m4a .aac .ogg .oga .opus .aif .aiff .caf "
+                                       ".wma .ape .wv .tta .tak .mka .amr .webm";
 static const char OTHER_EXTENSIONS[] =
     ".jpg .jpeg .png .gif .pdf .txt .nfo .log .cue .lrc .m3u .m3u8 .pls .csv .json .mid .midi .db";
 
@@ -24,6 +25,10 @@ bool ws_has_extension(const char *path, const char *extensions) {
         }
     }
     return false;
+}
+
+bool ws_has_audio_extension(const char *path) {
+    return ws_has_extension(path, AUDIO_EXTENSIONS);
 }
 
 static bool is_forbidden(const char *path) {
@@ -45,7 +50,7 @@ static bool is_wanted(const FTSENT *entry, const char *extra_extensions) {
     if (entry->fts_info != FTS_F && entry->fts_info != FTS_SLNONE && entry->fts_info != FTS_NS) {
         return false;
     }
-    if (ws_has_extension(path, AUDIO_EXTENSIONS) || ws_has_extension(path, extra_extensions)) {
+    if (ws_has_audio_extension(path) || ws_has_extension(path, extra_extensions)) {
         return true;
     }
     if (ws_has_extension(path, OTHER_EXTENSIONS)) {
@@ -99,4 +104,16 @@ int ws_folder_list(const char *folder, const ws_input *model, const char *extra_
         fts_close(walk);
     }
     return status;
+}
+
+int ws_inputs_add(ws_inputs *inputs, ws_input given, const ws_input *model,
+                  const char *extra_extensions, ws_error *error) {
+    struct stat info;
+    if (given.kind == WS_INPUT_PATH && stat(given.name, &info) == 0 && S_ISDIR(info.st_mode)) {
+        return ws_folder_list(given.name, model, extra_extensions, inputs, error);
+    }
+    given.part = model->part;
+    given.is_live = model->is_live;
+    given.cancel = model->cancel;
+    return ws_array_push(inputs, given, error);
 }

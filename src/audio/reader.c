@@ -138,7 +138,6 @@ int ws_reader_open(const ws_input *input, ws_read_format format, ws_reader **res
         ws_reader_close(reader);
         return status;
     }
-    /* Not while opening, so that the tags then are the first ones for any number of threads. */
     reader->may_look_ahead = input->thread_count > 1 && !input->is_live;
     *result = reader;
     return 0;
@@ -198,10 +197,6 @@ const char *ws_reader_warning(ws_reader *reader) {
     }
     ws_error_set(&reader->warning, WHOSINGS_OK, "%s %s", reader->info.name, damage);
     return reader->warning.message;
-}
-
-const char *ws_reader_tag(ws_reader *reader, const char *key) {
-    return ws_decoder_tag(idle_decoder(reader), key);
 }
 
 int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error) {

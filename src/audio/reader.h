@@ -42,8 +42,6 @@ bool ws_reader_is_longer(ws_reader *reader, double limit_s);
 /* A sentence if what has been read was damaged or cut short, or null. It lasts until the reader is
  * closed. */
 const char *ws_reader_warning(ws_reader *reader);
-/* A tag, such as "artist" or "title", or null. It lasts until the next read. */
-const char *ws_reader_tag(ws_reader *reader, const char *key);
 
 /* Appends a whole input as 16 kHz mono: for short clips. The caller frees `samples`, also after a
  * failure. */

@@ -56,6 +56,11 @@ int ws_file_create(const char *path, bool may_replace, ws_file *file, ws_error *
     return 0;
 }
 
+int ws_file_create_in_memory(char **bytes, size_t *size, ws_file *file, ws_error *error) {
+    *file = (ws_file){open_memstream(bytes, size), .path = strdup("the output")};
+    return file->stream && file->path ? 0 : ws_file_close(file, ws_fail_memory(error), error);
+}
+
 static int move_into_place(const ws_file *file) {
     if (!file->may_replace) {
         const int result =
@@ -76,10 +81,10 @@ int ws_file_close(ws_file *file, int status, ws_error *error) {
         if ((fclose(file->stream) || has_failed) && needs_cause) {
             status = fail_writing(file->path, error);
         }
-        if (!status && move_into_place(file)) {
+        if (!status && file->temporary_path && move_into_place(file)) {
             status = fail_writing(file->path, error);
         }
-        if (status) {
+        if (status && file->temporary_path) {
             unlink(file->temporary_path);
         }
     }

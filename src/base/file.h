@@ -19,6 +19,10 @@ typedef struct {
 [[nodiscard]] int ws_file_create(const char *path, bool may_replace, ws_file *file,
                                  ws_error *error);
 
+/* A file that is only in memory. Once it is closed, its bytes are the caller's to free. */
+[[nodiscard]] int ws_file_create_in_memory(char **bytes, size_t *size, ws_file *file,
+                                           ws_error *error);
+
 /* Commits the file if `status` is 0, and otherwise discards it. Returns the first failure, so that
  * `return ws_file_close(&file, write_things(file.stream, error), error);` is the whole clean-up. A
  * zeroed file may be closed. */

@@ -20,5 +20,6 @@ typedef struct AVMurMur3 ws_hasher;
 void ws_hasher_add(ws_hasher *hasher, const void *bytes, size_t size);
 ws_hash ws_hasher_finish(ws_hasher *hasher);
 void ws_hasher_free(ws_hasher *hasher);
+WS_DEFINE_OWNED(ws_hasher, ws_hasher_free)
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/labels.h"
 
 #include <jansson.h>
+#include <stdint.h>
 #include <string.h>
 
 int ws_labels_add(ws_labels *labels, const char *name, size_t *number, ws_error *error) {
@@ -15,6 +16,11 @@ int ws_labels_add(ws_labels *labels, const char *name, size_t *number, ws_error 
                    !ws_strings_keep(&labels->names, strdup(name)));
     free(key);
     return has_failed ? ws_fail_memory(error) : 0;
+}
+
+size_t ws_labels_find(const ws_labels *labels, const char *folded, size_t length) {
+    const json_t *known = json_object_getn(labels->numbers, folded, length);
+    return known ? (size_t)json_integer_value(known) : SIZE_MAX;
 }
 
 void ws_labels_free(ws_labels *labels) {

@@ -12,6 +12,8 @@ typedef struct {
 
 [[nodiscard]] int ws_labels_add(ws_labels *labels, const char *name, size_t *number,
                                 ws_error *error);
+/* The number of a name that is already folded, or SIZE_MAX. */
+size_t ws_labels_find(const ws_labels *labels, const char *folded, size_t length);
 void ws_labels_free(ws_labels *labels);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <libavutil/avstring.h>
+#include <libavutil/mem.h>
 #include <locale.h>
 #include <math.h>
 #include <stdarg.h>
@@ -77,6 +79,18 @@ char *ws_text_fold(const char *text) {
     }
     *end = '\0';
     return folded;
+}
+
+char *ws_text_for_shell(const char *text) {
+    char *quoted = nullptr;
+    char *copy =
+        av_escape(&quoted, text, nullptr, AV_ESCAPE_MODE_QUOTE, 0) < 0 ? nullptr : strdup(quoted);
+    av_free(quoted);
+    return copy;
+}
+
+const char *ws_plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
 size_t ws_text_width(const char *text) {

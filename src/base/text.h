@@ -16,6 +16,10 @@ bool ws_text_is_valid(const char *text);
 [[nodiscard]] char *ws_text_printable(const char *text);
 /* The form by which names are matched: the NFKC case fold, with white space trimmed and joined. */
 [[nodiscard]] char *ws_text_fold(const char *text);
+/* As one word of a shell's command line. */
+[[nodiscard]] char *ws_text_for_shell(const char *text);
+/* "" for a count of 1, and otherwise "s". */
+const char *ws_plural(size_t count);
 /* How many terminal columns printable text takes. */
 size_t ws_text_width(const char *text);
 

@@ -73,7 +73,7 @@ typedef struct {
     WS_SCOPED(ws_pieces_free) ws_pieces pieces = {};
     pthread_mutex_lock(&own->store_lock);
     const int status = ws_store_read_pieces(own->catalog->store, recording->id,
-                                            &recording->content_hash, &pieces, error);
+                                            &recording->content_hash, false, &pieces, error);
     pthread_mutex_unlock(&own->store_lock);
     WS_TRY(status);
     return ws_pieces_decode(&pieces, samples, error);

@@ -2,10 +2,21 @@
 
 #include <jansson.h>
 
+static bool has_summary(const ws_job *job) {
+    return job->command->summed_up_as && !job->options.json && !job->options.csv;
+}
+
+bool ws_job_is_brief(const ws_job *job) {
+    return has_summary(job) && job->inputs.count > WS_SCREENFUL;
+}
+
 static void pass_message(void *context, whosings_severity severity, const char *sentence) {
     ws_job *job = context;
     job->failure_count += severity == WHOSINGS_FILE_ERROR;
-    if (job->callbacks.message && (!job->options.quiet || severity == WHOSINGS_FILE_ERROR)) {
+    const bool is_one_too_many = severity == WHOSINGS_WARNING && !job->options.quiet &&
+                                 ++job->recap.warning_count > WS_SCREENFUL && ws_job_is_brief(job);
+    if (job->callbacks.message && !is_one_too_many &&
+        (!job->options.quiet || severity == WHOSINGS_FILE_ERROR)) {
         WS_FREED char *printable = ws_text_printable(sentence);
         job->callbacks.message(job->callbacks.context, severity,
                                printable ? printable : "there is not enough memory");
@@ -44,9 +55,13 @@ int ws_job_emit(ws_job *job, ws_record *record, ws_error *error) {
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         ws_job_say(job, WHOSINGS_WARNING, "%s", json_string_value(json_array_get(warnings, i)));
     }
-    const int status = ws_render(&job->renderer, record, error);
-    ws_record_free(record);
-    WS_TRY(status);
+    WS_SCOPED(ws_record_free) ws_record taken = *record;
+    *record = (ws_record){};
+    WS_TRY(taken.is_out_of_memory ? ws_fail_memory(error) : 0);
+    WS_TRY(has_summary(job) ? ws_recap_add(&job->recap, &taken, error) : 0);
+    WS_TRY(ws_job_is_brief(job) || (job->printed && !failure)
+               ? 0
+               : ws_render(&job->renderer, &taken, error));
     return job->renderer.format == WS_FORMAT_TABLE ? 0 : ws_job_flush(job, error);
 }
 

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "jobs/options.h"
 #include "jobs/protection.h"
+#include "jobs/recap.h"
 #include "output/renderer.h"
 #include "store/store.h"
 
@@ -31,10 +32,18 @@ typedef struct {
      * meant as a file. That is refused, unless the command has one such file for its one input. */
     const char *output_extensions;
     bool has_one_output_each;
+    bool may_print_file;      /* -o - prints its one file, in place of its record */
+    const char *summed_up_as; /* what its records are of, if its table ends with a summary */
     ws_view table;
     ws_view csv;
     int (*run)(ws_job *job, ws_error *error);
 } ws_command;
+
+/* Held until it is whole, since its header is written last. */
+typedef struct {
+    char *bytes;
+    size_t size;
+} ws_printed_file;
 
 struct whosings_job {
     const ws_command *command;
@@ -51,14 +60,19 @@ struct whosings_job {
     ws_inputs given_inputs;
     ws_strings output_stems; /* for each input, if there is an --output */
     bool output_is_file;
+    ws_printed_file *printed; /* null unless the output is "-" */
     ws_protection protection;
     whosings_callbacks callbacks;
+    ws_recap recap;
     size_t failure_count;
     bool has_run;
 };
 
 /* For the start of a run. */
 void ws_job_start_context(ws_job *job);
+
+/* Whether a summary stands in for the rows. */
+bool ws_job_is_brief(const ws_job *job);
 
 /* The database, opened on the first call and closed with the job. For the job's own thread. */
 [[nodiscard]] int ws_job_store(ws_job *job, ws_store **store, ws_error *error);

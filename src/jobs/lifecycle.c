@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Longer names push their own row aside, and not every row. */
 constexpr int MAX_FILE_COLUMN_WIDTH = 72;
@@ -36,6 +35,10 @@ void whosings_job_free(whosings_job *job) {
     ws_inputs_free(&job->given_inputs);
     ws_strings_free(&job->output_stems);
     ws_protection_free(&job->protection);
+    free(job->printed ? job->printed->bytes : nullptr);
+    free(job->printed);
+    ws_recap_free(&job->recap);
+    free((void *)job->options.recordings.items);
     free(job->arguments.items);
     free(job);
 }
@@ -146,20 +149,11 @@ static bool has_right_arguments(const ws_job *job) {
         .part = job->options.part, .is_live = job->options.live, .cancel = &job->cancel};
     job->options.like.cancel = job->options.score.cancel = &job->cancel;
     for (size_t i = 0; i < job->given_inputs.count; i++) {
-        ws_input input = job->given_inputs.items[i];
-        struct stat info;
-        if (input.kind == WS_INPUT_PATH && stat(input.name, &info) == 0 && S_ISDIR(info.st_mode)) {
-            const size_t count_before = job->inputs.count;
-            WS_TRY(ws_folder_list(input.name, &model, job->command->extra_extensions, &job->inputs,
-                                  error));
-            if (job->inputs.count == count_before && !job->command->accepts_no_inputs) {
-                ws_job_say(job, WHOSINGS_FILE_ERROR, "%s holds no recordings", input.name);
-            }
-        } else {
-            input.part = model.part;
-            input.is_live = model.is_live;
-            input.cancel = model.cancel;
-            WS_TRY(ws_array_push(&job->inputs, input, error));
+        const ws_input *given = &job->given_inputs.items[i];
+        const size_t count_before = job->inputs.count;
+        WS_TRY(ws_inputs_add(&job->inputs, *given, &model, job->command->extra_extensions, error));
+        if (job->inputs.count == count_before && !job->command->accepts_no_inputs) {
+            ws_job_say(job, WHOSINGS_FILE_ERROR, "%s holds no recordings", given->name);
         }
     }
     const char *path = job->command->info.arguments == WHOSINGS_TAKES_MANIFEST
@@ -235,9 +229,16 @@ static void start_rendering(ws_job *job) {
         }
         return status;
     }
+    if (job->printed && !job->failure_count) {
+        ws_sink_bytes(&job->renderer.sink, job->printed->bytes, job->printed->size);
+    }
     WS_TRY(ws_job_flush(job, error));
+    if (job->renderer.table.has_header || ws_job_is_brief(job)) {
+        WS_TRY(ws_recap_write(&job->recap, job->command->summed_up_as, !ws_job_is_brief(job),
+                              &job->renderer.sink, error));
+    }
     return job->failure_count ? ws_fail(error, WHOSINGS_ERROR_SOME_FILES, "%zu file%s failed",
-                                        job->failure_count, job->failure_count == 1 ? "" : "s")
+                                        job->failure_count, ws_plural(job->failure_count))
                               : 0;
 }
 

@@ -16,6 +16,11 @@ static const char *format_name(size_t index) {
     return kind ? kind->extension + 1 : nullptr;
 }
 
+const char *ws_stem_name(size_t index) {
+    static const char *const names[] = {"voice", "accompaniment"};
+    return index < countof(names) ? names[index] : nullptr;
+}
+
 #define INTO(kind, field) .type = WS_VALUE_##kind, .offset = offsetof(ws_options, field)
 #define RANGE(low, high) .minimum = (low), .maximum = (high)
 #define PATH .is_path = true
@@ -29,6 +34,9 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_SINGER_TAG] = {
         OPTION("singer-tag", "TAG", "take each singer's name from this tag, such as artist"),
         INTO(TEXT, singer_tag)},
+    [WS_OPTION_RECORDING] = {
+        OPTION("recording", "X", "an audio file, or its id in `singers show`; may repeat", PATH),
+        INTO(TEXTS, recordings)},
     [WS_OPTION_NAME] = {OPTION("name", "NAME", "the tune's name"), INTO(TEXT, name)},
     [WS_OPTION_TOP] = {
         OPTION("top", "N", "list the best N"), INTO(INTEGER, top), RANGE(1, 1e9)},
@@ -61,6 +69,8 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
         OPTION("kind", "KIND", "which features"), INTO(CHOICES, kind), .choice_at = kind_name},
     [WS_OPTION_FORMAT] = {
         OPTION("format", "FORMAT", "of the files"), INTO(CHOICES, format), .choice_at = format_name},
+    [WS_OPTION_STEM] = {
+        OPTION("stem", "STEM", "write only this one"), INTO(CHOICES, stem), .choice_at = ws_stem_name},
     [WS_OPTION_LIVE] = {
         OPTION("live", nullptr, "print each result as its sound arrives"), INTO(FLAG, live)},
     [WS_OPTION_HOST] = {OPTION("host", "ADDRESS", "the address to listen on"), INTO(TEXT, host)},
@@ -71,7 +81,7 @@ const ws_option_row ws_option_table[WS_OPTION_COUNT] = {
     [WS_OPTION_OUTPUT] = {
         OPTION("output", "PATH", "where to write files", .letter = 'o', PATH), INTO(TEXT, output)},
     [WS_OPTION_FORCE] = {
-        OPTION("force", nullptr, "replace output files that exist"), INTO(FLAG, force)},
+        OPTION("force", nullptr, "replace files that exist, or do what was refused"), INTO(FLAG, force)},
     [WS_OPTION_MANIFEST] = {
         OPTION("manifest", "FILE.csv", "read the recordings that this table lists", PATH),
         INTO(TEXT, manifest)},

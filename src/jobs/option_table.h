@@ -7,6 +7,7 @@
 typedef enum {
     WS_VALUE_FLAG,     /* bool */
     WS_VALUE_TEXT,     /* const char * */
+    WS_VALUE_TEXTS,    /* ws_texts, for an option that may repeat */
     WS_VALUE_FILE,     /* ws_input */
     WS_VALUE_INTEGER,  /* int */
     WS_VALUE_NUMBER,   /* double */

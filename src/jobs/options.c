@@ -95,6 +95,8 @@ ws_input *ws_option_input(ws_options *options, ws_option_id id) {
     case WS_VALUE_TEXT:
         *(const char **)field = value;
         return 0;
+    case WS_VALUE_TEXTS:
+        return ws_array_push((ws_texts *)field, value, error);
     case WS_VALUE_FILE:
         *(ws_input *)field = ws_input_from_argument(value);
         return 0;

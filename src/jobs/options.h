@@ -10,6 +10,7 @@
 typedef enum {
     WS_OPTION_SINGER,
     WS_OPTION_SINGER_TAG,
+    WS_OPTION_RECORDING,
     WS_OPTION_NAME,
     WS_OPTION_TOP,
     WS_OPTION_THRESHOLD,
@@ -24,6 +25,7 @@ typedef enum {
     WS_OPTION_TUNES,
     WS_OPTION_KIND,
     WS_OPTION_FORMAT,
+    WS_OPTION_STEM,
     WS_OPTION_LIVE,
     WS_OPTION_HOST,
     WS_OPTION_PORT,
@@ -71,11 +73,14 @@ typedef struct {
     double items[WS_MAX_LIST_LENGTH];
 } ws_decibels;
 
+typedef WS_ARRAY(const char *) ws_texts;
+
 /* What was not given is zero or null, unless a comment says otherwise. */
 typedef struct {
     ws_option_set given;
     const char *singer;
     const char *singer_tag;
+    ws_texts recordings; /* whose items the job frees */
     const char *name;
     int top;
     double threshold; /* negative if not given */
@@ -90,6 +95,7 @@ typedef struct {
     const char *tunes;
     ws_choices kind;   /* a ws_feature_kind */
     ws_choices format; /* for ws_audio_file_kind_at */
+    ws_choices stem;   /* for ws_stem_name */
     bool live;
     const char *host;
     int port;
@@ -119,6 +125,9 @@ typedef enum {
     WS_KIND_EMBEDDING,
     WS_KIND_MFCC,
 } ws_feature_kind;
+
+/* Null past the last. */
+const char *ws_stem_name(size_t index);
 
 ws_options ws_default_options(void);
 const whosings_option *ws_option_info(ws_option_id id);

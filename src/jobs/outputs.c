@@ -98,7 +98,19 @@ static bool is_meant_as_file(const ws_job *job) {
     return ws_strings_keep(&job->output_stems, stem) ? 0 : ws_fail_memory(error);
 }
 
+[[nodiscard]] static int plan_printing(ws_job *job, ws_error *error) {
+    if (job->inputs.count > 1 || job->options.csv) {
+        return ws_fail(error, WHOSINGS_ERROR_USAGE, "-o - prints one recording's file, and no CSV");
+    }
+    job->printed = calloc(1, sizeof *job->printed);
+    return job->printed ? name_outputs(job, error) : ws_fail_memory(error);
+}
+
 int ws_job_plan_outputs(ws_job *job, ws_error *error) {
+    if (job->command->may_print_file && job->options.output &&
+        strcmp(job->options.output, "-") == 0) {
+        return plan_printing(job, error);
+    }
     if (job->options.output) {
         WS_TRY(is_meant_as_file(job) ? name_single_output(job, error) : name_outputs(job, error));
     }
@@ -107,6 +119,9 @@ int ws_job_plan_outputs(ws_job *job, ws_error *error) {
 
 int ws_job_create_file(const ws_job *job, const char *path, ws_file *file, ws_error *error) {
     *file = (ws_file){};
+    if (job->printed) {
+        return ws_file_create_in_memory(&job->printed->bytes, &job->printed->size, file, error);
+    }
     WS_TRY(ws_protection_check(&job->protection, path, error));
     return ws_file_create(path, job->options.force, file, error);
 }

@@ -5,10 +5,10 @@
 #include "base/error.h"
 
 #include <stdio.h>
+#include <whosings/catalog.h>
 
 void ws_playlist_start(FILE *stream);
-/* `path` is absolute. The tags may be null. */
-[[nodiscard]] int ws_playlist_add(FILE *stream, const char *path, const char *artist,
-                                  const char *title, double duration_s, ws_error *error);
+/* A track of a cue sheet gets its times as VLC takes them. */
+[[nodiscard]] int ws_playlist_add(FILE *stream, const whosings_track *track, ws_error *error);
 
 #endif

@@ -14,7 +14,6 @@ const OPENING_VIEW_S = 24;
 const NARROWEST_VIEW_S = 2;
 const RANGE_DB = 58;
 const SINGER_COLOURS = ["#6547dd", "#0b7f86", "#b8377a", "#a35f00", "#3b7a1e", "#2a63bd"];
-const STRANGER_COLOUR = "#75737e";
 
 // Times in `state` count from the start of the page's sound, and those in `facts` from the file's.
 const state = { stem: null, viewS: 0, sounds: {}, heard: "take", stopNotes: null };

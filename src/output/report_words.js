@@ -17,6 +17,7 @@ function seekButton(timeS, text) {
 function singerName() {
   if (facts.status === "no_voice" && !notes.length) return "Nobody sings";
   if (identify?.status === "identified") return identify.singers.join(" and ");
+  if (identify?.probably) return `Probably ${identify.probably}`;
   return identify?.status === "unknown" ? "An unknown singer" : null;
 }
 
@@ -42,11 +43,9 @@ function showCandidates() {
 }
 
 function showSegments() {
-  const singers = [...new Set(segments.map(({ singer }) => singer).filter(Boolean))];
-  const rows = segments.map(({ start_s, end_s, singer }) => {
-    const colour = SINGER_COLOURS[singers.indexOf(singer) % SINGER_COLOURS.length];
-    const background = colour ?? STRANGER_COLOUR;
-    const name = singer ?? "Unknown";
+  const rows = segments.map(({ start_s, end_s, singer, voice }) => {
+    const background = SINGER_COLOURS[(voice - 1) % SINGER_COLOURS.length];
+    const name = singer ?? `Voice ${voice}`;
     const block = element("div", { className: "segment", title: name }, name);
     const place = { left: percentOf(start_s - facts.start_s), width: percentOf(end_s - start_s) };
     Object.assign(block.style, place, { background });

@@ -10,6 +10,7 @@ void ws_put_identity(ws_object result, const whosings_identity *identity) {
     for (size_t i = 0; i < identity->singer_count; i++) {
         ws_add_text(result, "singers", identity->singers[i].singer);
     }
+    ws_put_text(result, "probably", identity->probably);
     ws_put_number(result, "voice_s", identity->voice_s, 2);
     ws_put_number(result, "duration_s", identity->duration_s, 3);
     ws_put_list(result, "candidates");
@@ -28,6 +29,7 @@ void ws_put_segment(ws_object item, const whosings_segment *segment) {
     if (segment->singer) {
         ws_put_number(item, "probability", segment->probability, 4);
     }
+    ws_put_integer(item, "voice", segment->voice);
 }
 
 void ws_put_timeline(ws_object result, const whosings_timeline *timeline) {

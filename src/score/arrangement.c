@@ -1,8 +1,7 @@
 #include "score/arrangement.h"
 
-#include "base/text.h"
+#include "base/encoding.h"
 
-#include <iconv.h>
 #include <string.h>
 
 constexpr int MAX_TEXT_SIZE = 255;
@@ -43,28 +42,13 @@ void ws_sort_notes(ws_notes *notes) {
     }
 }
 
-/* `utf8` starts zeroed, and has room for three bytes for each. */
-static void convert_legacy_text(char *text, char *utf8, size_t capacity) {
-    iconv_t converter = iconv_open("UTF-8//IGNORE", "WINDOWS-1252");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &text, &(size_t){strlen(text)}, &utf8, &capacity);
-        iconv_close(converter);
-    }
-}
-
 void ws_copy_score_text(char *target, size_t capacity, const char *text, size_t size) {
-    char given[MAX_TEXT_SIZE + 1] = {};
-    char converted[3 * MAX_TEXT_SIZE + 1] = {};
     size_t kept = WS_MIN(size, MAX_TEXT_SIZE);
     while (kept && kept < size && (text[kept] & 0xc0) == 0x80) {
         kept--;
     }
-    memcpy(given, text, kept);
-    const char *next = given;
-    if (!ws_text_is_valid(given)) {
-        convert_legacy_text(given, converted, sizeof converted - 1);
-        next = converted;
-    }
+    WS_FREED char *decoded = ws_decode_unstated(text, kept);
+    const char *next = decoded ? decoded : "";
     size_t length = 0;
     for (; *next && length + 1 < capacity; next++) {
         if ((unsigned char)*next > ' ') {

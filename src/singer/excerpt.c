@@ -30,11 +30,14 @@ typedef struct {
     candidate candidates[MAX_PIECES + 1];
     size_t count;
     int64_t sample_count;
+    double energy;
 } picker;
 
 static void close_piece(picker *state) {
     candidate piece = state->candidates[state->count];
     piece.first_sample = state->sample_count - (int64_t)piece.mixture.count;
+    state->energy +=
+        state->kernels->dot(piece.mixture.items, piece.mixture.items, piece.mixture.count);
     piece.voicedness = 0;
     piece.loudest_db = -INFINITY;
     for (size_t first = 0; first + FRAME_SIZE <= state->voice.count; first += FRAME_SIZE) {
@@ -97,6 +100,7 @@ static void close_piece(picker *state) {
     }
     excerpt->content_hash = ws_hasher_finish(state->hasher);
     excerpt->duration_s = ws_reader_about(reader)->duration_s;
+    excerpt->level = sqrt(state->energy / (double)WS_MAX(state->sample_count, 1));
     const double loud_s =
         (double)ws_loudness_voiced_count(&state->loudness) * FRAME_SIZE / WS_SAMPLE_RATE;
     excerpt->voice_s = ws_voice_seconds(heard_s, loud_s);

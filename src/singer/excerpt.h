@@ -29,6 +29,7 @@ typedef struct {
     ws_hash content_hash;
     double duration_s;
     double voice_s;
+    double level;     /* the root mean square */
     ws_pieces pieces; /* in order of rank; none if there is no voice */
 } ws_excerpt;
 

@@ -57,8 +57,31 @@ int ws_extraction_stream_finish(ws_extraction_stream *stream, ws_extraction *ext
     return 0;
 }
 
-[[nodiscard]] static int take_frame(void *stream, const ws_voice_frame *frame, ws_error *error) {
-    return ws_extraction_stream_take(stream, frame, error);
+typedef struct {
+    ws_extraction_stream stream;
+    const double *starts_s;
+    ws_extraction *parts;
+    size_t count, started_count;
+} divider;
+
+static void close_divider(divider *own) {
+    ws_extraction_stream_close(&own->stream);
+}
+
+[[nodiscard]] static int finish_part(divider *own, ws_error *error) {
+    return own->started_count ? ws_extraction_stream_finish(
+                                    &own->stream, &own->parts[own->started_count - 1], error)
+                              : 0;
+}
+
+[[nodiscard]] static int take_frame(void *context, const ws_voice_frame *frame, ws_error *error) {
+    divider *own = context;
+    while (own->started_count < own->count &&
+           (double)frame->index * WS_VOICE_HOP_S >= own->starts_s[own->started_count]) {
+        WS_TRY(finish_part(own, error));
+        own->started_count++;
+    }
+    return own->started_count ? ws_extraction_stream_take(&own->stream, frame, error) : 0;
 }
 
 [[nodiscard]] static int take_voice(void *stream, const float *, const float *voice, size_t count,
@@ -79,13 +102,22 @@ int ws_extraction_stream_finish(ws_extraction_stream *stream, ws_extraction *ext
     return ws_voice_stream_finish(stream, error);
 }
 
+int ws_extract_parts(const ws_extractor *extractor, ws_reader *reader, const double *starts_s,
+                     size_t count, ws_extraction *parts, ws_error *error) {
+    WS_SCOPED(close_divider) divider own = {.starts_s = starts_s, parts, .count = count};
+    WS_TRY(ws_extraction_stream_open(&own.stream, extractor->scorer, error));
+    WS_TRY(hear(&extractor->separator, reader, (ws_frame_sink){take_frame, &own}, error));
+    const double duration_s = ws_reader_about(reader)->duration_s;
+    for (size_t i = 0; i < count; i++) {
+        const double end_s = i + 1 < count ? WS_MIN(starts_s[i + 1], duration_s) : duration_s;
+        parts[i].duration_s = WS_MAX(end_s - starts_s[i], 0);
+    }
+    return finish_part(&own, error);
+}
+
 int ws_extract_from(const ws_extractor *extractor, ws_reader *reader, ws_extraction *extraction,
                     ws_error *error) {
-    WS_SCOPED(ws_extraction_stream_close) ws_extraction_stream stream = {};
-    WS_TRY(ws_extraction_stream_open(&stream, extractor->scorer, error));
-    WS_TRY(hear(&extractor->separator, reader, (ws_frame_sink){take_frame, &stream}, error));
-    extraction->duration_s = ws_reader_about(reader)->duration_s;
-    return ws_extraction_stream_finish(&stream, extraction, error);
+    return ws_extract_parts(extractor, reader, &(double){0}, 1, extraction, error);
 }
 
 int ws_extract(const ws_extractor *extractor, const ws_input *input, ws_extraction *extraction,

@@ -32,6 +32,12 @@ ws_embedding ws_extraction_sum(const ws_extraction *extraction);
 /* Reads a 16 kHz mono reader to its end. */
 [[nodiscard]] int ws_extract_from(const ws_extractor *extractor, ws_reader *reader,
                                   ws_extraction *extraction, ws_error *error);
+/* The same in one pass for the stretches from each of these rising times to the next, each judged
+ * by itself. Times in them count from the reader's start. One that is past the end has no duration.
+ */
+[[nodiscard]] int ws_extract_parts(const ws_extractor *extractor, ws_reader *reader,
+                                   const double *starts_s, size_t count, ws_extraction *parts,
+                                   ws_error *error);
 /* `warning`, which may be null, gets a sentence if the input was damaged, and otherwise an empty
  * one. */
 [[nodiscard]] int ws_extract(const ws_extractor *extractor, const ws_input *input,

@@ -1,6 +1,7 @@
 #include "singer/live_identifier.h"
 
 #include "singer/extractor.h"
+#include "singer/people.h"
 
 constexpr int SEGMENT_FRAMES = 150;
 constexpr int PAUSE_FRAMES = 50;
@@ -15,6 +16,7 @@ struct ws_live_identifier {
     bool is_open;
     size_t first_frame, last_frame; /* voiced */
     ws_embedding earlier;
+    ws_live_people people;
 };
 
 int ws_live_identifier_new(const ws_gallery *gallery, ws_turn_sink sink,
@@ -63,9 +65,11 @@ int ws_live_identifier_finish(ws_live_identifier *identifier, ws_error *error) {
     }
     remember(identifier, &segment);
     const ws_guess guess = ws_gallery_guess(identifier->gallery, &identifier->earlier);
-    return identifier->sink.take(identifier->sink.context,
-                                 (double)identifier->first_frame * WS_VOICE_HOP_S,
-                                 (double)identifier->last_frame * WS_VOICE_HOP_S, &guess, error);
+    const size_t person =
+        ws_live_people_meet(&identifier->people, identifier->gallery->scorer, &segment);
+    return identifier->sink.take(
+        identifier->sink.context, (double)identifier->first_frame * WS_VOICE_HOP_S,
+        (double)identifier->last_frame * WS_VOICE_HOP_S, &guess, (int)person + 1, error);
 }
 
 [[nodiscard]] static int take(void *context, const ws_voice_frame *frame, ws_error *error) {

@@ -6,7 +6,8 @@
 #include "singer/naming.h"
 
 typedef struct {
-    int (*take)(void *context, double start_s, double end_s, const ws_guess *guess,
+    /* `voice` numbers the people heard so far, from 1. */
+    int (*take)(void *context, double start_s, double end_s, const ws_guess *guess, int voice,
                 ws_error *error);
     void *context;
 } ws_turn_sink;

@@ -29,6 +29,9 @@ int ws_gallery_new(const ws_scorer *scorer, size_t count, ws_gallery **gallery, 
 /* With `scores`, it raises each singer's to what this voice gives them, if that is higher. */
 static ws_guess guess_at(const ws_gallery *gallery, const ws_embedding *voice, double stranger_odds,
                          ws_score *scores) {
+    if (!gallery->count) {
+        return (ws_guess){.score = {-INFINITY, NAN, voice->voice_s}};
+    }
     const ws_profile own = ws_profile_of(gallery->scorer, voice);
     ws_guess guess = {.score = {.score = -INFINITY, .voice_s = voice->voice_s}};
     double total = 0;

@@ -17,7 +17,7 @@ typedef struct {
 [[nodiscard]] int ws_gallery_new(const ws_scorer *scorer, size_t count, ws_gallery **gallery,
                                  ws_error *error);
 
-/* The likeliest singer of some voice. */
+/* The likeliest singer of some voice. With nobody enrolled, its probability is NaN. */
 typedef struct {
     size_t singer;
     ws_score score;

@@ -8,10 +8,11 @@
 typedef struct {
     ws_profile voice;
     size_t artist;
+    int64_t id; /* of the track, or 0 for an enrolled recording */
 } ws_tagged_voice;
 
 typedef struct {
-    double log_odds; /* that the tag is wrong */
+    double log_odds; /* that the tag is wrong; minus infinity for an artist's only track */
     size_t likelier; /* another artist, or SIZE_MAX where a stranger is likelier than any */
 } ws_tag_doubt;
 

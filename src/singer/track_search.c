@@ -31,10 +31,13 @@ void ws_hits_sort(ws_hit *hits, size_t count) {
     }
 }
 
-static double probability_of(const ws_track_query *query, double evidence) {
+double ws_match_probability(const ws_scorer *scorer, double evidence, int64_t track_count) {
     return ws_probability(
-        query->scorer,
-        evidence + log(EXPECTED_TRACKS / (EXPECTED_TRACKS + (double)query->track_count)));
+        scorer, evidence + log(EXPECTED_TRACKS / (EXPECTED_TRACKS + (double)track_count)));
+}
+
+static double probability_of(const ws_track_query *query, double evidence) {
+    return ws_match_probability(query->scorer, evidence, query->track_count);
 }
 
 ws_hit ws_track_hit(const ws_track_query *query, int64_t id, const ws_track_voices *voices) {

@@ -12,6 +12,9 @@ typedef struct {
     const char *singer; /* for a wrong tag: who is likelier, or null */
 } ws_hit;
 
+/* That a track of a collection of this size has the voice. */
+double ws_match_probability(const ws_scorer *scorer, double evidence, int64_t track_count);
+
 /* Best first. */
 void ws_hits_sort(ws_hit *hits, size_t count);
 

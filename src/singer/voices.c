@@ -12,7 +12,7 @@
  * little. */
 constexpr double CHUNK_S = 2;
 constexpr double JOIN_EVIDENCE = 2;
-constexpr double SWITCH_COST = 0.3;  /* in seconds of voice */
+constexpr double SWITCH_COST = 0.2;  /* in seconds of voice */
 constexpr double BREATH_SHARE = 0.5; /* of that, after a breath */
 constexpr double LEAST_VOICE_S = 4;
 /* Bounds the clustering's time, which grows with its square. */

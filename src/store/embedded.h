@@ -2,6 +2,8 @@
 #ifndef WS_STORE_EMBEDDED_H
 #define WS_STORE_EMBEDDED_H
 
-extern const char ws_schema_sql[];
+/* Item n takes a database from format n to the next, where 0 is an empty file. */
+extern const char *const ws_format_steps[];
+extern const char ws_reading_1_sql[];
 
 #endif

@@ -10,10 +10,22 @@
 /* A recording, as its singer's folded name and its content hash. */
 #define OF_RECORDINGS                                                                              \
     " JOIN recordings ON recordings.id = recording_id JOIN singers ON singers.id = singer_id"
+/* Here, the singer who has the folded name ?1, or else had it. */
+#define SINGER                                                                                     \
+    " coalesce((SELECT id FROM singers WHERE folded_name = ?1),"                                   \
+    " (SELECT max(singer_id) FROM former_names WHERE folded_name = ?1))"
 /* That recording here, if this merge has added it. */
 #define IF_NEW                                                                                     \
-    " FROM recordings WHERE singer_id = (SELECT id FROM singers WHERE folded_name = ?1)"           \
-    " AND content_hash = ?2 AND id > :last_old_recording"
+    " FROM recordings WHERE singer_id =" SINGER " AND content_hash = ?2"                           \
+    " AND id > :last_old_recording"
+#define SELECT_RECORDINGS                                                                          \
+    "SELECT folded_name, content_hash, duration_s, level, song, source, voice_s, name"             \
+    " FROM recordings JOIN singers ON singers.id = singer_id"
+/* Who had such a recording before this merge. Another machine's hash differs, but not its level. */
+#define HOLDERS                                                                                    \
+    " (SELECT singer_id FROM recordings WHERE (content_hash = ?2"                                  \
+    " OR (duration_s = ?3 AND level BETWEEN ?4 * 0.999999 AND ?4 * 1.000001))"                     \
+    " AND +id <= :last_old_recording)"
 
 typedef struct {
     ws_store *store;
@@ -22,31 +34,34 @@ typedef struct {
     sqlite3_stmt *insert;
     int64_t count;
     const ws_track_row *track;
+    char *path, *stamp; /* of the file whose tracks are coming */
     bool is_outdone;
 } merge;
 
 [[nodiscard]] static int insert_row(void *context, sqlite3_stmt *row, ws_error *error) {
     merge *own = context;
     sqlite3_reset(own->insert);
-    for (int i = 0; i < sqlite3_column_count(row); i++) {
+    const int last_old = sqlite3_bind_parameter_index(own->insert, ":last_old_recording");
+    const int count = last_old ? last_old - 1 : sqlite3_bind_parameter_count(own->insert);
+    sqlite3_bind_int64(own->insert, last_old, own->last_old_recording);
+    for (int i = 0; i < count; i++) {
         const int result = sqlite3_bind_value(own->insert, i + 1, sqlite3_column_value(row, i));
         WS_TRY(ws_sql_check(own->store, result, error));
     }
-    WS_TRY(ws_sql_check(own->store, sqlite3_step(own->insert), error));
-    own->count += sqlite3_changes(ws_store_connection(own->store));
-    return 0;
+    const int result = sqlite3_step(own->insert);
+    own->count += sqlite3_stmt_readonly(own->insert)
+                      ? result == SQLITE_ROW
+                      : sqlite3_changes(ws_store_connection(own->store));
+    return ws_sql_check(own->store, result, error);
 }
 
-/* Runs `insert` here for each row of `select` there. `count` may be null. */
+/* Runs `insert` here for each row of `select` there. `count`, which may be null, takes the
+ * rows that it changed or found. :last_old_recording comes after the other parameters. */
 [[nodiscard]] static int copy(merge *own, ws_store *other, const char *select, const char *insert,
                               int64_t *count, ws_error *error) {
     const int result =
         sqlite3_prepare_v2(ws_store_connection(own->store), insert, -1, &own->insert, nullptr);
     WS_TRY(ws_sql_check(own->store, result, error));
-    const int last_old = sqlite3_bind_parameter_index(own->insert, ":last_old_recording");
-    if (last_old) {
-        sqlite3_bind_int64(own->insert, last_old, own->last_old_recording);
-    }
     own->count = 0;
     const int status = ws_sql_each(other, select, nullptr, insert_row, own, error);
     sqlite3_finalize(own->insert);
@@ -64,16 +79,23 @@ typedef struct {
                                        ws_error *error) {
     WS_TRY(ws_sql_integer(own->store, "SELECT max(id) FROM recordings", nullptr,
                           &own->last_old_recording, error));
-    WS_TRY(copy(own, other, "SELECT name, folded_name FROM singers",
-                "INSERT OR IGNORE INTO singers (name, folded_name) VALUES (?, ?)", &merged->singers,
-                error));
-    WS_TRY(copy(own, other,
-                "SELECT folded_name, content_hash, song, source, duration_s, voice_s"
-                " FROM recordings JOIN singers ON singers.id = singer_id",
+    WS_TRY(copy(own, other, SELECT_RECORDINGS,
+                "INSERT INTO singers (name, folded_name) SELECT ?8, ?1"
+                " WHERE" SINGER " IS NULL AND NOT EXISTS" HOLDERS,
+                &merged->singers, error));
+    WS_TRY(copy(own, other, SELECT_RECORDINGS,
                 "INSERT OR IGNORE INTO recordings"
-                " (singer_id, content_hash, song, source, duration_s, voice_s)"
-                " SELECT id, ?2, ?3, ?4, ?5, ?6 FROM singers WHERE folded_name = ?1",
+                " (singer_id, content_hash, duration_s, level, song, source, voice_s)"
+                " SELECT" SINGER ", ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT EXISTS" HOLDERS,
                 &merged->recordings, error));
+    WS_TRY(copy(own, other, SELECT_RECORDINGS,
+                "SELECT ?4 WHERE (SELECT count(*) AND NOT total(singer_id IS" SINGER
+                ") FROM" HOLDERS ")",
+                &merged->disputed, error));
+    WS_TRY(copy(own, other,
+                "SELECT singers.folded_name, former_names.folded_name"
+                " FROM former_names JOIN singers ON id = singer_id",
+                "INSERT OR IGNORE INTO former_names SELECT ?2," SINGER, nullptr, error));
     WS_TRY(copy(own, other,
                 "SELECT folded_name, content_hash, first_sample, sample_count, rank, peak, flac"
                 " FROM audio" OF_RECORDINGS,
@@ -102,13 +124,29 @@ typedef struct {
     return 0;
 }
 
+/* Drops what is left of the last file's earlier tracks, as when it has gained a cue sheet. */
+[[nodiscard]] static int end_file(merge *own, ws_error *error) {
+    WS_FREED char *path = WS_TAKE(own->path);
+    WS_FREED char *stamp = WS_TAKE(own->stamp);
+    return path && stamp && !own->is_outdone
+               ? ws_store_remove_tracks(own->store, path, stamp, error)
+               : 0;
+}
+
 [[nodiscard]] static int merge_track(void *context, const ws_track_row *track, ws_error *error) {
     merge *own = context;
-    own->track = track;
-    own->is_outdone = false;
-    WS_TRY(ws_store_track_at(own->store, track->path, compare_track, own, error));
+    if (!own->path || strcmp(own->path, track->path) != 0) {
+        WS_TRY(end_file(own, error));
+        if (!(own->path = strdup(track->path)) || !(own->stamp = strdup(track->stamp))) {
+            return ws_fail_memory(error);
+        }
+        own->track = track;
+        own->is_outdone = false;
+        WS_TRY(ws_store_tracks_at(own->store, track->path, compare_track, own, error));
+    }
+    ws_track_row taken = *track;
     own->count += !own->is_outdone;
-    return own->is_outdone ? 0 : ws_store_put_track(own->store, track, error);
+    return own->is_outdone ? 0 : ws_store_put_track(own->store, &taken, error);
 }
 
 [[nodiscard]] static int merge_all(merge *own, ws_store *other, ws_merged *merged,
@@ -119,16 +157,29 @@ typedef struct {
                 " VALUES (?, ?, ?, ?, ?)",
                 &merged->tunes, error));
     own->count = 0;
-    WS_TRY(ws_store_each_track(other, merge_track, own, error));
+    WS_TRY(ws_store_each_track(other, nullptr, merge_track, own, error));
+    WS_TRY(end_file(own, error));
     merged->tracks = own->count;
-    return 0;
+    return copy(own, other,
+                "SELECT path, number, folded_name, name, sings, at_s"
+                " FROM marks JOIN tracks ON id = track_id",
+                "INSERT OR IGNORE INTO marks SELECT id, ?3, ?4, ?5, ?6 FROM tracks"
+                " WHERE path = ?1 AND number = ?2",
+                nullptr, error);
+}
+
+[[nodiscard]] static int write_all(merge *own, ws_store *other, ws_merged *merged,
+                                   ws_error *error) {
+    WS_TRY(ws_store_begin_write(own->store, error));
+    const int status = ws_store_end(own->store, merge_all(own, other, merged, error), error);
+    free(own->path);
+    free(own->stamp);
+    return status;
 }
 
 int ws_store_merge(ws_store *store, ws_store *other, const char *weights_id, ws_merged *merged,
                    ws_error *error) {
     merge own = {.store = store, .weights_id = weights_id};
     WS_TRY(ws_store_begin_read(other, error));
-    int status = ws_store_begin_write(store, error);
-    status = status ? status : ws_store_end(store, merge_all(&own, other, merged, error), error);
-    return ws_store_end(other, status, error);
+    return ws_store_end(other, write_all(&own, other, merged, error), error);
 }

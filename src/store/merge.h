@@ -8,6 +8,7 @@
 /* What was new, or replaced something older. */
 typedef struct {
     int64_t singers, recordings, tracks, tunes;
+    int64_t disputed; /* recordings that were left out, since another singer has them here */
 } ws_merged;
 
 /* Takes in all of `other`, in one transaction. Of two tracks at one path, the one of the newer file

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     int64_t id;
+    const char *content_hash;
     const char *source;
     const char *song; /* or null */
     double duration_s;
@@ -53,6 +54,20 @@ typedef int ws_cached_singer_visit(void *context, const ws_cached_singer *singer
 [[nodiscard]] int ws_store_cache_singer(ws_store *store, int64_t id, const char *weights_id,
                                         const void *bytes, size_t size, ws_error *error);
 
+/* Gives 0 if there is none. */
+[[nodiscard]] int ws_store_find_singer(ws_store *store, const char *name, int64_t *id,
+                                       ws_error *error);
+[[nodiscard]] int ws_store_had_name(ws_store *store, int64_t id, const char *name, bool *had,
+                                    ws_error *error);
+/* For the caller to free. Null if there is no such singer. */
+[[nodiscard]] int ws_store_singer_name(ws_store *store, int64_t id, char **name, ws_error *error);
+/* Each name that a singer has or had, folded, with the singer's present name. */
+typedef int ws_alias_visit(void *context, const char *folded, const char *name, ws_error *error);
+[[nodiscard]] int ws_store_each_alias(ws_store *store, ws_alias_visit *visit, void *context,
+                                      ws_error *error);
+/* Inside a write: hands a singer's marks and names, past and present, to another or a new name. */
+[[nodiscard]] int ws_store_hand_on_name(ws_store *store, int64_t id, int64_t heir_id,
+                                        const char *heir_name, ws_error *error);
 /* Fails with a sentence if there is no such singer. */
 [[nodiscard]] int ws_store_require_singer(ws_store *store, const char *name, int64_t *id,
                                           ws_error *error);

@@ -15,9 +15,12 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 1464356686 /* "WHSN" */
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define STAMP(id, version) STAMP_TEXT(id, version)
 #define STAMP_TEXT(id, version) "PRAGMA application_id = " #id "; PRAGMA user_version = " #version
+
+static const char DROP_VIEWS[] = "DROP VIEW temp.recordings; DROP VIEW temp.tracks;"
+                                 "DROP VIEW temp.former_names; DROP VIEW temp.marks";
 
 constexpr int LOCK_WAIT_S = 120;
 constexpr int LOCK_POLL_MS = 10;
@@ -29,6 +32,7 @@ struct ws_store {
     char *path;
     sqlite3 *connection; /* to an empty database in memory, until the file has our tables */
     bool exists;
+    bool is_old;     /* it has format 1, and views stand in for what that lacks */
     bool is_checked; /* for damage */
     const ws_cancel *cancel;
 };
@@ -129,7 +133,7 @@ int ws_store_recognise(const char *path, bool *is_database, ws_error *error) {
 
 [[nodiscard]] static int connect_to(ws_store *store, bool is_file, ws_error *error) {
     sqlite3_close(store->connection);
-    store->exists = false;
+    store->exists = store->is_old = false;
     const int result =
         open_connection(is_file ? store->path : nullptr, SQLITE_OPEN_READWRITE, &store->connection);
     WS_TRY(ws_sql_check(store, result, error));
@@ -152,9 +156,31 @@ int ws_store_recognise(const char *path, bool *is_database, ws_error *error) {
     return ws_sql_integer(store, "SELECT count(*) FROM sqlite_schema", nullptr, count, error);
 }
 
-[[nodiscard]] static int create_tables(ws_store *store, ws_error *error) {
-    WS_TRY(execute(store, ws_schema_sql, error));
+[[nodiscard]] static int read_format(ws_store *store, int64_t *format, ws_error *error) {
+    return ws_sql_integer(store, "PRAGMA main.user_version", nullptr, format, error);
+}
+
+[[nodiscard]] static int take_steps(ws_store *store, int64_t format, ws_error *error) {
+    for (; format < FORMAT_VERSION; format++) {
+        WS_TRY(execute(store, ws_format_steps[format], error));
+    }
     return execute(store, STAMP(APPLICATION_ID, FORMAT_VERSION), error);
+}
+
+/* Reading leaves the format as it is, so a read-only database answers, and so does one that is
+ * merged into another. */
+[[nodiscard]] static int follow_format(ws_store *store, ws_error *error) {
+    int64_t format = 0;
+    WS_TRY(read_format(store, &format, error));
+    if (format < 1 || format > FORMAT_VERSION) {
+        return ws_store_fail_damaged(store, error, "its format is not known");
+    }
+    const bool is_old = format < FORMAT_VERSION;
+    if (is_old != store->is_old) {
+        WS_TRY(execute(store, is_old ? ws_reading_1_sql : DROP_VIEWS, error));
+        store->is_old = is_old;
+    }
+    return 0;
 }
 
 [[nodiscard]] static int attach(ws_store *store, ws_error *error) {
@@ -171,26 +197,22 @@ int ws_store_recognise(const char *path, bool *is_database, ws_error *error) {
         return fail_system(store, error);
     }
     if (store->exists) {
-        return 0;
+        return follow_format(store, error);
     }
     WS_TRY(connect_to(store, false, error));
-    return create_tables(store, error);
+    return take_steps(store, 0, error);
 }
 
 int ws_store_open(const char *path, const ws_cancel *cancel, ws_store **result, ws_error *error) {
     *result = nullptr;
-    ws_store *store = calloc(1, sizeof *store);
+    WS_OWNED(ws_store) *store = calloc(1, sizeof *store);
     if (!store) {
         return ws_fail_memory(error);
     }
     store->cancel = cancel;
-    int status = ws_store_choose_path(path, &store->path, error);
-    status = status ? status : attach(store, error);
-    if (status) {
-        ws_store_close(store);
-        return status;
-    }
-    *result = store;
+    WS_TRY(ws_store_choose_path(path, &store->path, error));
+    WS_TRY(attach(store, error));
+    *result = WS_TAKE(store);
     return 0;
 }
 
@@ -236,11 +258,11 @@ sqlite3 *ws_store_connection(ws_store *store) {
     if (!status && !table_count) {
         /* An empty file may have been made by something else, and be open to all. */
         (void)chmod(store->path, 0600);
-        status = create_tables(store, error);
+        status = take_steps(store, 0, error);
     }
     WS_TRY(ws_store_end(store, status, error));
     store->exists = true;
-    return 0;
+    return follow_format(store, error);
 }
 
 [[nodiscard]] static int take_finding(void *store, sqlite3_stmt *row, ws_error *error) {
@@ -257,9 +279,22 @@ sqlite3 *ws_store_connection(ws_store *store) {
     return 0;
 }
 
+/* Under the lock, since another process may have done it. */
+[[nodiscard]] static int upgrade(ws_store *store, ws_error *error) {
+    int64_t format = 0;
+    WS_TRY(read_format(store, &format, error));
+    WS_TRY(execute(store, DROP_VIEWS, error));
+    return format < FORMAT_VERSION ? take_steps(store, format, error) : 0;
+}
+
 int ws_store_begin_write(ws_store *store, ws_error *error) {
     WS_TRY(store->exists ? 0 : create_file(store, error));
     WS_TRY(store->is_checked ? 0 : check_for_damage(store, error));
+    if (store->is_old) {
+        WS_TRY(execute(store, "BEGIN IMMEDIATE", error));
+        WS_TRY(ws_store_end(store, upgrade(store, error), error));
+        store->is_old = false;
+    }
     return execute(store, "BEGIN IMMEDIATE", error);
 }
 
@@ -267,6 +302,7 @@ int ws_store_begin_read(ws_store *store, ws_error *error) {
     if (!store->exists && access(store->path, F_OK) == 0) {
         WS_TRY(attach(store, error));
     }
+    WS_TRY(store->is_old ? follow_format(store, error) : 0);
     return execute(store, "BEGIN", error);
 }
 

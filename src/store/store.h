@@ -7,12 +7,14 @@
 typedef struct ws_store ws_store;
 
 /* With `path` null, opens $WHOSINGS_DB, or else whosings/whosings.db under $XDG_DATA_HOME. A file
- * that does not exist reads as an empty database, and is made by the first write. One that is not
+ * that does not exist reads as an empty database, and is made by the first write, which also
+ * brings an older format up to date. One that is not
  * ours, is damaged or has a newer format is refused and left as it is. `cancel`, which may be null,
  * ends a wait for another process's lock. */
 [[nodiscard]] int ws_store_open(const char *path, const ws_cancel *cancel, ws_store **store,
                                 ws_error *error);
 void ws_store_close(ws_store *store);
+WS_DEFINE_OWNED(ws_store, ws_store_close)
 
 /* The path that opening would use, for the caller to free. */
 [[nodiscard]] int ws_store_choose_path(const char *given, char **path, ws_error *error);

@@ -257,13 +257,11 @@ START_TEST(a_playlist_opens_no_other_file_or_address) {
 }
 END_TEST
 
-START_TEST(native_reading_keeps_rate_channels_and_tags) {
+START_TEST(native_reading_keeps_rate_and_channels) {
     make_clip();
-    ASSERT_RUNS(
-        "ff -i clip.wav -ar 22050 -af 'pan=stereo|c1=c0' -metadata artist=Ada -c:a flac a.ogg");
+    ASSERT_RUNS("ff -i clip.wav -ar 22050 -af 'pan=stereo|c1=c0' -c:a flac a.ogg");
     ws_reader *reader;
     ASSERT_OK(ws_reader_open(&(ws_input){.name = "a.ogg"}, WS_READ_NATIVE, &reader, &test_error));
-    ck_assert_str_eq(ws_reader_tag(reader, "artist"), "Ada");
     ASSERT_OK(ws_reader_read(reader, heard.samples, 48000, &heard.count, &test_error));
     ck_assert_int_eq(ws_reader_about(reader)->sample_rate, 22050);
     ck_assert_int_eq(ws_reader_about(reader)->channel_count, 2);
@@ -299,4 +297,4 @@ TEST_SUITE(every_form_reads_alike_from_a_file_or_a_pipe, a_live_wav_states_no_le
            sound_past_a_stated_size_is_read_or_warned_of,
            samples_that_are_not_numbers_count_as_silence, a_part_is_cut_by_counted_samples,
            bad_input_gets_its_cause, a_playlist_opens_no_other_file_or_address,
-           native_reading_keeps_rate_channels_and_tags, a_mix_has_the_ratio_that_was_asked_for)
+           native_reading_keeps_rate_and_channels, a_mix_has_the_ratio_that_was_asked_for)

@@ -81,7 +81,7 @@ START_TEST(enrolment_warns_of_what_will_hurt) {
     write_singers();
     ASSERT_RUNS("whosings enroll singers");
     ck_assert_str_eq(test_err, "");
-    ASSERT_RUNS("whosings enroll --singer Twin singers/Bass");
+    ASSERT_RUNS("whosings enroll --force --singer Twin singers/Bass");
     ASSERT_CONTAINS(test_err, "\"Twin\" and \"Bass\" sound like one person");
     ASSERT_RUNS("whosings enroll --singer Brief new/Soprano.wav --end 4");
     ASSERT_CONTAINS(test_err, "\"Brief\" has only");
@@ -91,22 +91,30 @@ START_TEST(enrolment_warns_of_what_will_hurt) {
 }
 END_TEST
 
-START_TEST(tags_enrol_only_the_tracks_of_one_voice) {
+START_TEST(a_duets_voices_are_numbered_with_nobody_enrolled) {
     write_singers();
-    ASSERT_RUNS(
-        "mkdir t; tag() { ff -i $1 -metadata \"artist=$3\" -metadata \"title=$4\" t/$2.flac; };"
-        "tag singers/Bass/1.wav a Band; tag singers/Bass/2.wav b band; tag new/Bass.wav c Band;"
-        "tag singers/Soprano/1.wav d Band; tag singers/Soprano/2.wav e Band;"
-        "tag tone.wav f Band; tag duet.wav g Band 'Song (Feat. X)';"
-        "tag new/Soprano.wav h 'Various Artists';"
-        "whosings enroll --singer-tag artist t --csv | cut -d, -f2,3");
-    ck_assert_str_eq(test_out, "status,singer\nenrolled,Band\nenrolled,Band\nenrolled,Band\n"
-                               "enrolled,Band (voice 2)\nenrolled,Band (voice 2)\nno_voice,\n"
-                               "skipped,\nskipped,\n");
+    ASSERT_RUNS("ff -i duet.wav -i singers/Bass/1.wav -filter_complex concat=v=0:a=1 turns.wav;"
+                "for live in '' --live; do"
+                " whosings timeline $live turns.wav --csv | cut -d, -f6,7 | uniq | xargs; done;"
+                "test ! -e whosings.db");
+    ck_assert_str_eq(test_out, "singer,voice ,1 ,2 ,1\nsinger,voice ,1 ,2 ,1\n");
+    ASSERT_RUNS("whosings enroll --singer S singers/Soprano >/dev/null;"
+                "whosings timeline turns.wav --csv | cut -d, -f6,7 | uniq | xargs");
+    ck_assert_str_eq(test_out, "singer,voice ,1 S,2 ,1\n");
+}
+END_TEST
+
+START_TEST(a_likely_singer_under_the_threshold_is_given_as_probably) {
+    write_singers();
+    ASSERT_RUNS("whosings enroll --singer B singers/Bass >/dev/null;"
+                "whosings identify --threshold 1 --json new | grep -o '\"probably[^,]*';"
+                "whosings identify --json new/Bass.wav | grep -o '\"probably[^,]*'");
+    ck_assert_str_eq(test_out, "\"probably\":\"B\"\n\"probably\":null\n\"probably\":null\n");
 }
 END_TEST
 
 TEST_SUITE(a_stranger_is_unknown_until_enrolled, scores_do_not_depend_on_how_the_singers_came,
            a_duet_has_both_singers_and_their_turns,
            recordings_are_grouped_and_described_with_nobody_enrolled,
-           enrolment_warns_of_what_will_hurt, tags_enrol_only_the_tracks_of_one_voice)
+           enrolment_warns_of_what_will_hurt, a_duets_voices_are_numbered_with_nobody_enrolled,
+           a_likely_singer_under_the_threshold_is_given_as_probably)

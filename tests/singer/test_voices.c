@@ -3,8 +3,10 @@
 #include "support/test.h"
 
 #include "base/random.h"
+#include "singer/act.h"
 #include "singer/linkage.h"
 #include "singer/naming.h"
+#include "singer/people.h"
 #include "singer/tag_check.h"
 #include "singer/track.h"
 
@@ -226,7 +228,7 @@ START_TEST(only_the_wrong_tag_is_doubted) {
     ws_tagged_voice voices[countof(people)];
     ws_tag_doubt doubts[countof(people)];
     for (size_t i = 0; i < countof(people); i++) {
-        voices[i] = (ws_tagged_voice){profile(people[i], 0.5, &random, 60), artists[i]};
+        voices[i] = (ws_tagged_voice){profile(people[i], 0.5, &random, 60), .artist = artists[i]};
     }
     ASSERT_OK(ws_check_tags(&own, voices, countof(people), 4, doubts, &test_error));
     for (size_t i = 0; i < countof(people); i++) {
@@ -236,7 +238,65 @@ START_TEST(only_the_wrong_tag_is_doubted) {
 }
 END_TEST
 
-TEST_SUITE(linkage_finds_the_groups_in_order, turns_get_their_names_and_a_stranger_none,
+/* Artist 0 is a compilation, and the last track is one of artist 1's under another name. */
+START_TEST(the_likelier_artist_is_found_among_many_and_a_compilation_is_not_doubted) {
+    constexpr size_t ARTIST_COUNT = 200;
+    constexpr size_t COUNT = 4 * ARTIST_COUNT;
+    const ws_scorer own = scorer();
+    ws_random random = {9};
+    static ws_tagged_voice voices[COUNT];
+    static ws_tag_doubt doubts[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t artist = i < 12 ? 0 : i / 4;
+        const size_t person = i + 1 == COUNT ? 77 : (artist ? artist : 5000 + i);
+        voices[i] = (ws_tagged_voice){profile(person, 0.5, &random, 60), .artist = artist};
+    }
+    ASSERT_OK(ws_check_tags(&own, voices, COUNT, ARTIST_COUNT, doubts, &test_error));
+    for (size_t i = 0; i < COUNT; i++) {
+        ck_assert(i + 1 == COUNT ? doubts[i].log_odds > 3 : doubts[i].log_odds < -2);
+    }
+    ck_assert_uint_eq(doubts[COUNT - 1].likelier, 77);
+}
+END_TEST
+
+START_TEST(an_acts_voices_are_ranked_and_a_compilation_has_none) {
+    static const size_t people[] = {1, 2, 2, 3, 1, 2, 4, 5, 6};
+    constexpr size_t NONE = WS_NO_VOICE_OF_ACT;
+    const ws_scorer own = scorer();
+    ws_random random = {10};
+    ws_profile leads[countof(people)];
+    size_t ranks[countof(people)];
+    size_t voice_count = 0;
+    for (size_t i = 0; i < countof(people); i++) {
+        leads[i] = profile(people[i], 0.5, &random, 60);
+    }
+    ASSERT_OK(ws_act_sort(&own, leads, 6, ranks, &voice_count, &test_error));
+    ck_assert_uint_eq(voice_count, 2);
+    ck_assert_mem_eq(ranks, ((size_t[]){1, 0, 0, NONE, 1, 0}), 6 * sizeof *ranks);
+    ASSERT_OK(ws_act_sort(&own, leads + 2, 7, ranks, &voice_count, &test_error));
+    ck_assert(voice_count == 0 && ranks[0] == NONE);
+}
+END_TEST
+
+START_TEST(voices_of_one_person_are_joined_unless_both_have_names) {
+    const ws_scorer own = scorer();
+    ws_random random = {11};
+    static ws_voices voices = {.count = 4};
+    for (size_t v = 0; v < voices.count; v++) {
+        voices.sums[v] = voice(v % 2, 0.5, &random, 20);
+    }
+    unsigned char people[WS_MAX_VOICES];
+    ws_people_find(&own, &voices, 0, people);
+    ck_assert_mem_eq(people, "\0\1\0\1", 4);
+    ws_people_find(&own, &voices, 0b0111, people);
+    ck_assert_mem_eq(people, "\0\1\2\1", 4);
+}
+END_TEST
+
+TEST_SUITE(the_likelier_artist_is_found_among_many_and_a_compilation_is_not_doubted,
+           an_acts_voices_are_ranked_and_a_compilation_has_none,
+           voices_of_one_person_are_joined_unless_both_have_names,
+           linkage_finds_the_groups_in_order, turns_get_their_names_and_a_stranger_none,
            a_name_needs_more_evidence_among_more_singers,
            a_name_needs_more_evidence_in_a_crowd_of_like_voices,
            a_voice_over_a_band_needs_less_likeness,

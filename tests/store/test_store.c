@@ -51,7 +51,7 @@ START_TEST(a_file_that_is_not_usable_is_refused_and_untouched) {
                 "seq 999 >bad/text; printf x >bad/byte; cp whosings.db bad/holed\n"
                 "dd if=/dev/zero of=bad/holed bs=4096 seek=40 count=1 conv=notrunc");
     write_foreign_database("bad/foreign");
-    test_sql("PRAGMA user_version = 2");
+    test_sql("PRAGMA user_version = 3");
     ASSERT_RUNS("mv whosings.db bad/newer; cp -r bad before");
     const char *const cases[][2] = {{"newer", "from a newer whosings"},
                                     {"cut", "is damaged"},
@@ -189,8 +189,8 @@ START_TEST(four_writers_at_once_lose_nothing) {
     /* They start with no database, and a rebuild of the file runs among their writes. */
     ASSERT_RUNS("for name in Alto Bass Soprano Tenor; do (\n"
                 "  whosings enroll" GMM_A "--singer $name singers/$name\n"
-                "  whosings enroll" GMM_A "--singer $name-2 new/$name.wav\n"
-                "  whosings enroll" GMM_A "--singer All new/$name.wav\n"
+                "  whosings enroll" GMM_A "--force --singer $name-2 new/$name.wav\n"
+                "  whosings enroll" GMM_A "--force --singer All new/$name.wav\n"
                 "  whosings singers remove $name-2\n"
                 "  whosings index new/$name.wav ) & done; wait");
     ck_assert_str_eq(test_err, "");

@@ -16,6 +16,10 @@ const test_command TEST_COMMANDS[] = {
     {"enroll singer=Alto score=tune.mid new.wav", .writes_database = true},
     {"singers/rename Alto Ada", .writes_database = true},
     {"singers/remove Alto", .writes_database = true},
+    {"singers/remove recording=old/Alto/1.wav Alto", .writes_database = true},
+    {"singers/move Alto Bass", .writes_database = true},
+    {"tracks/mark Alto yes 1 2", .writes_database = true},
+    {"index album/a.cue", .writes_database = true},
     {"index new.wav", .writes_database = true},
     {"tunes/add name=other tune.mid", .writes_database = true},
     {"tunes/remove tune", .writes_database = true},
@@ -29,6 +33,9 @@ const test_command TEST_COMMANDS[] = {
     {.line = "timeline json= new.wav"},
     {.line = "group old"},
     {.line = "find json= top=2 force= m3u=out/list.m3u Alto"},
+    {.line = "find json= top=2 mistagged="},
+    {.line = "tracks/list json="},
+    {.line = "tracks/excerpt" OUT "/a.mp3 1"},
     {.line = "melody csv= new.wav"},
     {.line = "notes" OUT " new.wav"},
     {.line = "intonation json= score=tune.mid new.wav"},
@@ -53,6 +60,9 @@ void test_prepare_commands(void) {
         write_song(paths[i], i / 2, i);
     }
     write_song("new.wav", 0, 9);
+    write_song("album/a.wav", 1, 8);
+    test_write_text("album/a.cue", "FILE a.wav WAVE\nTRACK 1 AUDIO\nINDEX 1 0:0:0\n"
+                                   "TRACK 2 AUDIO\nPERFORMER Bass\nINDEX 1 0:0:50\n");
     ws_notes tune = test_tune(1, 12);
     test_write_midi("tune.mid", &tune);
     ws_array_free(&tune);
@@ -63,8 +73,10 @@ void test_prepare_commands(void) {
     test_write_text("list.csv", "path,singer,song,start_s\nold/Alto/1.wav,Alto,1,0.1\n"
                                 "old/Alto/2.wav,Alto,2\nold/Bass/1.wav,Bass,1\n"
                                 "old/Bass/2.wav,Bass,2\n");
+    test_write_text("tags.csv", "path,singer\nold/Alto/1.wav,A\nold/Alto/2.wav,A\n"
+                                "old/Bass/1.wav,B\nold/Bass/2.wav,B\n");
     ASSERT_OK(test_job("enroll db=start.db old"));
-    ASSERT_OK(test_job("index db=start.db old"));
+    ASSERT_OK(test_job("index db=start.db manifest=tags.csv"));
     ASSERT_OK(test_job("tunes/add db=start.db tune.mid"));
     ASSERT_OK(test_job("enroll db=other.db singer=Tenor more/Tenor"));
     ASSERT_OK(test_job("index db=other.db more/Tenor"));

@@ -68,10 +68,15 @@ ws_hash test_database_state(void) {
                              nullptr, &fault_count, &test_error));
     ck_assert_int_eq(fault_count, 0);
     ASSERT_OK(ws_hasher_new(&hasher, &test_error));
-    const char *const tables[] = {"singers", "recordings", "audio",       "note_errors",
-                                  "tunes",   "tracks",     "track_voices"};
+    /* Columns that format 2 added count only where they say something, so an upgrade changes no
+     * hash. A track's stamp and inode are a cache too. */
+    static const char tracks[] =
+        "(SELECT id, path, size, modified_ns, fingerprint, weights_id, artist, title, duration_s,"
+        " voice_s, segments, nullif(number, 0), nullif(start_s, 0) FROM tracks ORDER BY id)";
+    const char *const tables[] = {"singers", "recordings",   "audio",        "note_errors", "tunes",
+                                  tracks,    "track_voices", "former_names", "marks"};
     for (size_t i = 0; i < countof(tables); i++) {
-        char sql[64];
+        char sql[256];
         snprintf(sql, sizeof sql, "SELECT * FROM %s", tables[i]);
         ASSERT_OK(ws_sql_each(store, sql, nullptr, hash_row, hasher, &test_error));
     }

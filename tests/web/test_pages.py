@@ -354,7 +354,7 @@ def test_singers_and_the_collection_keep_text_as_text(browser, serve, program, a
     assert browser.text("summary strong") == f"{awkward_name},Alto"
     browser.check_fits("singers")
     browser.select("details button").click()
-    browser.wait_for_text("[data-page=collection] td", track)
+    browser.wait_for_text(".track", track)
     browser.check_fits("collection")
     assert browser.value("document.images.length") == 1
 
@@ -365,3 +365,71 @@ def test_singers_and_the_collection_keep_text_as_text(browser, serve, program, a
     browser.switch_to.alert.accept()
     browser.wait_for_text("[data-page=singers]", "1 of 1 singer")
     assert [row["singer"] for row in program.json("singers", "list")] == ["Alto"]
+
+
+def test_a_found_track_is_played_and_marked(browser, serve, program):
+    Path("list.csv").write_text(
+        "path,singer,song\n"
+        + "".join(f"singers/Tenor/song-{n}.wav,Tom,Song {n}\n" for n in (1, 2, 3))
+        + "new/by-Tenor.wav,,\nnew/by-Soprano.wav,Sue,Air\n"
+    )
+    program.output("index", "--manifest", "list.csv")
+    browser.get(serve().url + "#collection")
+    browser.select("[data-page=collection]:not([hidden]) #find input").send_keys("Tom\n")
+    browser.wait_for_text(".tracks", "by-Tenor.wav")
+    first, *others = program.json("find", "Tom")
+    sure = [odds for odds in browser.find_elements("css selector", ".odds") if odds.text[0] != "p"]
+    assert len(sure) == 1 + len(others)
+
+    browser.select(".track .play").click()
+    browser.wait(lambda: browser.value("document.querySelector('.track audio')?.currentTime"))
+    left_s = first["duration_s"] - first["segments"][0]["start_s"]
+    assert browser.value("document.querySelector('audio').duration") == pytest.approx(left_s, 0.02)
+    browser.select(".mark[value=no]").click()
+    browser.select(".mark[value=no][aria-pressed=true]")
+    assert first["id"] not in [track["id"] for track in program.json("find", "Tom")]
+    browser.select(".mark[value=yes]").click()
+    browser.select(".mark[value=yes][aria-pressed=true]")
+    marks = {track["id"]: track.get("mark") for track in program.json("find", "Tom")}
+    assert marks[first["id"]] == "yes"
+    browser.check_fits("found")
+
+
+def test_a_song_is_separated_with_its_notes(browser, serve):
+    browser.get(serve().url + "#separate")
+    browser.give(SONG)
+    browser.wait_for_text("article", "Save the notes as MIDI")
+    links = browser.find_elements("css selector", "article a")
+    assert [link.get_attribute("download") for link in links] == [
+        "by-Alto.voice.mp3",
+        "by-Alto.accompaniment.mp3",
+        "by-Alto.mid",
+    ]
+    lengths_s = "[...document.querySelectorAll('.stem audio')].map((one) => one.duration || 0)"
+    browser.wait(lambda: all(browser.value(lengths_s)))
+    assert browser.value(lengths_s) == pytest.approx([15, 15], abs=0.2)
+    browser.check_fits("separate")
+
+
+def test_a_likely_singer_is_given_as_probably(browser, serve, program):
+    open_report(browser, program, ENROLLED_SONG, "--end", 8, "--threshold", 1)
+    assert browser.text("h1") == "Probably Bass"
+    [identity] = program.json("identify", ENROLLED_SONG, "--threshold", 1)
+    browser.get(serve().url)
+    script = "import('./views.js').then((v) => arguments[1](v.identity(arguments[0])[0].innerText))"
+    assert browser.execute_async_script(script, identity) == "Probably Bass"
+
+
+def test_a_recording_is_moved_and_removed(browser, serve, program):
+    browser.get(serve().url + "#singers")
+    browser.select("details summary").click()
+    browser.select("details[open] td button").click()
+    browser.switch_to.alert.send_keys("Bass")
+    browser.switch_to.alert.accept()
+    browser.wait_for_text("summary", "2 recordings")
+    browser.select("details summary").click()
+    browser.select("details[open] td button:last-child").click()
+    browser.switch_to.alert.accept()
+    browser.wait_for_text("summary", "1 recording,")
+    [bass] = program.json("singers", "show", "Bass")
+    assert [Path(one["source"]).parent.name for one in bass["recordings"]] == ["Bass"]

@@ -205,6 +205,33 @@ def test_wrong_calls_name_their_cause(serve):
         assert status == expected[0] and expected[1] in sentence
 
 
+def test_files_come_back_as_the_program_writes_them(serve, program):
+    server = serve()
+    program.output("separate", SONG, "--end", 3, "-o", ".", "--format", "flac")
+    program.output("notes", SONG, "--end", 3, "-o", "a.mid")
+    for query, path, kind in [
+        ("separate?format=flac", "by-Alto.voice.flac", "audio/flac"),
+        ("separate?format=flac&stem=accompaniment", "by-Alto.accompaniment.flac", "audio/flac"),
+        ("notes?output=-", "a.mid", "audio/midi"),
+    ]:
+        answer = server.request(f"/api/{query}&end=3", Path(SONG).read_bytes())
+        assert (answer.body, answer.headers["Content-Type"]) == (Path(path).read_bytes(), kind)
+    assert refusal(server.request("/api/separate", b"words"))[0] == 422
+
+
+def test_only_indexed_tracks_are_played(serve, program):
+    [track] = program.json("index", SONG)
+    server = serve("--token", "sesame")
+
+    def play(argument, headers={"Authorization": "Bearer sesame"}):  # noqa: B006
+        return server.request(f"/api/tracks/excerpt?argument={argument}", headers=headers)
+
+    assert play(track["id"]).body == program.output("tracks", "excerpt", track["id"], "-o", "-")
+    assert play(track["id"]).headers["Content-Type"] == "audio/mpeg"
+    assert [play(wrong).status for wrong in (track["id"] + 1, SONG, "-1")] == [422, 400, 400]
+    assert play(track["id"], {}).status == 401
+
+
 def test_no_request_names_a_path(serve):
     server = serve()
     for query in [
@@ -218,11 +245,14 @@ def test_no_request_names_a_path(serve):
         "intonation?score=by-Alto.mid",
         "notes?output=out",
         "report?output=out.html",
+        "separate?output=out",
+        "tracks/excerpt?argument=1&output=out.mp3",
+        f"singers/remove?argument=Alto&recording={SONG}",
         "hum?tunes=by-Alto.mid",
     ]:
         status, sentence = refusal(server.request(f"/api/{query}"))
         assert status == 400 and "cannot name a path" in sentence, query
-    for route in ["merge", "evaluate/singers", "index", "separate", "serve"]:
+    for route in ["merge", "evaluate/singers", "index", "tracks/list", "serve"]:
         assert server.request(f"/api/{route}").status == 404
     # An empty upload that is called after a real file is still empty.
     empty = server.request("/api/identify", form(("audio", SONG, b"")), FORM)

@@ -4,8 +4,8 @@
 #include "base/labels.h"
 #include "catalog/advice.h"
 #include "catalog/enrolment.h"
+#include "catalog/tag_names.h"
 #include "jobs/analysing.h"
-#include "jobs/tag_names.h"
 #include "store/singers.h"
 
 #include <string.h>
@@ -23,6 +23,7 @@ typedef struct {
     ws_store *store;
     ws_analyser scored; /* for the recordings that have a score */
     ws_labels singers;
+    ws_labels enrolled;  /* those of them who have a voice, by their present names */
     ws_tag_names by_tag; /* empty without --singer-tag */
     /* In the order of work. */
     WS_ARRAY(turn) turns;
@@ -32,7 +33,6 @@ typedef struct {
     WS_ARRAY(ws_record) records;
     WS_ARRAY(bool) is_complete;
     size_t emitted_count;
-    bool has_enrolled;
 } enroll_run;
 
 /* Sets `*name` to null if nothing names the singer. */
@@ -148,48 +148,91 @@ static void pass_over(ws_record *record, const ws_tag_name *name) {
     return ws_record_file_failure(record, status, error);
 }
 
-static void complete_record(enroll_run *run, size_t index) {
-    const turn *done = &run->turns.items[index];
-    ws_enrolment *enrolment = &run->enrolments.items[index];
-    const ws_object result = ws_record_top(&run->records.items[done->input]);
-    if (strcmp(ws_get_text(result, "status"), "skipped") == 0) {
-        ws_job_say(run->job, WHOSINGS_NOTE, "%s was not enrolled: %s", enrolment->input->name,
-                   ws_get_text(result, "reason"));
+static void put_outcome(enroll_run *run, const ws_enrolment *enrolment, const char *singer,
+                        ws_object result) {
+    const bool has_voice = enrolment->excerpt.voice_s > 0;
+    ws_put_text(result, "status",
+                !has_voice           ? "no_voice"
+                : enrolment->dispute ? "skipped"
+                : enrolment->is_new  ? "enrolled"
+                                     : "unchanged");
+    ws_put_text(result, "singer", singer);
+    ws_put_number(result, "voice_s", enrolment->excerpt.voice_s, 2);
+    ws_put_number(result, "duration_s", enrolment->excerpt.duration_s, 3);
+    ws_put_number(result, "kept_s", enrolment->kept_s, 2);
+    ws_add_warning(result, enrolment->warning);
+    if (!has_voice) {
+        ws_job_say(run->job, WHOSINGS_WARNING, "%s has no voice, so it was not enrolled",
+                   enrolment->input->name);
+    } else if (enrolment->dispute) {
+        ws_put_text(result, "reason", enrolment->dispute);
+        ws_job_say(run->job, WHOSINGS_WARNING, "%s was not enrolled: %s", enrolment->input->name,
+                   enrolment->dispute);
+    } else if (enrolment->kept_s == 0) {
+        ws_put_text(result, "reason", "none of it is kept, since five minutes are full");
     }
-    if (!*ws_get_text(result, "error") && done->singer != NO_SINGER) {
-        const bool has_voice = enrolment->excerpt.voice_s > 0;
-        run->has_enrolled |= has_voice;
-        ws_put_text(result, "status",
-                    has_voice ? (enrolment->is_new ? "enrolled" : "unchanged") : "no_voice");
-        ws_put_text(result, "singer", run->singers.names.items[done->singer]);
-        ws_put_number(result, "voice_s", enrolment->excerpt.voice_s, 2);
-        ws_put_number(result, "duration_s", enrolment->excerpt.duration_s, 3);
-        ws_add_warning(result, enrolment->warning);
-        if (!has_voice) {
-            ws_job_say(run->job, WHOSINGS_WARNING, "%s has no voice, so it was not enrolled",
-                       enrolment->input->name);
+}
+
+/* `singer` is null for the inputs that have none. */
+[[nodiscard]] static int complete_records(enroll_run *run, size_t end, const char *singer,
+                                          ws_error *error) {
+    size_t enrolled_count = 0;
+    size_t unkept_count = 0;
+    for (; run->first_uncommitted < end; run->first_uncommitted++) {
+        const size_t input = run->turns.items[run->first_uncommitted].input;
+        ws_enrolment *enrolment = &run->enrolments.items[run->first_uncommitted];
+        const ws_object result = ws_record_top(&run->records.items[input]);
+        if (strcmp(ws_get_text(result, "status"), "skipped") == 0 && !ws_job_is_brief(run->job)) {
+            ws_job_say(run->job, WHOSINGS_NOTE, "%s was not enrolled: %s", enrolment->input->name,
+                       ws_get_text(result, "reason"));
         }
+        if (!*ws_get_text(result, "error") && singer) {
+            put_outcome(run, enrolment, singer, result);
+        }
+        enrolled_count += enrolment->id != 0;
+        unkept_count += enrolment->is_new && enrolment->kept_s == 0;
+        ws_enrolment_free(enrolment);
+        run->is_complete.items[input] = true;
     }
-    ws_enrolment_free(enrolment);
-    run->is_complete.items[done->input] = true;
+    if (unkept_count) {
+        ws_job_say(run->job, WHOSINGS_WARNING,
+                   "a singer keeps five minutes of sound, so nothing is kept of the %zu new "
+                   "recording%s of \"%s\" with the least voice",
+                   unkept_count, ws_plural(unkept_count), singer);
+    }
+    return enrolled_count ? ws_labels_add(&run->enrolled, singer, &(size_t){}, error) : 0;
+}
+
+[[nodiscard]] static int commit(enroll_run *run, size_t end, ws_error *error) {
+    ws_enrolment *group = run->enrolments.items + run->first_uncommitted;
+    const size_t singer = run->turns.items[end - 1].singer;
+    if (singer == NO_SINGER) {
+        return complete_records(run, end, nullptr, error);
+    }
+    const ws_options *options = &run->job->options;
+    ws_enrolment_batch batch = {run->singers.names.items[singer],
+                                options->singer_tag || (!options->singer && !group->input->singer),
+                                .disputes = options->force ? WS_SHARE_DISPUTED : WS_LEAVE_DISPUTED};
+    const int status =
+        ws_enrolments_commit(run->store, &batch, group, end - run->first_uncommitted, error);
+    WS_FREED char *renamed_to = batch.renamed_to;
+    WS_TRY(status);
+    if (renamed_to) {
+        ws_job_say(run->job, WHOSINGS_NOTE, "\"%s\" is now called \"%s\"", batch.singer,
+                   renamed_to);
+    }
+    return complete_records(run, end, renamed_to ? renamed_to : batch.singer, error);
 }
 
 [[nodiscard]] static int commit_if_last(void *context, size_t index, ws_error *error) {
     enroll_run *run = context;
-    const size_t singer = run->turns.items[index].singer;
-    ws_enrolment *group = run->enrolments.items + run->first_uncommitted;
-    const size_t group_size = index + 1 - run->first_uncommitted;
-    ws_enrolments_thin(group, group_size);
-    if (index + 1 < run->turns.count && run->turns.items[index + 1].singer == singer) {
+    WS_TRY(ws_enrolments_settle(run->store, run->enrolments.items + run->first_uncommitted,
+                                index + 1 - run->first_uncommitted, error));
+    if (index + 1 < run->turns.count &&
+        run->turns.items[index + 1].singer == run->turns.items[index].singer) {
         return 0;
     }
-    if (singer != NO_SINGER) {
-        WS_TRY(ws_enrolments_commit(run->store, run->singers.names.items[singer], group, group_size,
-                                    error));
-    }
-    for (; run->first_uncommitted <= index; run->first_uncommitted++) {
-        complete_record(run, run->first_uncommitted);
-    }
+    WS_TRY(commit(run, index + 1, error));
     while (run->emitted_count < run->records.count && run->is_complete.items[run->emitted_count]) {
         WS_TRY(ws_job_emit(run->job, &run->records.items[run->emitted_count++], error));
     }
@@ -199,7 +242,7 @@ static void complete_record(enroll_run *run, size_t index) {
 /* This also fills the cache, so that the first `identify` does not wait for it. */
 [[nodiscard]] static int advise(enroll_run *run, ws_error *error) {
     whosings *context = &run->job->context;
-    if (context->classifier_method || !run->has_enrolled) {
+    if (context->classifier_method || !run->enrolled.names.count) {
         return 0;
     }
     ws_catalog catalog;
@@ -207,7 +250,7 @@ static void complete_record(enroll_run *run, size_t index) {
     WS_TRY(ws_context_catalog(context, &catalog, error));
     WS_TRY(ws_context_load_singers(context, error));
     return run->job->options.quiet ? 0
-                                   : ws_advise(&catalog, &context->singers, &run->singers, error);
+                                   : ws_advise(&catalog, &context->singers, &run->enrolled, error);
 }
 
 [[nodiscard]] static int enroll(enroll_run *run, ws_error *error) {
@@ -218,7 +261,11 @@ static void complete_record(enroll_run *run, size_t index) {
     }
     WS_TRY(ws_job_store(job, &run->store, error));
     if (job->options.singer_tag) {
-        WS_TRY(ws_name_by_tag(job, &run->by_tag, error));
+        ws_catalog catalog;
+        WS_TRY(ws_context_catalog(&job->context, &catalog, error));
+        WS_TRY(ws_context_load_singers(&job->context, error));
+        WS_TRY(ws_name_by_tag(&catalog, &job->context.singers, &job->inputs,
+                              job->options.singer_tag, &run->by_tag, error));
     }
     WS_TRY(plan(run, error));
     WS_TRY(ws_job_open_analyser(job, WHOSINGS_NOTES, &run->scored, error));
@@ -240,6 +287,7 @@ static void complete_record(enroll_run *run, size_t index) {
     free(run.records.items);
     free(run.is_complete.items);
     ws_labels_free(&run.singers);
+    ws_labels_free(&run.enrolled);
     ws_tag_names_free(&run.by_tag);
     ws_analyser_close(&run.scored);
     return status;
@@ -251,17 +299,20 @@ const ws_command ws_command_enroll = {
                  "DIR\n--singer NAME AUDIO...\n--singer-tag artist AUDIO...\n--manifest FILE.csv",
              .summary = "learn singers from their recordings",
              .details = "DIR/<singer>/ holds that singer's recordings. More recordings add to a "
-                        "singer, and one\nthat is enrolled again changes nothing. With a score, it "
-                        "also learns how the singer\nmisses notes.",
+                        "singer, and one\nthat is enrolled again changes nothing. One that another "
+                        "singer has is skipped, "
+                        "unless --force\nsays that both sing. With a score, it also learns how the "
+                        "singer misses notes.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .writes_database = true,
              .may_be_served = true},
     .order = 10,
     .options = WS_WITH(SINGER) | WS_WITH(SINGER_TAG) | WS_WITH(SCORE) | WS_WITH(TRACK) |
                WS_WITH(METHOD) | WS_WITH(SEPARATION),
+    .summed_up_as = "recording",
     .table = {.columns = WS_COLUMNS({.key = "file"}, {.key = "status", .width = 9},
                                     {.key = "voice_s", .decimals = 1}, {.key = "singer"})},
     .csv = {.columns = WS_COLUMNS({.key = "singer"}, {.key = "voice_s"}, {.key = "duration_s"},
-                                  {.key = "reason"})},
+                                  {.key = "reason"}, {.key = "kept_s"})},
     .run = run_command,
 };

@@ -1,5 +1,7 @@
 #include "store/merge.h"
-#include "jobs/collection.h"
+#include "base/paths.h"
+#include "catalog/collection.h"
+#include "jobs/job.h"
 
 #include <sys/stat.h>
 
@@ -10,26 +12,23 @@ static bool is_one_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-[[nodiscard]] static int take_in(const ws_collection *collection, const char *path,
-                                 ws_merged *merged, ws_error *error) {
+[[nodiscard]] static int take_in(const ws_catalog *catalog, const char *path, ws_merged *merged,
+                                 ws_error *error) {
     if (ws_file_is_gone(path)) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s does not exist", path);
     }
-    if (is_one_file(path, ws_store_path(collection->store))) {
+    if (is_one_file(path, ws_store_path(catalog->store))) {
         return 0;
     }
-    ws_store *other = nullptr;
-    WS_TRY(ws_store_open(path, &collection->job->cancel, &other, error));
-    const int status =
-        ws_store_merge(collection->store, other, collection->weights_id, merged, error);
-    ws_store_close(other);
-    return status;
+    WS_OWNED(ws_store) *other = nullptr;
+    WS_TRY(ws_store_open(path, catalog->cancel, &other, error));
+    return ws_store_merge(catalog->store, other, catalog->extractor.id.text, merged, error);
 }
 
-[[nodiscard]] static int merge_one(const ws_collection *collection, const char *path,
+[[nodiscard]] static int merge_one(ws_job *job, const ws_catalog *catalog, const char *path,
                                    ws_error *error) {
     ws_merged merged = {};
-    const int status = take_in(collection, path, &merged, error);
+    const int status = take_in(catalog, path, &merged, error);
     if (status && status != WHOSINGS_ERROR_INPUT && status != WHOSINGS_ERROR_DATABASE) {
         return status;
     }
@@ -42,18 +41,21 @@ static bool is_one_file(const char *a, const char *b) {
     if (status) {
         ws_record_fail(&record, error->message);
     }
-    return ws_job_emit(collection->job, &record, error);
+    if (!status && merged.disputed) {
+        ws_job_say(job, WHOSINGS_WARNING,
+                   "%lld of the recordings in %s %s left out, because other singers have them here",
+                   (long long)merged.disputed, path, merged.disputed == 1 ? "was" : "were");
+    }
+    return ws_job_emit(job, &record, error);
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
-    ws_collection collection;
-    int status = ws_collection_open(&collection, job, error);
-    for (size_t i = 0; i < job->arguments.count && !status; i++) {
-        status = merge_one(&collection, job->arguments.items[i], error);
+    ws_catalog catalog;
+    WS_TRY(ws_context_catalog(&job->context, &catalog, error));
+    for (size_t i = 0; i < job->arguments.count; i++) {
+        WS_TRY(merge_one(job, &catalog, job->arguments.items[i], error));
     }
-    int64_t count = 0;
-    status = status ? status : ws_collection_count(&collection, &count, error);
-    return status;
+    return ws_collection_count(&catalog, &(int64_t){}, error);
 }
 
 const ws_command ws_command_merge = {

@@ -7,6 +7,10 @@
     ws_put_notes(result, notes);
     ws_add_warning(result, analysis->result.warning);
     ws_warn_of_mismatch(result, &job->inputs.items[index], notes);
+    if (job->printed && !notes->count) {
+        return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no sung notes",
+                       job->inputs.items[index].name);
+    }
     if (!job->options.output || !notes->count) {
         return 0;
     }
@@ -14,7 +18,9 @@
     WS_TRY(ws_job_save_output(
         job, index, ".mid", &midi,
         ws_array_append(&midi, notes->midi_file, notes->midi_file_size, error), error));
-    return notes->has_score ? ws_job_save_figures(job, index, &analysis->performance, error) : 0;
+    return notes->has_score && !job->printed
+               ? ws_job_save_figures(job, index, &analysis->performance, error)
+               : 0;
 }
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -27,13 +33,15 @@ const ws_command ws_command_notes = {
              .summary = "give the sung notes",
              .details =
                  "With -o DIR, also writes DIR/<name>.mid; for one recording, -o FILE.mid writes "
-                 "that file. With\na score, the singing is divided as the score is, and -o adds "
-                 "figures of the clusters and the\nchroma.",
+                 "that file, and\n-o - prints it. With a score, the singing is divided as the "
+                 "score is, and -o adds "
+                 "figures of the\nclusters and the chroma.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .may_be_served = true},
     .order = 120,
     .options = WS_WITH(SCORE) | WS_WITH(TRACK) | WS_WITH(OUTPUT) | WS_WITH(CLUSTERING),
     .output_extensions = ".mid .midi",
+    .may_print_file = true,
     .has_one_output_each = true,
     .table = {.rows = "notes",
               .summary = WS_COLUMNS({.key = "file"}, {.key = "status"}),

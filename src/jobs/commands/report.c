@@ -45,9 +45,9 @@ typedef struct {
     int64_t singer_count = 0;
     WS_TRY(ws_job_store(own->job, &store, error));
     WS_TRY(ws_store_count_singers(store, &singer_count, error));
-    ws_query query = ws_job_query(
-        own->job, WHOSINGS_STEMS | WHOSINGS_MELODY | WHOSINGS_NOTES | WHOSINGS_INTONATION |
-                      (singer_count ? WHOSINGS_IDENTITY | WHOSINGS_TIMELINE : 0));
+    ws_query query = ws_job_query(own->job, WHOSINGS_STEMS | WHOSINGS_MELODY | WHOSINGS_NOTES |
+                                                WHOSINGS_INTONATION | WHOSINGS_TIMELINE |
+                                                (singer_count ? WHOSINGS_IDENTITY : 0));
     query.keeps_chroma = false;
     WS_TRY(ws_job_open_query(own->job, &query, &own->analyser, error));
     const ws_taps taps = {open_sound,
@@ -80,8 +80,8 @@ static void put_facts(reporting *own) {
     }
     if (found->identity) {
         ws_put_identity(ws_put_object(top, "identify"), found->identity);
-        ws_put_timeline(ws_put_object(top, "timeline"), found->timeline);
     }
+    ws_put_timeline(ws_put_object(top, "timeline"), found->timeline);
 }
 
 [[nodiscard]] static int write_page(reporting *own, ws_sink *sink, ws_object result,

@@ -1,15 +1,6 @@
+#include "catalog/listing.h"
 #include "jobs/job.h"
-#include "store/singers.h"
-
-[[nodiscard]] static int emit_singer(void *context, const ws_singer_row *singer, ws_error *error) {
-    ws_job *job = context;
-    ws_record record;
-    const ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
-    ws_put_text(result, "singer", singer->name);
-    ws_put_integer(result, "recording_count", singer->recording_count);
-    ws_put_number(result, "voice_s", singer->voice_s, 2);
-    return ws_job_emit(job, &record, error);
-}
+#include "output/track_fields.h"
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
@@ -18,7 +9,14 @@
         ws_job_say(job, WHOSINGS_NOTE, "%s does not exist yet; `whosings enroll` makes it",
                    ws_store_path(store));
     }
-    return ws_store_each_singer(store, nullptr, emit_singer, job, error);
+    WS_SCOPED(ws_results_free) ws_results singers = {};
+    WS_TRY(ws_list_singers(store, nullptr, &singers, error));
+    for (size_t i = 0; i < singers.list.count; i++) {
+        ws_record record;
+        ws_put_singer(ws_record_start(&record, ws_store_path(store)), singers.list.items[i]);
+        WS_TRY(ws_job_emit(job, &record, error));
+    }
+    return 0;
 }
 
 static const ws_column COLUMNS[] = {

@@ -1,19 +1,10 @@
+#include "catalog/listing.h"
 #include "jobs/job.h"
 #include "output/note_fields.h"
+#include "output/track_fields.h"
 #include "singer/enrolment_check.h"
 #include "store/note_errors.h"
 #include "store/singers.h"
-
-[[nodiscard]] static int add_recording(void *context, const ws_recording_row *recording,
-                                       ws_error *) {
-    const ws_object item = ws_add_object(*(ws_object *)context, "recordings");
-    ws_put_text(item, "source", recording->source);
-    ws_put_text(item, "song", recording->song);
-    ws_put_number(item, "duration_s", recording->duration_s, 2);
-    ws_put_number(item, "voice_s", recording->voice_s, 2);
-    ws_put_number(item, "kept_s", recording->kept_s, 2);
-    return 0;
-}
 
 [[nodiscard]] static int put_nearest(const ws_singers *singers, const char *name, ws_object result,
                                      ws_error *error) {
@@ -55,18 +46,19 @@
     return status;
 }
 
-[[nodiscard]] static int show_singer(void *context, const ws_singer_row *singer, ws_error *error) {
-    ws_job *job = context;
+[[nodiscard]] static int show_singer(ws_job *job, const whosings_singer *singer, ws_error *error) {
+    WS_SCOPED(ws_results_free) ws_results recordings = {};
+    WS_TRY(ws_list_recordings(job->context.store, singer->name, &recordings, error));
     ws_error_model model;
     WS_TRY(ws_store_singer_errors(job->context.store, singer->name, &model, error));
     WS_SCOPED(ws_record_free) ws_record record = {};
-    ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
-    ws_put_text(result, "singer", singer->name);
-    ws_put_integer(result, "recording_count", singer->recording_count);
-    ws_put_number(result, "voice_s", singer->voice_s, 2);
+    const ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
+    ws_put_singer(result, singer);
     WS_TRY(put_nearest(&job->context.singers, singer->name, result, error));
     ws_put_error_model(result, &model);
-    WS_TRY(ws_store_each_recording(job->context.store, singer->id, add_recording, &result, error));
+    for (size_t i = 0; i < recordings.list.count; i++) {
+        ws_put_recording(ws_add_object(result, "recordings"), recordings.list.items[i]);
+    }
     WS_TRY(ws_job_emit(job, &record, error));
     const bool has_model = ws_error_model_tally(&model, WS_LOWEST_NOTE, WS_HIGHEST_NOTE).count > 0;
     return has_model && job->renderer.format == WS_FORMAT_TABLE
@@ -77,13 +69,14 @@
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
     WS_TRY(ws_job_store(job, &store, error));
+    WS_SCOPED(ws_results_free) ws_results singers = {};
     for (size_t i = 0; i < job->arguments.count; i++) {
-        int64_t id;
-        WS_TRY(ws_store_require_singer(store, job->arguments.items[i], &id, error));
+        WS_TRY(ws_store_require_singer(store, job->arguments.items[i], &(int64_t){}, error));
+        WS_TRY(ws_list_singers(store, job->arguments.items[i], &singers, error));
     }
     WS_TRY(ws_context_load_singers(&job->context, error));
-    for (size_t i = 0; i < job->arguments.count; i++) {
-        WS_TRY(ws_store_each_singer(store, job->arguments.items[i], show_singer, job, error));
+    for (size_t i = 0; i < singers.list.count; i++) {
+        WS_TRY(show_singer(job, singers.list.items[i], error));
     }
     return 0;
 }
@@ -100,11 +93,13 @@ const ws_command ws_command_singers_show = {
               .summary = WS_COLUMNS({.key = "singer"}, {.key = "voice_s", .decimals = 1},
                                     {.key = "rms_error_cents", .heading = "error in key, in cents"},
                                     {.key = "nearest.singer", .heading = "sounds nearest"}),
-              .columns = WS_COLUMNS(
-                  {.key = "source"}, {.key = "song"}, {.key = "duration_s", .decimals = 1},
-                  {.key = "voice_s", .decimals = 1}, {.key = "kept_s", .decimals = 1})},
+              .columns =
+                  WS_COLUMNS({.key = "id"}, {.key = "source"}, {.key = "song"},
+                             {.key = "duration_s", .decimals = 1},
+                             {.key = "voice_s", .decimals = 1}, {.key = "kept_s", .decimals = 1})},
     .csv = {.rows = "recordings",
             .columns = WS_COLUMNS({.key = "singer"}, {.key = "source"}, {.key = "song"},
-                                  {.key = "duration_s"}, {.key = "voice_s"}, {.key = "kept_s"})},
+                                  {.key = "duration_s"}, {.key = "voice_s"}, {.key = "kept_s"},
+                                  {.key = "id"})},
     .run = run,
 };

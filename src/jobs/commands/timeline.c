@@ -9,12 +9,12 @@ typedef struct {
 } live_run;
 
 [[nodiscard]] static int emit_turn(void *context, double start_s, double end_s,
-                                   const ws_guess *guess, ws_error *error) {
+                                   const ws_guess *guess, int voice, ws_error *error) {
     const live_run *run = context;
     const double offset_s = run->input->part.start_s;
     const whosings_segment segment =
         ws_segment_of(run->analyser->singers, run->analyser->query.threshold, offset_s + start_s,
-                      offset_s + end_s, guess);
+                      offset_s + end_s, guess, voice);
     ws_record record;
     ws_put_segment(ws_record_start(&record, run->input->name), &segment);
     WS_TRY(ws_job_emit(run->job, &record, error));
@@ -43,6 +43,7 @@ static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7
                                     {.key = "end_s", .decimals = 1, .width = 7},
                                     {.key = "probability", .decimals = 2},
                                     {.key = "singer"},
+                                    {.key = "voice"},
                                     {}};
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
@@ -55,12 +56,15 @@ static const ws_column COLUMNS[] = {{.key = "start_s", .decimals = 1, .width = 7
 }
 
 const ws_command ws_command_timeline = {
-    .info = {.name = "timeline",
-             .usage = "AUDIO...",
-             .summary = "tell who sings when",
-             .details = "A segment with no singer is sung by someone who is not enrolled.",
-             .arguments = WHOSINGS_TAKES_AUDIO,
-             .may_be_served = true},
+    .info =
+        {.name = "timeline",
+         .usage = "AUDIO...",
+         .summary = "tell who sings when",
+         .details =
+             "Each person has a number as `voice`, so nobody need be enrolled. A segment with no "
+             "singer is\nsung by someone who is not.",
+         .arguments = WHOSINGS_TAKES_AUDIO,
+         .may_be_served = true},
     .order = 22,
     .options = WS_WITH(THRESHOLD) | WS_WITH(LIVE),
     .table = {.rows = "segments",

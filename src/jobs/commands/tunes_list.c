@@ -1,21 +1,22 @@
+#include "catalog/listing.h"
 #include "jobs/job.h"
-#include "store/tunes.h"
-
-[[nodiscard]] static int list_tune(void *context, const ws_tune_row *tune, ws_error *error) {
-    ws_job *job = context;
-    ws_record record;
-    const ws_object result = ws_record_start(&record, ws_store_path(job->context.store));
-    ws_put_text(result, "tune", tune->name);
-    ws_put_text(result, "kind", tune->kind);
-    ws_put_integer(result, "note_count", (long long)tune->notes.count);
-    ws_put_number(result, "duration_s", tune->notes.items[tune->notes.count - 1].offset_s, 2);
-    return ws_job_emit(job, &record, error);
-}
 
 [[nodiscard]] static int run(ws_job *job, ws_error *error) {
     ws_store *store;
+    WS_SCOPED(ws_results_free) ws_results tunes = {};
     WS_TRY(ws_job_store(job, &store, error));
-    return ws_store_each_tune(store, list_tune, job, error);
+    WS_TRY(ws_list_tunes(store, &tunes, error));
+    for (size_t i = 0; i < tunes.list.count; i++) {
+        const whosings_tune *tune = tunes.list.items[i];
+        ws_record record;
+        const ws_object result = ws_record_start(&record, ws_store_path(store));
+        ws_put_text(result, "tune", tune->name);
+        ws_put_text(result, "kind", tune->kind);
+        ws_put_integer(result, "note_count", (long long)tune->note_count);
+        ws_put_number(result, "duration_s", tune->duration_s, 2);
+        WS_TRY(ws_job_emit(job, &record, error));
+    }
+    return 0;
 }
 
 static const ws_column COLUMNS[] = {{.key = "tune"},
