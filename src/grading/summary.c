@@ -122,7 +122,8 @@ static double grade_bar(const ws_intonation *intonation, size_t first, size_t en
 }
 
 static void find_worst_bars(const ws_intonation *intonation, ws_summary *summary) {
-    double ranks[WS_WORST_BAR_COUNT];
+    double ranks[WS_WORST_BAR_COUNT] = {};
+    summary->worst_bar_count = 0;
     for (size_t first = intonation->first, end; first < intonation->end; first = end) {
         end = bar_end(intonation, first);
         ws_bar_grade grade;

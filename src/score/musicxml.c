@@ -65,11 +65,11 @@ static void set_words(const ws_bar *bar, const ws_xml *element, int verse, ws_no
     ws_copy_score_text(note->lyric, sizeof note->lyric, words, strlen(words));
 }
 
-/* The note that this one prolongs, by choice in its own voice; or the count of notes. */
+/* The note that this one prolongs, by choice in its own voice; or SIZE_MAX. */
 static size_t find_tied(const ws_notes *notes, const tie_flags *is_open, const ws_note *note,
                         bool stops_tie) {
-    size_t found = notes->count;
-    for (size_t i = notes->count; i-- > 0 && notes->count - i <= TIE_REACH;) {
+    size_t found = SIZE_MAX;
+    for (size_t i = is_open->count; i-- > 0 && is_open->count - i <= TIE_REACH;) {
         const ws_note *earlier = &notes->items[i];
         if (earlier->midi != note->midi || fabs(earlier->offset_s - note->onset_s) > TIE_GAP_S ||
             earlier->onset_s >= note->onset_s) {
@@ -93,9 +93,9 @@ static size_t find_tied(const ws_notes *notes, const tie_flags *is_open, const w
     tie_flags *is_open = &p->open_ties[written->part];
     /* A later verse may have a syllable more, and a tie that is never ended may be a slip. */
     const size_t tied = *note->lyric && (verse > 1 || !written->stops_tie)
-                            ? part->notes.count
+                            ? SIZE_MAX
                             : find_tied(&part->notes, is_open, note, written->stops_tie);
-    if (tied < part->notes.count) {
+    if (tied < is_open->count) {
         part->notes.items[tied].offset_s = note->offset_s;
         is_open->items[tied] = written->starts_tie;
         return 0;

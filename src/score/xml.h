@@ -31,8 +31,10 @@ const char *ws_xml_text(const ws_xml *element);
 /* The number that a child holds, or else `fallback`. */
 double ws_xml_number(const ws_xml *element, const char *child, double fallback);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared
 #define WS_XML_EACH(item, element, name)                                                           \
     for (const ws_xml *item = ws_xml_child((element), (name)); (item);                             \
          (item) = ws_xml_next((item), (name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -33,9 +33,10 @@ static inline void fuzz_check_line(const ws_notes *notes) {
     REQUIRE(again.parts.count == 1 && again.parts.items->notes.count == notes->count);
 }
 
+typedef int fuzz_score_parser(const uint8_t *, size_t, const char *, ws_arrangement *, ws_error *);
+
 /* The bytes give an error that names them, or lines of ordered notes that survive writing. */
-static inline bool fuzz_check_score(typeof(ws_midi_parse) *parse, const uint8_t *bytes,
-                                    size_t size) {
+static inline bool fuzz_check_score(fuzz_score_parser *parse, const uint8_t *bytes, size_t size) {
     ws_error error;
     WS_SCOPED(ws_arrangement_free) ws_arrangement arrangement = {};
     WS_SCOPED(ws_score_lines_free) ws_score_lines lines = {};

@@ -151,8 +151,10 @@ START_TEST(finds_the_melody_among_bass_chords_and_drums) {
                            {"", 1, .notes = {test_tune(3, 40)}},
                            {"", 2, .notes = {test_tune(4, 120)}}};
     ws_note *chords = tracks[3].notes->items;
-    for (size_t i = 0; i < 120; i++) {
-        tracks[1].notes->items[i / 2].midi -= 12;
+    for (size_t i = 0; i < tracks[1].notes->count; i++) {
+        tracks[1].notes->items[i].midi -= 24;
+    }
+    for (size_t i = 0; i < tracks[3].notes->count; i++) {
         chords[i].onset_s = chords[i - i % 3].onset_s;
     }
     ck_assert_uint_eq(likeliest_part(tracks, 4, nullptr), 3);

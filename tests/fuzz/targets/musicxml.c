@@ -5,6 +5,10 @@
     "<note>" before "<pitch><step>" step "</step><alter>1</alter><octave>4</octave></pitch>"       \
     "<duration>2</duration>" after "</note>"
 
+#define METRONOME                                                                                  \
+    "<direction><direction-type><metronome><beat-unit>half</beat-unit><per-minute>50</"            \
+    "per-minute></metronome></direction-type></direction>"
+
 void fuzz_example(ws_random *random, ws_bytes *bytes) {
     static const char *const pieces[] = {
         NOTE("", "C", "<tie type='start'/>"),
@@ -23,8 +27,7 @@ void fuzz_example(ws_random *random, ws_bytes *bytes) {
         "<barline><ending type='stop'/></barline>",
         "<sound tempo='90' segno='a' coda='b'/>",
         "<sound dalsegno='a' tocoda='b' fine='yes'/>",
-        ("<direction><direction-type><metronome><beat-unit>half</beat-unit><per-minute>50"
-         "</per-minute></metronome></direction-type></direction>"),
+        METRONOME,
     };
     FUZZ_PUT(bytes, "<score-partwise><part-list><score-part id='a'><part-name>Voice</part-name>"
                     "</score-part></part-list>");
