@@ -59,7 +59,7 @@ def write_notes(path: Path, notes: Array) -> Path:
 
 
 def made_up_trial(pair: list[Array], stem: Path, rng: Generator) -> Trial:
-    """A fifth of the scores are other singers' takes, and of those, half are of the same passage."""
+    """A fifth of the scores are other singers' takes; half of those are of the same passage."""
     count = int(rng.uniform(5, 16) ** 2 / 2) if rng.random() < 0.8 else 400
     length_s = rng.choice([rng.uniform(4, 10), rng.uniform(10, 60)], p=[0.7, 0.3])
     is_sung = rng.random() < 0.2

@@ -112,8 +112,8 @@ def renderings(data: Path, work: Path) -> None:
     """The first part's top line, each note a vowel with 40 ms of silence after it."""
     for path in sorted((data / "scores" / "lieder").glob("*.mxl")):
         score = played(music21.converter.parse(path))
-        if not any(note.lyrics for note in score.parts[0].flatten().notes):
-            print(path.name, "has no voice part")
+        if isinstance(score.parts[0], music21.stream.PartStaff):
+            print(path.name, "is for piano alone")
             continue
         written = their_notes(score, [score.parts[0]])
         written = written[np.lexsort((-written[:, 2], written[:, 0]))]
@@ -189,7 +189,7 @@ def absent(data: Path, work: Path) -> None:
     table = absolute_rows(data / "qbsh" / "dev.csv")
     own = {row["score"]: row["song"] for row in sorted(table, key=lambda row: row["song"])}
     others = {str(path): steps_of(path) for path in unpack_tunes(data, work)}
-    copies = {}
+    copies: dict[str, str] = {}
     for score, song in own.items():
         opening = steps_of(Path(score))[:32]
         copies |= {path: song for path, steps in others.items() if holds(steps, opening)}
@@ -211,9 +211,8 @@ def absent(data: Path, work: Path) -> None:
         )
         bins = np.digitize(chance, [0.2, 0.4, 0.6, 0.8, 0.95])
         for inside in (bins == k for k in np.unique(bins)):
-            print(
-                f"  {inside.sum()} at {chance[inside].mean():.2f}: {is_right[inside].mean():.2f} right"
-            )
+            given, right = chance[inside].mean(), is_right[inside].mean()
+            print(f"  {inside.sum()} at {given:.2f}: {right:.2f} right")
 
 
 def main() -> None:

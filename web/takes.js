@@ -14,7 +14,10 @@ function miss(error) {
 
 // Whether two takes have a row for each of the same written notes.
 export const areOfOneLine = (take, earlier) =>
-  take.track_number && take.track_number === earlier?.track_number && take.line === earlier.line;
+  take.track_number &&
+  take.track_number === earlier?.track_number &&
+  take.line === earlier.line &&
+  take.notes.length === earlier.notes.length;
 
 // The first and the last index of the notes that were sung.
 export const passageOf = ({ notes }) => [notes.findIndex(isSung), notes.findLastIndex(isSung)];

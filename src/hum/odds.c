@@ -14,9 +14,9 @@ constexpr float USUAL_QUERY_S = 8;
 constexpr float LONGEST_QUERY_S = 16; /* that the matcher uses */
 
 /* By bench/fit_decisions.py, with half of the queries' tunes absent. */
-static const double WEIGHTS[WS_HUM_EVIDENCE_COUNT] = {0.973,  6.653,   5.876, -22.245, 9.615,
-                                                      2.301,  -0.304,  1.031, -4.115,  5.411,
-                                                      12.357, -12.458, -3.922};
+static const double WEIGHTS[WS_HUM_EVIDENCE_COUNT] = {0.974,  6.655,   5.880, -22.242, 9.604,
+                                                      2.304,  -0.303,  1.031, -4.126,  5.408,
+                                                      12.358, -12.502, -3.867};
 
 /* What a query gets from tunes that are not its own. */
 typedef struct {

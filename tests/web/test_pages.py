@@ -304,6 +304,12 @@ def test_practice_with_the_microphone(browser, serve, program):
     assert "take before" not in browser.text("article")
 
 
+def test_the_live_pitch_needs_no_score(browser, serve):
+    browser.get(serve().url + "#intonation")
+    assert len(sing(browser, 4)) >= 4
+    browser.wait_for_text("[data-page=intonation] .answer", "cents off")
+
+
 def test_the_live_pitch_follows_a_slow_singer_in_another_octave(browser, serve):
     browser.get(serve().url)
     pitches, places = browser.execute_async_script("""
