@@ -147,6 +147,10 @@ int ws_cue_parse(const char *name, const char *text, ws_cue_sheet *sheet, ws_err
 int ws_cue_read(const char *path, ws_cue_sheet *sheet, ws_error *error) {
     WS_FREED ws_bytes bytes = {};
     WS_TRY(ws_input_read_bytes(&(ws_input){.name = path}, MAX_SHEET_MIB, &bytes, error));
+    const bool is_utf16 = bytes.count && bytes.items[0] >= 0xfe;
+    for (size_t i = 0; i < bytes.count && !is_utf16; i++) {
+        bytes.items[i] = bytes.items[i] ? bytes.items[i] : ' '; /* or the sheet would end there */
+    }
     WS_FREED char *text = ws_decode_unstated(bytes.items, bytes.count);
     WS_TRY(text ? ws_cue_parse(path, text, sheet, error) : ws_fail_memory(error));
     return sheet->tracks.count

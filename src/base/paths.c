@@ -44,10 +44,9 @@ bool ws_file_is_gone(const char *path) {
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-bool ws_path_is_under(const char *path, const char *root) {
-    const size_t length = strlen(root);
-    return strncmp(path, root, length) == 0 &&
-           (path[length] == '/' || !path[length] || root[length - 1] == '/');
+bool ws_path_is_under(const char *path, const char *folder) {
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
 }
 
 /* An unplugged disk leaves its mount point empty. */

@@ -7,8 +7,8 @@
 /* Absolute, with links resolved as far as it exists, and no slash at its end. For the caller to
  * free, or null. */
 [[nodiscard]] char *ws_path_resolved(const char *given);
-/* Whether it is `root`, or lies in it at any depth. */
-bool ws_path_is_under(const char *path, const char *root);
+/* Whether it lies in the folder, at any depth. That has no slash at its end. */
+bool ws_path_is_under(const char *path, const char *folder);
 /* False for a file that only cannot be reached, as for lack of permission. */
 bool ws_file_is_gone(const char *path);
 

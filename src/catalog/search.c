@@ -19,6 +19,7 @@ typedef struct {
     int64_t track_count;
     ws_marks marks;
     ws_profiles voices;       /* that are sought */
+    ws_track_ids named;       /* the tracks whose artist is the name that is sought */
     WS_ARRAY(hit_list) lists; /* for each of those */
     ws_enrolled enrolled;     /* these two are for wrong tags */
     ws_tagged_tracks tagged;
@@ -34,6 +35,7 @@ static void free_finder(finder *own) {
     free(own->lists.items);
     free(own->voices.items);
     free(own->hits.items);
+    free(own->named.items);
     ws_marks_free(&own->marks);
     ws_enrolled_free(&own->enrolled);
     ws_tagged_tracks_free(&own->tagged);
@@ -77,10 +79,11 @@ static whosings_mark mark_of(const finder *own, int64_t id) {
     return 0;
 }
 
+/* For ids, and for hits, which start with theirs. */
 static int by_id(const void *a, const void *b) {
-    const ws_hit *first = a;
-    const ws_hit *second = b;
-    return (first->id > second->id) - (first->id < second->id);
+    const int64_t *first = a;
+    const int64_t *second = b;
+    return (*first > *second) - (*first < *second);
 }
 
 /* Each track keeps its best hit, and the voices of all that match. */
@@ -102,13 +105,28 @@ static void join_lists(finder *own) {
     own->lists.items[0] = (hit_list){};
 }
 
+static void heed_tags_and_marks(finder *own) {
+    const ws_track_ids *named = &own->named;
+    if (named->count) {
+        qsort(named->items, named->count, sizeof *named->items, by_id);
+    }
+    for (ws_hit *hit = own->hits.items; hit < own->hits.items + own->hits.count; hit++) {
+        if (named->count &&
+            bsearch(&hit->id, named->items, named->count, sizeof *named->items, by_id)) {
+            hit->probability = ws_tagged_probability(own->catalog->extractor.scorer, hit->score);
+        }
+        const whosings_mark mark = mark_of(own, hit->id);
+        hit->probability = mark ? mark == WHOSINGS_SINGS : hit->probability;
+    }
+}
+
 [[nodiscard]] static int search_voices(finder *own, ws_error *error) {
     const ws_catalog *catalog = own->catalog;
     const ws_search *search = own->search;
     if (search->name) {
         WS_TRY(ws_store_read_marks(catalog->store, search->name, &own->marks, error));
         WS_TRY(ws_voices_of_name(catalog, search->singers, search->name, &own->marks, &own->voices,
-                                 error));
+                                 &own->named, error));
     }
     WS_TRY(ws_array_append(&own->lists, nullptr, own->voices.count, error));
     WS_TRY(ws_store_each_track_voices(catalog->store, catalog->extractor.id.text, score_track, own,
@@ -118,10 +136,7 @@ static void join_lists(finder *own) {
         WS_TRY(ws_hits_refine(&query, own->lists.items[v].items, own->lists.items[v].count, error));
     }
     join_lists(own);
-    for (ws_hit *hit = own->hits.items; hit < own->hits.items + own->hits.count; hit++) {
-        const whosings_mark mark = mark_of(own, hit->id);
-        hit->probability = mark ? mark == WHOSINGS_SINGS : hit->probability;
-    }
+    heed_tags_and_marks(own);
     return 0;
 }
 

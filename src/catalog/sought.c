@@ -8,6 +8,7 @@ typedef struct {
     const ws_catalog *catalog;
     const ws_marks *marks;
     ws_profiles *voices;
+    ws_track_ids *tagged;
     ws_profiles leads;
     const ws_mark *mark; /* whose track is coming */
 } gathering;
@@ -18,6 +19,7 @@ static void free_gathering(gathering *own) {
 
 [[nodiscard]] static int take_tagged(void *context, const ws_track_row *track, ws_error *error) {
     gathering *own = context;
+    WS_TRY(ws_array_push(own->tagged, track->id, error));
     size_t mark_count = 0;
     (void)ws_marks_of(own->marks, track->id, &mark_count);
     ws_track_voices voices;
@@ -29,7 +31,6 @@ static void free_gathering(gathering *own) {
 }
 
 [[nodiscard]] static int take_tags(gathering *own, const char *name, ws_error *error) {
-    WS_TRY(ws_store_tracks_by(own->catalog->store, name, take_tagged, own, error));
     WS_TRY(ws_act_voices(own->catalog->extractor.scorer, own->leads.items, own->leads.count,
                          own->voices, error));
     if (own->voices->count || !own->leads.count) {
@@ -89,8 +90,10 @@ static void free_gathering(gathering *own) {
 }
 
 int ws_voices_of_name(const ws_catalog *catalog, const ws_singers *singers, const char *name,
-                      const ws_marks *marks, ws_profiles *voices, ws_error *error) {
-    WS_SCOPED(free_gathering) gathering own = {catalog, marks, .voices = voices};
+                      const ws_marks *marks, ws_profiles *voices, ws_track_ids *tagged,
+                      ws_error *error) {
+    WS_SCOPED(free_gathering) gathering own = {catalog, marks, voices, .tagged = tagged};
+    WS_TRY(ws_store_tracks_by(catalog->store, name, take_tagged, &own, error));
     if (singers) {
         size_t singer = 0;
         WS_TRY(ws_singers_find(singers, name, &singer, error));

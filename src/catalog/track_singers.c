@@ -97,16 +97,14 @@ typedef struct {
     double probability;
 } guess;
 
-/* The track's own artist starts where a match does, and needs only no evidence against it. */
 static void consider(const namer *own, const ws_profile *voice, size_t known, size_t artist,
                      guess *best) {
     const ws_scorer *scorer = own->catalog->extractor.scorer;
     const size_t name = own->owners.items[known];
     const double evidence = ws_evidence(scorer, voice, &own->voices.items[known]);
     const guess next = {name, own->names.items[name].is_enrolled,
-                        name == artist
-                            ? ws_probability(scorer, evidence + ws_log_odds(WS_FIND_THRESHOLD))
-                            : ws_match_probability(scorer, evidence, own->track_count)};
+                        name == artist ? ws_tagged_probability(scorer, evidence)
+                                       : ws_match_probability(scorer, evidence, own->track_count)};
     const bool is_better = next.is_enrolled != best->is_enrolled
                                ? next.is_enrolled
                                : next.probability > best->probability;

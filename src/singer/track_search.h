@@ -15,6 +15,12 @@ typedef struct {
 /* That a track of a collection of this size has the voice. */
 double ws_match_probability(const ws_scorer *scorer, double evidence, int64_t track_count);
 
+/* The same for a track whose artist tag is the singer's name. It starts at even odds, as a band's
+ * track may be sung by another of its singers. */
+static inline double ws_tagged_probability(const ws_scorer *scorer, double evidence) {
+    return ws_probability(scorer, evidence);
+}
+
 /* Best first. */
 void ws_hits_sort(ws_hit *hits, size_t count);
 

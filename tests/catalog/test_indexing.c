@@ -36,7 +36,7 @@ START_TEST(pruning_names_every_missing_folder_and_drops_one_alone) {
     ASSERT_RUNS("mkdir disk; mv m/Soprano disk; mv m/Bass \"m/B's\"; cp bass.wav m;"
                 "whosings index m disk");
     ASSERT_EXITS(1, "rm -r m/B* m/tone.wav; mv disk/Soprano away; whosings index --prune");
-    ASSERT_CONTAINS(test_err, "/disk/ is missing or empty");
+    ASSERT_CONTAINS(test_err, "/disk/Soprano/ is missing or empty");
     ASSERT_CONTAINS(test_err, "/m/B's/ is missing or empty");
     ASSERT_CONTAINS(test_err, "pruned 1 track");
     ASSERT_EXITS(1, "rmdir disk; whosings index disk/ --prune");
@@ -48,6 +48,14 @@ START_TEST(pruning_names_every_missing_folder_and_drops_one_alone) {
     ASSERT_EXITS(1, "whosings index --prune --force never");
     ASSERT_RUNS("whosings index --prune --force");
     ASSERT_CONTAINS(test_err, "pruned 3 tracks");
+}
+END_TEST
+
+START_TEST(an_empty_mount_point_is_named_once) {
+    ASSERT_RUNS("ff -f lavfi -i sine=d=1 a.wav; for i in {1..9}; do mkdir -p disk/$i;"
+                " cp a.wav disk/$i; done; whosings index disk");
+    ASSERT_EXITS(1, "rm -r disk/*; whosings index --prune");
+    ASSERT_CONTAINS(test_err, "kept 9 tracks");
 }
 END_TEST
 
@@ -126,7 +134,8 @@ START_TEST(many_files_are_summed_up) {
 }
 END_TEST
 
-TEST_SUITE(only_changed_files_are_heard_again, a_backup_never_displaces_its_original,
+TEST_SUITE(an_empty_mount_point_is_named_once, only_changed_files_are_heard_again,
+           a_backup_never_displaces_its_original,
            pruning_names_every_missing_folder_and_drops_one_alone,
            corrected_labels_and_tags_reach_the_index,
            an_album_with_a_cue_sheet_is_indexed_as_its_tracks,

@@ -64,6 +64,22 @@ START_TEST(a_name_is_found_from_tags_with_no_sound_at_hand) {
 }
 END_TEST
 
+START_TEST(a_track_with_the_name_as_its_tag_needs_less_evidence) {
+    index_tagged();
+    test_sql("UPDATE tracks SET artist = 'B' WHERE path LIKE '%S1.wav'");
+    ASSERT_RUNS("whosings enroll --singer B bass.wav >log; odds() { whosings find B --top 9 --csv |"
+                " grep -m1 S1 | cut -d, -f3,4; }; odds; whosings index --force t >log; odds");
+    double scores[2];
+    double probabilities[2];
+    char *next = test_out;
+    for (size_t i = 0; i < 2; i++) {
+        scores[i] = strtod(next, &next);
+        probabilities[i] = strtod(next + 1, &next);
+    }
+    ck_assert(scores[0] == scores[1] && probabilities[0] > 1.5 * probabilities[1]);
+}
+END_TEST
+
 START_TEST(a_band_is_found_by_both_its_singers) {
     test_write_collection();
     ASSERT_RUNS(TAG "for f in m/*/?[12].wav; do tag $f t/${f##*/} Band; done;"
@@ -132,7 +148,8 @@ START_TEST(shards_merge_once_and_stale_tracks_are_renewed) {
 }
 END_TEST
 
-TEST_SUITE(a_voice_is_found_by_file_and_by_a_name_enrolled_later,
+TEST_SUITE(a_track_with_the_name_as_its_tag_needs_less_evidence,
+           a_voice_is_found_by_file_and_by_a_name_enrolled_later,
            a_playlist_has_one_line_for_any_name, a_wrong_tag_is_found_with_the_likelier_singer,
            a_name_is_found_from_tags_with_no_sound_at_hand, a_band_is_found_by_both_its_singers,
            marks_steer_later_searches_and_follow_the_track, an_excerpt_is_only_of_an_indexed_track,
