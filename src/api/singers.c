@@ -62,8 +62,10 @@ int whosings_rename_singer(whosings *context, const char *singer, const char *ne
     return ws_fail(error, WHOSINGS_ERROR_USAGE, "there are no %s to remove", what);
 }
 
-[[nodiscard]] static int remove_named(whosings *context, typeof(ws_store_remove_singers) *remove,
-                                      const char *const *names, size_t count, ws_error *error) {
+typedef int remover(ws_store *store, const char *const *names, size_t count, ws_error *error);
+
+[[nodiscard]] static int remove_named(whosings *context, remover *remove, const char *const *names,
+                                      size_t count, ws_error *error) {
     WS_SCOPED(ws_api_call_end) ws_api_call call = {};
     ws_catalog catalog;
     WS_TRY(begin(&call, context, true, &catalog, error));

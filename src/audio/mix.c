@@ -1,6 +1,5 @@
 #include "audio/mix.h"
 
-#include "audio/reader.h"
 #include "base/random.h"
 #include "kernels/dsp_kernels.h"
 
@@ -68,8 +67,8 @@ static double energy(const float *samples, size_t count) {
     return sum;
 }
 
-[[nodiscard]] static int add_accompaniment(const ws_input *input, ws_floats *band,
-                                           ws_floats *mixture, ws_error *error) {
+[[nodiscard]] static int add_accompaniment(ws_stem_reader *read, const ws_input *input,
+                                           ws_floats *band, ws_floats *mixture, ws_error *error) {
     const ws_mix *mix = &input->mix;
     if (!mix->accompaniment) {
         return ws_fail(error, WHOSINGS_ERROR_INPUT, "%s has no accompaniment to mix in",
@@ -77,7 +76,7 @@ static double energy(const float *samples, size_t count) {
     }
     const ws_input stem = {
         .name = mix->accompaniment, .part = mix->accompaniment_part, .cancel = input->cancel};
-    WS_TRY(band->count ? 0 : ws_read_all(&stem, band, error));
+    WS_TRY(band->count ? 0 : read(&stem, band, error));
     const size_t period = band->count;
     const size_t count = mixture->count;
     WS_TRY(ws_array_reserve(band, count, error));
@@ -95,14 +94,15 @@ static double energy(const float *samples, size_t count) {
     return 0;
 }
 
-int ws_stems_mix(ws_stems *stems, const ws_input *input, ws_floats *mixture, ws_error *error) {
+int ws_stems_mix(ws_stems *stems, ws_stem_reader *read, const ws_input *input, ws_floats *mixture,
+                 ws_error *error) {
     ws_input plain = *input;
     plain.mix = (ws_mix){};
-    WS_TRY(stems->voice.count ? 0 : ws_read_all(&plain, &stems->voice, error));
+    WS_TRY(stems->voice.count ? 0 : read(&plain, &stems->voice, error));
     mixture->count = 0;
     WS_TRY(ws_array_append(mixture, stems->voice.items, stems->voice.count, error));
     if (input->mix.adds_accompaniment) {
-        WS_TRY(add_accompaniment(input, &stems->band, mixture, error));
+        WS_TRY(add_accompaniment(read, input, &stems->band, mixture, error));
     }
     return input->mix.equaliser_seed && mixture->count
                ? equalise(input->mix.equaliser_seed, mixture, error)
@@ -114,12 +114,9 @@ void ws_stems_free(ws_stems *stems) {
     ws_array_free(&stems->band);
 }
 
-int ws_mix_read(const ws_input *input, ws_floats *voice, ws_floats *mixture, ws_error *error) {
-    ws_stems stems = {};
-    int status = ws_stems_mix(&stems, input, mixture, error);
-    if (voice && !status) {
-        status = ws_array_append(voice, stems.voice.items, stems.voice.count, error);
-    }
-    ws_stems_free(&stems);
-    return status;
+int ws_mix_read(ws_stem_reader *read, const ws_input *input, ws_floats *voice, ws_floats *mixture,
+                ws_error *error) {
+    WS_SCOPED(ws_stems_free) ws_stems stems = {};
+    WS_TRY(ws_stems_mix(&stems, read, input, mixture, error));
+    return voice ? ws_array_append(voice, stems.voice.items, stems.voice.count, error) : 0;
 }

@@ -90,7 +90,7 @@ static const ws_decoder *idle_decoder(ws_reader *reader) {
 [[nodiscard]] static int start(ws_reader *reader, ws_error *error) {
     ws_input *input = &reader->input;
     if (input->mix.adds_accompaniment || input->mix.equaliser_seed) {
-        WS_TRY(ws_mix_read(input, nullptr, &reader->mixture, error));
+        WS_TRY(ws_mix_read(ws_read_all, input, nullptr, &reader->mixture, error));
         const ws_cancel *cancel = input->cancel;
         *input = ws_input_from_samples(input->name, reader->mixture.items, reader->mixture.count);
         input->cancel = cancel;
@@ -200,12 +200,11 @@ const char *ws_reader_warning(ws_reader *reader) {
 }
 
 int ws_read_all(const ws_input *input, ws_floats *samples, ws_error *error) {
-    ws_reader *reader;
-    int status = ws_reader_open(input, WS_READ_MONO_16K, &reader, error);
-    while (!status && reader->ready.count) {
-        status = ws_array_append(samples, reader->ready.items, reader->ready.count, error);
-        status = status ? status : refill(reader, error);
+    WS_OWNED(ws_reader) *reader = nullptr;
+    WS_TRY(ws_reader_open(input, WS_READ_MONO_16K, &reader, error));
+    while (reader->ready.count) {
+        WS_TRY(ws_array_append(samples, reader->ready.items, reader->ready.count, error));
+        WS_TRY(refill(reader, error));
     }
-    ws_reader_close(reader);
-    return status;
+    return 0;
 }

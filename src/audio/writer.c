@@ -196,23 +196,19 @@ static int mp3_rate(const ws_writer_settings *settings) {
 int ws_writer_open(FILE *stream, const ws_writer_settings *settings, ws_writer **result,
                    ws_error *error) {
     *result = nullptr;
-    ws_writer *writer = calloc(1, sizeof *writer);
+    WS_OWNED(ws_writer) *writer = calloc(1, sizeof *writer);
     if (!writer) {
         return ws_fail_memory(error);
     }
     writer->settings = *settings;
     writer->stream = stream;
-    int status = choose_shape(writer, error);
-    status = status ? status : open_codec(writer, error);
-    status = status ? status : open_container(writer, error);
-    if (status) {
-        ws_writer_free(writer);
-        return status;
-    }
+    WS_TRY(choose_shape(writer, error));
+    WS_TRY(open_codec(writer, error));
+    WS_TRY(open_container(writer, error));
     if (settings->has_own_thread) {
         ws_background_open(&writer->background, write_batch, writer);
     }
-    *result = writer;
+    *result = WS_TAKE(writer);
     return 0;
 }
 
@@ -372,10 +368,8 @@ int ws_writer_finish(ws_writer *writer, ws_error *error) {
 
 int ws_write_audio(FILE *stream, const ws_writer_settings *settings, const float *frames,
                    size_t frame_count, ws_error *error) {
-    ws_writer *writer;
+    WS_OWNED(ws_writer) *writer = nullptr;
     WS_TRY(ws_writer_open(stream, settings, &writer, error));
-    int status = ws_writer_write(writer, frames, frame_count, error);
-    status = status ? status : ws_writer_finish(writer, error);
-    ws_writer_free(writer);
-    return status;
+    WS_TRY(ws_writer_write(writer, frames, frame_count, error));
+    return ws_writer_finish(writer, error);
 }

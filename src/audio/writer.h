@@ -44,6 +44,7 @@ typedef struct ws_writer ws_writer;
 /* Completes the file. */
 [[nodiscard]] int ws_writer_finish(ws_writer *writer, ws_error *error);
 void ws_writer_free(ws_writer *writer);
+WS_DEFINE_OWNED(ws_writer, ws_writer_free)
 
 /* All of those steps, for audio that is in memory. */
 [[nodiscard]] int ws_write_audio(FILE *stream, const ws_writer_settings *settings,

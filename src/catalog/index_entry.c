@@ -7,6 +7,7 @@
 
 #include <libavutil/avstring.h>
 #include <limits.h>
+#include <stdcountof.h>
 #include <sys/stat.h>
 
 constexpr unsigned GIVEN = WS_TRACK_HAS_GIVEN_ARTIST | WS_TRACK_HAS_GIVEN_TITLE;
@@ -31,7 +32,7 @@ static void free_preparation(preparation *own) {
     ws_track_row copy = *row;
     const char **texts[] = {&copy.path,       &copy.stamp,  &copy.fingerprint,
                             &copy.weights_id, &copy.artist, &copy.title};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+    for (size_t i = 0; i < countof(texts); i++) {
         *texts[i] = ws_pool_text(pool, *texts[i]);
     }
     copy.voices = ws_pool_copy(pool, row->voices, row->voices_size);
@@ -40,8 +41,11 @@ static void free_preparation(preparation *own) {
     return ws_array_push(own->filling, copy, error);
 }
 
-[[nodiscard]] static int load_rows(preparation *own, typeof(ws_store_tracks_at) *query,
-                                   const char *key, ws_track_rows *rows, ws_error *error) {
+typedef int track_query(ws_store *store, const char *key, ws_track_visit *visit, void *context,
+                        ws_error *error);
+
+[[nodiscard]] static int load_rows(preparation *own, track_query *query, const char *key,
+                                   ws_track_rows *rows, ws_error *error) {
     own->filling = rows;
     pthread_mutex_lock(own->entry->store_lock);
     const int status = query(own->entry->catalog->store, key, keep_row, own, error);

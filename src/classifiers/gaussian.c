@@ -35,14 +35,13 @@ void ws_gaussian_measure(const ws_frames *frames, ws_gaussian *gaussian) {
 
 int ws_gaussians_of_set(const ws_training_set *set, ws_grouping grouping, ws_gaussians *gaussians,
                         ws_error *error) {
-    ws_frame_groups groups = {};
-    int status = ws_group_frames(set, grouping, &groups, error);
-    status = status ? status : ws_array_append(gaussians, nullptr, groups.count, error);
-    for (size_t i = 0; i < groups.count && !status; i++) {
+    WS_SCOPED(ws_frame_groups_free) ws_frame_groups groups = {};
+    WS_TRY(ws_group_frames(set, grouping, &groups, error));
+    WS_TRY(ws_array_append(gaussians, nullptr, groups.count, error));
+    for (size_t i = 0; i < groups.count; i++) {
         ws_gaussian_measure(&groups.items[i].frames, &gaussians->items[i]);
     }
-    ws_frame_groups_free(&groups);
-    return status;
+    return 0;
 }
 
 /* LAPACK sees our lower triangles as its upper ones. */

@@ -81,11 +81,9 @@ static double mahalanobis(const double *variances, const ws_gaussian *p, const w
     WS_TRY(fit_singers(set, result, error));
     gaussian_model *model = *result;
     model->is_mahalanobis = true;
-    ws_gaussians songs = {};
-    int status = ws_gaussians_of_set(set, WS_BY_SONG, &songs, error);
-    status = status ? status : measure_variances(&songs, model->variances, error);
-    free(songs.items);
-    return status;
+    WS_FREED ws_gaussians songs = {};
+    WS_TRY(ws_gaussians_of_set(set, WS_BY_SONG, &songs, error));
+    return measure_variances(&songs, model->variances, error);
 }
 
 [[nodiscard]] static int compare(const gaussian_model *model, const ws_frames *frames,

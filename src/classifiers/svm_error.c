@@ -143,19 +143,14 @@ void ws_svm_error_set_errors(ws_features *features, const ws_error_model *model)
 
 [[nodiscard]] static int describe(const ws_feature_extractor *extractor, ws_reader *reader,
                                   ws_features *features, ws_error *error) {
-    ws_floats samples = {};
-    ws_performance performance = {};
-    int status = read_start(reader, &samples, error);
+    WS_FREED ws_floats samples = {};
+    WS_SCOPED(ws_performance_free) ws_performance performance = {};
+    WS_TRY(read_start(reader, &samples, error));
     const ws_reader_info *info = ws_reader_about(reader);
     ws_input sound = ws_input_from_samples(info->name, samples.items, samples.count);
     sound.score = info->score;
-    status = status ? status : summarise(extractor, &sound, features, error);
-    if (!status && features->row_count) {
-        status = judge(extractor->state, &sound, &performance, features, error);
-    }
-    ws_performance_free(&performance);
-    free(samples.items);
-    return status;
+    WS_TRY(summarise(extractor, &sound, features, error));
+    return features->row_count ? judge(extractor->state, &sound, &performance, features, error) : 0;
 }
 
 [[nodiscard]] static int fit(const ws_training_set *set, void **model, ws_error *error) {

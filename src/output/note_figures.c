@@ -12,15 +12,18 @@ constexpr int SCORE_COLUMNS = 1000;
 
 int ws_plot_variances(const ws_error_model *models, char *const *singers, size_t count,
                       ws_bytes *svg, ws_error *error) {
-    struct {
+    typedef struct {
         double variances[NOTE_COUNT];
         ws_trace trace;
-    } *bars = calloc(count, sizeof *bars);
-    ws_panel *panels = calloc(count, sizeof *panels);
-    int status = bars && panels ? 0 : ws_fail_memory(error);
+    } bar_chart;
+    WS_FREED bar_chart *bars = calloc(count, sizeof *bars);
+    WS_FREED ws_panel *panels = calloc(count, sizeof *panels);
+    if (!bars || !panels) {
+        return ws_fail_memory(error);
+    }
     ws_range notes = {INFINITY, -INFINITY};
     ws_range variances = {0, 0};
-    for (size_t i = 0; !status && i < count * NOTE_COUNT; i++) {
+    for (size_t i = 0; i < count * NOTE_COUNT; i++) {
         const int midi = (int)(i % NOTE_COUNT);
         const double variance = ws_error_model_variance(&models[i / NOTE_COUNT], midi);
         bars[i / NOTE_COUNT].variances[midi] = variance;
@@ -29,7 +32,7 @@ int ws_plot_variances(const ws_error_model *models, char *const *singers, size_t
             variances.high = fmax(variances.high, 1.05 * variance);
         }
     }
-    for (size_t i = 0; !status && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         bars[i].trace =
             (ws_trace){.kind = WS_TRACE_BARS, .y = bars[i].variances, .count = NOTE_COUNT};
         panels[i] = (ws_panel){.title = singers[i],
@@ -38,10 +41,7 @@ int ws_plot_variances(const ws_error_model *models, char *const *singers, size_t
                                .traces = &bars[i].trace,
                                .trace_count = 1};
     }
-    status = status ? status : ws_plot_svg(panels, count, count > 2 ? 2 : 1, svg, error);
-    free(bars);
-    free(panels);
-    return status;
+    return ws_plot_svg(panels, count, count > 2 ? 2 : 1, svg, error);
 }
 
 typedef struct {

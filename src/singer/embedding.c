@@ -3,14 +3,22 @@
 #include <math.h>
 #include <stdcountof.h>
 
-void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain) {
+static void add(ws_embedding *sum, const ws_embedding *part, float weight, float gain) {
     for (size_t i = 0; i < WS_EMBEDDING_SIZE; i++) {
-        sum->values[i] += gain * part->values[i];
+        sum->values[i] += weight * part->values[i];
     }
     sum->voice_s += gain * part->voice_s;
     for (size_t i = 0; i < WS_QUALITY_COUNT; i++) {
         sum->quality_s[i] += gain * part->quality_s[i];
     }
+}
+
+void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain) {
+    add(sum, part, gain, gain);
+}
+
+void ws_embedding_add_weighted(ws_embedding *sum, const ws_embedding *part, float weight) {
+    add(sum, part, weight, 1);
 }
 
 void ws_embedding_add(ws_embedding *sum, const ws_embedding *part) {

@@ -24,6 +24,8 @@ typedef struct {
 void ws_embedding_add(ws_embedding *sum, const ws_embedding *part);
 /* Scales the part's amount of voice too. */
 void ws_embedding_add_scaled(ws_embedding *sum, const ws_embedding *part, float gain);
+/* Scales only its direction. */
+void ws_embedding_add_weighted(ws_embedding *sum, const ws_embedding *part, float weight);
 /* Adds a recording to a singer's sum. A long recording counts for more, but not in proportion. */
 void ws_singer_add(ws_embedding *singer, const ws_embedding *recording);
 

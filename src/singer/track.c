@@ -32,24 +32,21 @@ static uint32_t frames_in(double seconds) {
 
 int ws_track_encode(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
                     ws_bytes *voices, ws_bytes *segments, ws_error *error) {
-    ws_voices found = {};
-    ws_segments stretches = {};
-    int status = ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
-    status = status ? status
-                    : ws_segments_find(cells, found.labels.items, cell_count, &stretches, error);
-    for (size_t v = 0; v < found.count && !status; v++) {
-        status = encode_voice(scorer, &found.sums[v], voices, error);
+    WS_SCOPED(ws_voices_free) ws_voices found = {};
+    WS_FREED ws_segments stretches = {};
+    WS_TRY(ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error));
+    WS_TRY(ws_segments_find(cells, found.labels.items, cell_count, &stretches, error));
+    for (size_t v = 0; v < found.count; v++) {
+        WS_TRY(encode_voice(scorer, &found.sums[v], voices, error));
     }
-    for (size_t i = 0; i < stretches.count && !status; i++) {
+    for (size_t i = 0; i < stretches.count; i++) {
         unsigned char packed[SEGMENT_SIZE];
         AV_WL32(packed, frames_in(stretches.items[i].start_s));
         AV_WL32(packed + 4, frames_in(stretches.items[i].end_s));
         packed[8] = (unsigned char)stretches.items[i].label;
-        status = ws_array_append(segments, packed, sizeof packed, error);
+        WS_TRY(ws_array_append(segments, packed, sizeof packed, error));
     }
-    free(found.labels.items);
-    free(stretches.items);
-    return status;
+    return 0;
 }
 
 bool ws_track_decode_voices(const ws_scorer *scorer, const void *bytes, size_t size,
@@ -101,8 +98,7 @@ ws_profile ws_track_pool(const ws_track_voices *voices, uint64_t bits) {
     for (size_t v = 0; v < voices->count; v++) {
         const ws_embedding *voice = &voices->items[v].centred;
         if (bits >> v & 1) {
-            const ws_embedding part = ws_embedding_resized(voice, voice->voice_s);
-            ws_embedding_add(&pool, &part);
+            ws_embedding_add_weighted(&pool, voice, voice->voice_s);
         }
     }
     return ws_profile_of_pool(&pool);
@@ -148,11 +144,8 @@ ws_profile ws_track_lead(const ws_scorer *scorer, const ws_track_voices *voices)
 
 int ws_cells_lead(const ws_scorer *scorer, const ws_voice_cell *cells, size_t cell_count,
                   ws_profile *lead, ws_error *error) {
-    ws_voices found = {};
-    const int status =
-        ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error);
-    free(found.labels.items);
-    WS_TRY(status);
+    WS_SCOPED(ws_voices_free) ws_voices found = {};
+    WS_TRY(ws_voices_find(scorer, cells, cell_count, WS_TRACK_MAX_VOICES, &found, error));
     ws_track_voices voices = {.count = found.count};
     for (size_t v = 0; v < found.count; v++) {
         voices.items[v] = ws_profile_of(scorer, &found.sums[v]);

@@ -198,11 +198,10 @@ int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells, size_t c
     WS_TRY(ws_array_append(&voices->labels, nullptr, cell_count, error));
     const ws_embedding whole = ws_cells_sum(cells, cell_count);
     const double chunk_s = fmax(CHUNK_S, whole.voice_s / MAX_CHUNKS);
-    embeddings chunks = {};
-    int status = cut_chunks(cells, cell_count, chunk_s, &chunks, error);
-    status = status ? status : cluster(scorer, &chunks, limit, voices, error);
-    free(chunks.items);
-    return status ? status : refine(scorer, cells, cell_count, voices, error);
+    WS_FREED embeddings chunks = {};
+    WS_TRY(cut_chunks(cells, cell_count, chunk_s, &chunks, error));
+    WS_TRY(cluster(scorer, &chunks, limit, voices, error));
+    return refine(scorer, cells, cell_count, voices, error);
 }
 
 int ws_segments_find(const ws_voice_cell *cells, const unsigned char *labels, size_t cell_count,

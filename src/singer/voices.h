@@ -15,7 +15,11 @@ typedef struct {
     ws_bytes labels;                  /* each cell's voice */
 } ws_voices;
 
-/* Finds at most `limit` voices, and at least one if there are cells. Free `labels` also after a
+static inline void ws_voices_free(ws_voices *voices) {
+    ws_array_free(&voices->labels);
+}
+
+/* Finds at most `limit` voices, and at least one if there are cells. Free them also after a
  * failure. */
 [[nodiscard]] int ws_voices_find(const ws_scorer *scorer, const ws_voice_cell *cells,
                                  size_t cell_count, size_t limit, ws_voices *voices,

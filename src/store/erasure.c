@@ -22,7 +22,7 @@ static const unsigned char ZEROS[MAX_PAGE_SIZE];
 
 static sqlite3_file *file_of(ws_store *store, int which) {
     sqlite3_file *file = nullptr;
-    sqlite3_file_control(ws_store_connection(store), "main", which, (void *)&file);
+    sqlite3_file_control(store->connection, "main", which, (void *)&file);
     return file;
 }
 
@@ -69,13 +69,13 @@ static int clear_journal(sqlite3_file *journal) {
                        "SELECT pgoffset, pgsize FROM dbstat WHERE pagetype IN ('leaf', 'internal')",
                        nullptr, clear_page, store, error));
     /* The cached pages still have what was cleared, and could write it back. */
-    sqlite3_db_release_memory(ws_store_connection(store));
+    sqlite3_db_release_memory(store->connection);
     sqlite3_file *file = file_of(store, SQLITE_FCNTL_FILE_POINTER);
     return ws_sql_check(store, file->pMethods->xSync(file, SQLITE_SYNC_NORMAL), error);
 }
 
 int ws_store_end_erasing(ws_store *store, int status, ws_error *error) {
-    sqlite3 *connection = ws_store_connection(store);
+    sqlite3 *connection = store->connection;
     /* In this mode a commit keeps the lock, and voids the journal without removing it. */
     if (!status) {
         status = ws_sql_run(store, "PRAGMA main.locking_mode = EXCLUSIVE", nullptr, error);

@@ -49,9 +49,8 @@ typedef struct {
         WS_TRY(ws_sql_check(own->store, result, error));
     }
     const int result = sqlite3_step(own->insert);
-    own->count += sqlite3_stmt_readonly(own->insert)
-                      ? result == SQLITE_ROW
-                      : sqlite3_changes(ws_store_connection(own->store));
+    own->count += sqlite3_stmt_readonly(own->insert) ? result == SQLITE_ROW
+                                                     : sqlite3_changes(own->store->connection);
     return ws_sql_check(own->store, result, error);
 }
 
@@ -60,7 +59,7 @@ typedef struct {
 [[nodiscard]] static int copy(merge *own, ws_store *other, const char *select, const char *insert,
                               int64_t *count, ws_error *error) {
     const int result =
-        sqlite3_prepare_v2(ws_store_connection(own->store), insert, -1, &own->insert, nullptr);
+        sqlite3_prepare_v2(own->store->connection, insert, -1, &own->insert, nullptr);
     WS_TRY(ws_sql_check(own->store, result, error));
     own->count = 0;
     const int status = ws_sql_each(other, select, nullptr, insert_row, own, error);

@@ -26,7 +26,7 @@ int ws_sql_check(ws_store *store, int result, ws_error *error) {
         break;
     default:
         return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s cannot be used: %s",
-                       ws_store_path(store), sqlite3_errmsg(ws_store_connection(store)));
+                       ws_store_path(store), sqlite3_errmsg(store->connection));
     }
     return ws_fail(error, WHOSINGS_ERROR_DATABASE, "the database %s %s", ws_store_path(store),
                    cause);
@@ -49,7 +49,7 @@ static int bind(sqlite3_stmt *statement, int index, const ws_sql_value *value) {
 int ws_sql_each(ws_store *store, const char *sql, const ws_sql_value *values, ws_sql_row *on_row,
                 void *context, ws_error *error) {
     sqlite3_stmt *statement;
-    int result = sqlite3_prepare_v2(ws_store_connection(store), sql, -1, &statement, nullptr);
+    int result = sqlite3_prepare_v2(store->connection, sql, -1, &statement, nullptr);
     for (int i = 0; result == SQLITE_OK && values && values[i].type; i++) {
         result = bind(statement, i + 1, &values[i]);
     }

@@ -2,7 +2,7 @@
 #ifndef WS_STORE_SQL_H
 #define WS_STORE_SQL_H
 
-#include "store/store.h"
+#include "store/connection.h"
 
 #include <sqlite3.h>
 #include <stddef.h>
@@ -37,9 +37,6 @@ typedef int ws_sql_row(void *context, sqlite3_stmt *row, ws_error *error);
 /* A column as text, and "" for NULL. It lasts until the next row. */
 const char *ws_sql_text(sqlite3_stmt *row, int column);
 
-/* The connection changes when the first write makes the file, so do not keep it. Its SQL has the
- * function fold(name), which is ws_text_fold. */
-sqlite3 *ws_store_connection(ws_store *store);
 /* Turns a result of SQLite's into 0, or a failure with a sentence. */
 [[nodiscard]] int ws_sql_check(ws_store *store, int result, ws_error *error);
 #define ws_store_fail_damaged(store, error, what)                                                  \

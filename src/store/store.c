@@ -1,11 +1,12 @@
 /* The rollback journal is used with secure_delete, so that a removed voice leaves no bytes behind.
  * A write-ahead log keeps deleted rows while another connection is open, and does not work in a
  * read-only folder. Statements keep their own journals in memory, and not in a temporary folder. */
-#include "store/sql.h"
+#include "store/store.h"
 
 #include "base/folders.h"
 #include "base/text.h"
 #include "store/embedded.h"
+#include "store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,15 +28,6 @@ constexpr int LOCK_POLL_MS = 10;
 constexpr int HEADER_SIZE = 100;
 constexpr int VERSION_AT = 60;
 constexpr int APPLICATION_ID_AT = 68;
-
-struct ws_store {
-    char *path;
-    sqlite3 *connection; /* to an empty database in memory, until the file has our tables */
-    bool exists;
-    bool is_old;     /* it has format 1, and views stand in for what that lacks */
-    bool is_checked; /* for damage */
-    const ws_cancel *cancel;
-};
 
 int ws_store_choose_path(const char *given, char **path, ws_error *error) {
     const char *named = getenv("WHOSINGS_DB");
@@ -224,20 +216,12 @@ void ws_store_close(ws_store *store) {
     }
 }
 
-const char *ws_store_path(const ws_store *store) {
-    return store->path;
-}
-
 bool ws_store_exists(const ws_store *store) {
     return store->exists;
 }
 
 bool ws_store_is_writable(const ws_store *store) {
     return !store->exists || sqlite3_db_readonly(store->connection, "main") == 0;
-}
-
-sqlite3 *ws_store_connection(ws_store *store) {
-    return store->connection;
 }
 
 /* Another process may be doing the same, so the tables are counted again under the lock. */

@@ -2,9 +2,7 @@
 #ifndef WS_STORE_STORE_H
 #define WS_STORE_STORE_H
 
-#include "base/cancel.h"
-
-typedef struct ws_store ws_store;
+#include "store/connection.h"
 
 /* With `path` null, opens $WHOSINGS_DB, or else whosings/whosings.db under $XDG_DATA_HOME. A file
  * that does not exist reads as an empty database, and is made by the first write, which also
@@ -20,7 +18,6 @@ WS_DEFINE_OWNED(ws_store, ws_store_close)
 [[nodiscard]] int ws_store_choose_path(const char *given, char **path, ws_error *error);
 /* Whether a file's header marks it as a whosings database, of any format. */
 [[nodiscard]] int ws_store_recognise(const char *path, bool *is_database, ws_error *error);
-const char *ws_store_path(const ws_store *store);
 bool ws_store_exists(const ws_store *store);
 /* False if the file exists and this process may not change it. */
 bool ws_store_is_writable(const ws_store *store);

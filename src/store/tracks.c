@@ -131,7 +131,7 @@ int ws_store_move_tracks(ws_store *store, const char *from, const char *to, size
                          ws_error *error) {
     WS_TRY(ws_sql_run(store, "UPDATE OR REPLACE tracks SET path = ? WHERE path = ?",
                       WS_SQL_VALUES(WS_SQL_TEXT(to), WS_SQL_TEXT(from)), error));
-    *count = (size_t)sqlite3_changes(ws_store_connection(store));
+    *count = (size_t)sqlite3_changes(store->connection);
     return 0;
 }
 

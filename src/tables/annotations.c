@@ -42,11 +42,9 @@
 }
 
 int ws_pitch_file_read(const ws_input *input, ws_pitch_rows *rows, ws_error *error) {
-    ws_table table;
-    int status = ws_table_read(input, "time_s", &table, error);
-    status = status ? status : read_pitch_rows(&table, rows, error);
-    ws_table_free(&table);
-    return status;
+    WS_SCOPED(ws_table_free) ws_table table = {};
+    WS_TRY(ws_table_read(input, "time_s", &table, error));
+    return read_pitch_rows(&table, rows, error);
 }
 
 static int compare_onsets(const void *a, const void *b) {
@@ -88,9 +86,7 @@ static int compare_onsets(const void *a, const void *b) {
 }
 
 int ws_note_file_read(const ws_input *input, ws_note_rows *rows, ws_error *error) {
-    ws_table table;
-    int status = ws_table_read(input, "onset_s", &table, error);
-    status = status ? status : read_note_rows(&table, rows, error);
-    ws_table_free(&table);
-    return status;
+    WS_SCOPED(ws_table_free) ws_table table = {};
+    WS_TRY(ws_table_read(input, "onset_s", &table, error));
+    return read_note_rows(&table, rows, error);
 }

@@ -2,6 +2,7 @@
 
 #include "audio/source.h"
 #include "store/sql.h"
+#include "store/store.h"
 #include "support/shell.h"
 
 #include <stdcountof.h>

@@ -7,7 +7,7 @@
                                  ws_error *error) {
     WS_FREED ws_floats truth = {};
     WS_FREED ws_floats mixed = {};
-    WS_TRY(ws_mix_read(input, &truth, &mixed, error));
+    WS_TRY(ws_mix_read(ws_read_all, input, &truth, &mixed, error));
     ws_input mixture = ws_input_from_samples(input->name, mixed.items, mixed.count);
     mixture.cancel = input->cancel;
     WS_SCOPED(ws_analysis_free) ws_analysis analysis = {};

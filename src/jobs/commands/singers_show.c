@@ -34,16 +34,14 @@
                                         {}};
     static const ws_view view = {.rows = "error_model", .columns = columns};
     WS_TRY(ws_job_flush(job, error));
+    WS_SCOPED(ws_renderer_free)
     ws_renderer renderer = {.format = WS_FORMAT_TABLE, .view = &view, .sink = job->renderer.sink};
-    ws_record record;
+    WS_SCOPED(ws_record_free) ws_record record = {};
     ws_put_error_model(ws_record_start(&record, ws_store_path(job->context.store)), model);
     ws_sink_text(&renderer.sink,
                  "errors by note, in cents in key, and then as variances in squared semitones:\n");
-    int status = ws_render(&renderer, &record, error);
-    status = status ? status : ws_renderer_flush(&renderer, error);
-    ws_renderer_free(&renderer);
-    ws_record_free(&record);
-    return status;
+    WS_TRY(ws_render(&renderer, &record, error));
+    return ws_renderer_flush(&renderer, error);
 }
 
 [[nodiscard]] static int show_singer(ws_job *job, const whosings_singer *singer, ws_error *error) {

@@ -34,8 +34,6 @@ static void free_place(place *track) {
                          "%s is no longer where it was indexed; run `whosings index` again", path);
 }
 
-WS_DEFINE_OWNED(ws_writer, ws_writer_free)
-
 [[nodiscard]] static int transcode(const ws_input *input, const ws_file *file, ws_error *error) {
     WS_OWNED(ws_reader) *reader = nullptr;
     WS_OWNED(ws_writer) *writer = nullptr;

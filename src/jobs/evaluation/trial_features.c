@@ -119,15 +119,12 @@ static ws_mix accompaniment_of(const extraction_run *run, size_t index) {
     if (!input->mix.adds_accompaniment && !input->mix.equaliser_seed) {
         return ws_extract_features(take->extractor, input, features, warning, error);
     }
-    ws_floats mixture = {};
-    int status = ws_stems_mix(stems, input, &mixture, error);
+    WS_FREED ws_floats mixture = {};
+    WS_TRY(ws_stems_mix(stems, ws_read_all, input, &mixture, error));
     ws_input mixed = ws_input_from_samples(input->name, mixture.items, mixture.count);
     mixed.cancel = input->cancel;
     mixed.score = input->score;
-    status =
-        status ? status : ws_extract_features(take->extractor, &mixed, features, nullptr, error);
-    free(mixture.items);
-    return status;
+    return ws_extract_features(take->extractor, &mixed, features, nullptr, error);
 }
 
 [[nodiscard]] static int hear_clip(const extraction_run *run, size_t index, ws_error *warning,
