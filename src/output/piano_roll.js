@@ -87,13 +87,14 @@ const pianoRoll = (() => {
     return note.onset_s - (note.beat - 1) * beatS;
   }
 
-  // Text that would run into the text before it is left out.
-  function writeRow({ context, width }, y, labels) {
+  // Text that would run into the text before it moves on by up to `slack`, or else is left out.
+  function writeRow({ context, width }, y, labels, slack = 0) {
     let free = -Infinity;
-    for (const [left, text] of labels) {
-      if (left < free || left < -200 || left > width) continue;
+    for (const [due, text] of labels) {
+      const left = Math.max(due, free);
+      if (left > due + slack || left < -400 || left > width) continue;
       context.fillText(text, left, y);
-      free = left + context.measureText(text).width + 2;
+      free = left + context.measureText(text).width + 4;
     }
   }
 
@@ -113,7 +114,7 @@ const pianoRoll = (() => {
     const words = notes
       .filter((note) => note.lyric)
       .map((note) => [x(note.onset_s), note.lyric + (note.joins_next ? "-" : "")]);
-    writeRow(sheet, height - MARGIN_PX / 2, words);
+    writeRow(sheet, height - MARGIN_PX / 2, words, 50);
   }
 
   // `line` is {points, colour, width}, the sung pitch.
