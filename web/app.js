@@ -62,8 +62,7 @@ function answerEach(page, command, files, view, fields = {}) {
     if (results[0].error) throw new Error(results[0].error);
     // Advice on a singer is out of date once their next file is in.
     const isSettled = command !== "enroll" || i === files.length - 1;
-    const isSaid = results[0].status === "skipped";
-    const messages = isSettled && !isSaid ? results.messages : (results[0].warnings ?? []);
+    const messages = isSettled ? results.messages : (results[0].warnings ?? []);
     const hasReport = command === "identify" || command === "intonation";
     return [
       ...view(results[0]),

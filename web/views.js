@@ -59,11 +59,10 @@ export function identity({ status, singers, probably, candidates, voice_s }) {
   ];
 }
 
-export function enrolment({ status, singer, voice_s, reason }) {
+export function enrolment({ status, singer, voice_s }) {
   const sentences = {
     enrolled: `Added ${Math.round(voice_s)} seconds of voice to ${singer}`,
     unchanged: `${singer} already has this recording`,
-    skipped: `Not enrolled: ${reason?.split(";")[0]}. You can move it under Singers`,
     no_voice: "Nobody sings, so nothing was enrolled",
   };
   return [make("h2", "", sentences[status])];

@@ -111,12 +111,16 @@ typedef struct {
     WS_TRY(ws_store_singer_name(own->store, holder->singer_id, &other, error));
     WS_FREED char *from = other ? ws_text_for_shell(other) : nullptr;
     WS_FREED char *to = ws_text_for_shell(singer);
-    if (from && to) {
-        enrolment->dispute = ws_text_format(
-            "\"%s\" already has it; to give it to \"%s\", run `whosings singers move --recording "
-            "%s %s%s %s`, or if both sing, add --force",
-            other, singer, holder->shown_id.text, *other == '-' || *singer == '-' ? "-- " : "",
-            from, to);
+    const char *dashes = from && (*other == '-' || *singer == '-') ? "-- " : "";
+    if (from && own->batch->disputes == WS_SHARE_DISPUTED) {
+        enrolment->dispute = ws_text_format("\"%s\" has it too; unless both sing, run `whosings "
+                                            "singers remove --recording %s %s%s`",
+                                            other, holder->shown_id.text, dashes, from);
+    } else if (from && to) {
+        enrolment->dispute =
+            ws_text_format("\"%s\" already has it; to give it to \"%s\", run `whosings singers "
+                           "move --recording %s %s%s %s`, or if both sing, add --force",
+                           other, singer, holder->shown_id.text, dashes, from, to);
     }
     if (!enrolment->dispute) {
         return ws_fail_memory(error);
@@ -133,10 +137,12 @@ typedef struct {
     for (size_t i = 0; i < holders.count && !next->id; i++) {
         next->id = holders.items[i].singer_id == own->singer_id ? holders.items[i].id : 0;
     }
+    WS_TRY(holders.count && !next->id ? dispute(own, next, holders.items, error) : 0);
+    if (next->dispute && own->batch->disputes != WS_SHARE_DISPUTED) {
+        return 0;
+    }
     if (next->id) {
         WS_TRY(ws_store_restore_audio(own->store, next->id, &next->excerpt, error));
-    } else if (holders.count && own->batch->disputes != WS_SHARE_DISPUTED) {
-        return dispute(own, next, holders.items, error);
     } else {
         next->is_new = true;
         WS_TRY(own->singer_id

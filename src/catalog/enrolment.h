@@ -16,7 +16,7 @@ typedef struct {
     int64_t id;
     bool is_new;
     double kept_s;
-    char *dispute; /* a sentence if it was left out because another singer has it, or null */
+    char *dispute; /* a sentence if another singer has it, or null */
 } ws_enrolment;
 
 /* Fills an enrolment that has only its input set. Free it also after a failure. */
@@ -33,7 +33,7 @@ void ws_enrolment_free(ws_enrolment *enrolment);
 typedef enum {
     WS_LEAVE_DISPUTED, /* a recording that another singer has */
     WS_REFUSE_DISPUTED,
-    WS_SHARE_DISPUTED,
+    WS_SHARE_DISPUTED, /* as for a duet */
 } ws_dispute_rule;
 
 typedef struct {

@@ -31,11 +31,14 @@ START_TEST(another_singers_recording_is_named_with_a_command_that_mends_it) {
     ASSERT_RUNS("whosings enroll m 2>&1 | grep -o '`.*`' | tr -d '`' | bash >log;" SINGERS ";"
                 "whosings verify --singer=\"-A'n \\$(x)\" bass.wav" STATUSES);
     ck_assert_str_eq(test_out, "'-A'n $(x),3 Bass,3 no_match ");
-    ASSERT_RUNS("whosings enroll --singer Duet m/Bass/B1.wav >log; whosings enroll --db b.db"
-                " --singer C m/Bass/B1.wav >log; whosings merge b.db >log;" SINGERS ";"
-                "whosings enroll --singer Duet --force m/Bass/B1.wav" STATUSES);
+    ASSERT_RUNS("mkdir -p d/Duet; cp m/Bass/B1.wav d/Duet; whosings enroll d >log;"
+                "whosings enroll --db b.db d >log; whosings merge b.db >log;" SINGERS ";"
+                "whosings enroll --force d" STATUSES);
     ck_assert_str_eq(test_out, "'-A'n $(x),3 Bass,3 enrolled ");
     ASSERT_CONTAINS(test_err, "1 of the recordings in b.db was left out");
+    ASSERT_RUNS("whosings enroll --singer Duet m/Bass/B2.wav 2>&1 | grep '\"Bass\" has it too' |"
+                " grep -o '`.*`' | tr -d '`' | bash >log;" SINGERS);
+    ck_assert_str_eq(test_out, "'-A'n $(x),3 Bass,2 Duet,2 ");
 }
 END_TEST
 

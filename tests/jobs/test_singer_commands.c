@@ -81,7 +81,7 @@ START_TEST(enrolment_warns_of_what_will_hurt) {
     write_singers();
     ASSERT_RUNS("whosings enroll singers");
     ck_assert_str_eq(test_err, "");
-    ASSERT_RUNS("whosings enroll --force --singer Twin singers/Bass");
+    ASSERT_RUNS("whosings enroll --singer Twin singers/Bass");
     ASSERT_CONTAINS(test_err, "\"Twin\" and \"Bass\" sound like one person");
     ASSERT_RUNS("whosings enroll --singer Brief new/Soprano.wav --end 4");
     ASSERT_CONTAINS(test_err, "\"Brief\" has only");

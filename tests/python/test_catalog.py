@@ -28,9 +28,8 @@ def test_recordings_are_listed_moved_and_removed():
     db.move("Bass", "Low", [first.id], BASS[2])
     db.remove_recordings("Low", BASS[2])
     assert (db.recordings("Bass"), db.recordings("Low")) == ([second], [first])
-    with pytest.warns(whosings.WhosingsWarning, match="already has it"):
-        [refused] = db.enroll(BASS[1], singer="Low")
-    assert refused.status == "skipped" and "singers move" in refused.reason
+    with pytest.warns(whosings.WhosingsWarning, match='"Bass" (has it too|sound like)'):
+        assert db.enroll(BASS[1], singer="Low")[0].kept_s == 15
 
 
 def test_a_collection_is_indexed_searched_and_marked(awkward_name):

@@ -60,7 +60,8 @@ START_TEST(a_recording_of_format_1_is_known_again) {
     ASSERT_RUNS("whosings singers rename bass B >log; export SOXR_USE_SIMD=0;"
                 "whosings enroll --end 4 --singer B singers/Bass/song-1.wav" STATUSES ";"
                 "whosings enroll --end 4 --singer C singers/Bass/song-1.wav" STATUSES);
-    ck_assert_str_eq(test_out, "unchanged skipped ");
+    ck_assert_str_eq(test_out, "unchanged enrolled ");
+    ASSERT_CONTAINS(test_err, "\"B\" has it too");
     test_copy_file(FIXTURE, "whosings.db");
     test_sql("UPDATE singers SET name = 'B', folded_name = 'b' WHERE name = 'Bass'");
     ASSERT_RUNS("whosings enroll --end 4 singers" COLUMN("2-3"));

@@ -152,10 +152,10 @@ static void put_outcome(enroll_run *run, const ws_enrolment *enrolment, const ch
                         ws_object result) {
     const bool has_voice = enrolment->excerpt.voice_s > 0;
     ws_put_text(result, "status",
-                !has_voice           ? "no_voice"
-                : enrolment->dispute ? "skipped"
-                : enrolment->is_new  ? "enrolled"
-                                     : "unchanged");
+                !has_voice          ? "no_voice"
+                : !enrolment->id    ? "skipped"
+                : enrolment->is_new ? "enrolled"
+                                    : "unchanged");
     ws_put_text(result, "singer", singer);
     ws_put_number(result, "voice_s", enrolment->excerpt.voice_s, 2);
     ws_put_number(result, "duration_s", enrolment->excerpt.duration_s, 3);
@@ -164,6 +164,10 @@ static void put_outcome(enroll_run *run, const ws_enrolment *enrolment, const ch
     if (!has_voice) {
         ws_job_say(run->job, WHOSINGS_WARNING, "%s has no voice, so it was not enrolled",
                    enrolment->input->name);
+    } else if (enrolment->dispute && enrolment->id) {
+        WS_FREED char *sentence =
+            ws_text_format("%s was enrolled, but %s", enrolment->input->name, enrolment->dispute);
+        ws_add_warning(result, run->job->options.force ? nullptr : sentence);
     } else if (enrolment->dispute) {
         ws_put_text(result, "reason", enrolment->dispute);
         ws_job_say(run->job, WHOSINGS_WARNING, "%s was not enrolled: %s", enrolment->input->name,
@@ -212,7 +216,8 @@ static void put_outcome(enroll_run *run, const ws_enrolment *enrolment, const ch
     const ws_options *options = &run->job->options;
     ws_enrolment_batch batch = {run->singers.names.items[singer],
                                 options->singer_tag || (!options->singer && !group->input->singer),
-                                .disputes = options->force ? WS_SHARE_DISPUTED : WS_LEAVE_DISPUTED};
+                                .disputes = options->force || options->singer ? WS_SHARE_DISPUTED
+                                                                              : WS_LEAVE_DISPUTED};
     const int status =
         ws_enrolments_commit(run->store, &batch, group, end - run->first_uncommitted, error);
     WS_FREED char *renamed_to = batch.renamed_to;
@@ -300,9 +305,10 @@ const ws_command ws_command_enroll = {
              .summary = "learn singers from their recordings",
              .details = "DIR/<singer>/ holds that singer's recordings. More recordings add to a "
                         "singer, and one\nthat is enrolled again changes nothing. One that another "
-                        "singer has is skipped, "
-                        "unless --force\nsays that both sing. With a score, it also learns how the "
-                        "singer misses notes.",
+                        "singer has is "
+                        "skipped, unless --singer\nor --force says that both sing. With a score, "
+                        "it also learns how "
+                        "the singer misses notes.",
              .arguments = WHOSINGS_TAKES_AUDIO,
              .writes_database = true,
              .may_be_served = true},
