@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "singer/track.h"
 
+#include <fcntl.h>
 #include <libavutil/avstring.h>
 #include <limits.h>
 #include <stdcountof.h>
@@ -57,6 +58,15 @@ static int64_t nanoseconds(struct timespec time) {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
+/* A deleted file's inode is soon used again, so its time of birth counts too. */
+static int64_t identity_of(const char *path, const struct stat *facts) {
+    struct statx more = {};
+    const bool has_birth =
+        statx(AT_FDCWD, path, 0, STATX_BTIME, &more) == 0 && more.stx_mask & STATX_BTIME;
+    const struct timespec birth = {more.stx_btime.tv_sec, more.stx_btime.tv_nsec};
+    return (int64_t)facts->st_ino ^ (has_birth ? nanoseconds(birth) : 0);
+}
+
 [[nodiscard]] static int describe_file(preparation *own, ws_error *error) {
     const ws_input *input = own->entry->input;
     WS_TRY(ws_check_permission(input, error));
@@ -76,7 +86,6 @@ static int64_t nanoseconds(struct timespec time) {
         .path = ws_strings_keep(&own->entry->pool.blocks, ws_path_resolved(input->name)),
         .size = own->facts.st_size,
         .modified_ns = nanoseconds(own->facts.st_mtim),
-        .inode = (int64_t)own->facts.st_ino,
         .weights_id = own->entry->catalog->extractor.id.text};
     return own->file.path ? 0 : ws_fail_memory(error);
 }
@@ -188,11 +197,12 @@ static bool shares_file_system(const preparation *own, const char *path) {
 }
 
 /* A file that is gone along with its folder may be on an unplugged disk, and this one its backup.
- * Then only the same inode shows a move. */
+ * Then only the same inode shows a move, unless the backup is a link to it. */
 static bool was_moved_from(const preparation *own, const ws_track_row *row) {
     return ws_file_is_gone(row->path) &&
            (!ws_missing_folder_length(row->path) ||
-            (row->inode == own->file.inode && shares_file_system(own, row->path)));
+            (row->inode == own->file.inode && own->facts.st_nlink == 1 &&
+             shares_file_system(own, row->path)));
 }
 
 [[nodiscard]] static int follow_move(preparation *own, ws_error *error) {
@@ -219,6 +229,7 @@ static bool was_moved_from(const preparation *own, const ws_track_row *row) {
     WS_TRY(ws_demuxer_open(&demuxer, own->entry->input, error));
     WS_TRY(ws_tags_read(&demuxer, &tags, error));
     WS_TRY(ws_demuxer_hash_sound(&demuxer, &sound, error));
+    own->file.inode = identity_of(own->file.path, &own->facts);
     own->file.fingerprint = ws_pool_text(&own->entry->pool, sound.text);
     WS_TRY(load_rows(own, ws_store_tracks_like, sound.text, &own->alike, error));
     WS_TRY(own->held.count ? 0 : follow_move(own, error));

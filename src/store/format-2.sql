@@ -43,7 +43,7 @@ CREATE TABLE tracks (
     number INTEGER NOT NULL DEFAULT 0, -- in the cue sheet; 0 for a whole file
     start_s REAL NOT NULL DEFAULT 0,
     end_s REAL NOT NULL DEFAULT 0, -- 0 for the end of the file
-    inode INTEGER NOT NULL DEFAULT 0,
+    inode INTEGER NOT NULL DEFAULT 0, -- mixed with the file's time of birth
     stamp TEXT NOT NULL DEFAULT '', -- a hash of all that shows a change, with no need to open the file
     flags INTEGER NOT NULL DEFAULT 0, -- see src/store/tracks.h
     UNIQUE (path, number)

@@ -23,7 +23,7 @@ END_TEST
 
 START_TEST(a_backup_never_displaces_its_original) {
     test_write_collection();
-    ASSERT_RUNS("mv m/Bass disk; whosings index disk >log; cp -a disk backup; mv disk away;"
+    ASSERT_RUNS("mv m/Bass disk; whosings index disk >log; cp -al disk backup; mv disk away;"
                 "whosings index backup" STATUSES "; mkdir disk; cp -a backup again;"
                 "whosings index again/B1.wav >log;" TRACKS);
     ck_assert_str_eq(test_out, "indexed indexed indexed again/B1.wav backup/B1.wav backup/B2.wav "
