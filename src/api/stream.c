@@ -2,8 +2,7 @@
 #include <whosings/stream.h>
 
 #include "api/analyser.h"
-#include "audio/downmix.h"
-#include "audio/resampler.h"
+#include "audio/narrower.h"
 #include "singer/live_identifier.h"
 #include "voice/network_separation.h"
 #include "voice/voice_stream.h"
@@ -14,9 +13,7 @@ struct whosings_stream {
     whosings *context;
     ws_live_identifier *identifier; /* null unless segments are wanted */
     ws_voice_stream *voice;
-    ws_downmix downmix;
-    ws_resampler resampler;
-    ws_floats mixed, mono;
+    ws_narrower narrower;
     bool has_ended;
 };
 
@@ -95,8 +92,7 @@ int whosings_stream_open(const whosings_settings *settings, const whosings_strea
         return ws_fail_memory(error);
     }
     stream->live = *live;
-    stream->resampler =
-        (ws_resampler){.target_rate = WS_SAMPLE_RATE, .channel_count = 1, .is_live = true};
+    stream->narrower = ws_narrower_make(true);
     const int status = open_parts(stream, settings, error);
     if (status) {
         whosings_stream_close(stream);
@@ -106,20 +102,21 @@ int whosings_stream_open(const whosings_settings *settings, const whosings_strea
     return 0;
 }
 
+[[nodiscard]] static int hear(whosings_stream *stream, const ws_block *block, bool is_last,
+                              ws_error *error) {
+    const ws_floats *mono = &stream->narrower.mono;
+    WS_TRY(ws_narrower_take(&stream->narrower, block, is_last, error));
+    return ws_voice_stream_feed(stream->voice, mono->items, mono->count, error);
+}
+
 [[nodiscard]] static int hear_all(whosings_stream *stream, ws_decoder *decoder, ws_error *error) {
-    const ws_dsp_kernels *dsp = ws_dsp_kernels_for(ws_isa_best());
     for (;;) {
         ws_block block;
         WS_TRY(ws_decoder_next(decoder, &block, error));
         if (!block.frame_count) {
             return 0;
         }
-        WS_TRY(ws_array_reserve(&stream->mixed, block.frame_count, error));
-        ws_downmix_block(&stream->downmix, dsp, &block, stream->mixed.items);
-        stream->mono.count = 0;
-        WS_TRY(ws_resampler_push(&stream->resampler, stream->mixed.items, block.frame_count,
-                                 block.sample_rate, &stream->mono, error));
-        WS_TRY(ws_voice_stream_feed(stream->voice, stream->mono.items, stream->mono.count, error));
+        WS_TRY(hear(stream, &block, false, error));
     }
 }
 
@@ -144,9 +141,7 @@ int whosings_stream_feed(whosings_stream *stream, const float *samples, size_t f
 int whosings_stream_finish(whosings_stream *stream, whosings_error *error) {
     WS_TRY(check_is_running(stream, error));
     stream->has_ended = true;
-    stream->mono.count = 0;
-    WS_TRY(ws_resampler_flush(&stream->resampler, &stream->mono, error));
-    WS_TRY(ws_voice_stream_feed(stream->voice, stream->mono.items, stream->mono.count, error));
+    WS_TRY(hear(stream, &(ws_block){}, true, error));
     WS_TRY(ws_voice_stream_finish(stream->voice, error));
     return stream->identifier ? ws_live_identifier_finish(stream->identifier, error) : 0;
 }
@@ -156,9 +151,7 @@ void whosings_stream_close(whosings_stream *stream) {
         ws_voice_stream_free(stream->voice);
         ws_live_identifier_free(stream->identifier);
         whosings_close(stream->context);
-        ws_resampler_free(&stream->resampler);
-        free(stream->mixed.items);
-        free(stream->mono.items);
+        ws_narrower_free(&stream->narrower);
         free(stream);
     }
 }

@@ -1,7 +1,6 @@
 #include "voice/block_reader.h"
 
-#include "audio/downmix.h"
-#include "audio/resampler.h"
+#include "audio/narrower.h"
 
 /* A block of the networks' frames, or for live sound as little as keeps them efficient. */
 constexpr double BLOCK_S = 0.64;
@@ -9,37 +8,32 @@ constexpr double LIVE_BLOCK_S = 0.02;
 
 struct ws_block_reader {
     ws_reader *reader;
-    const ws_dsp_kernels *dsp;
     bool is_narrow; /* already 16 kHz mono */
     bool is_at_end;
     size_t capacity;
-    ws_downmix downmix;
-    ws_resampler resampler;
-    ws_floats mono;
-    float frames[]; /* and after them, unless they are narrow, their channels and their mix */
+    ws_narrower narrower;
+    float frames[]; /* and after them, unless they are narrow, their channels */
 };
 
 int ws_block_reader_new(ws_reader *reader, ws_block_reader **blocks, ws_error *error) {
     const ws_reader_info *info = ws_reader_about(reader);
     const bool is_narrow = info->sample_rate == WS_SAMPLE_RATE && info->channel_count == 1;
     const size_t capacity = (size_t)((info->is_live ? LIVE_BLOCK_S : BLOCK_S) * info->sample_rate);
-    const size_t count = capacity * (is_narrow ? 1 : 2 * (size_t)info->channel_count + 1);
+    const size_t count = capacity * (is_narrow ? 1 : 2 * (size_t)info->channel_count);
     *blocks = malloc(sizeof **blocks + count * sizeof(float));
     if (!*blocks) {
         return ws_fail_memory(error);
     }
     **blocks = (ws_block_reader){.reader = reader,
-                                 .dsp = ws_dsp_kernels_for(ws_isa_best()),
                                  .is_narrow = is_narrow,
                                  .capacity = capacity,
-                                 .resampler = {.target_rate = WS_SAMPLE_RATE, .channel_count = 1}};
+                                 .narrower = ws_narrower_make(false)};
     return 0;
 }
 
 void ws_block_reader_free(ws_block_reader *blocks) {
     if (blocks) {
-        ws_resampler_free(&blocks->resampler);
-        free(blocks->mono.items);
+        ws_narrower_free(&blocks->narrower);
         free(blocks);
     }
 }
@@ -48,19 +42,12 @@ void ws_block_reader_free(ws_block_reader *blocks) {
     const ws_reader_info *info = ws_reader_about(own->reader);
     const size_t channel_count = (size_t)info->channel_count;
     float *planes = own->frames + own->capacity * channel_count;
-    float *mixed = planes + own->capacity * channel_count;
     ws_block block = {info->sample_rate, info->channel_count, .frame_count = count};
     for (size_t c = 0; c < channel_count; c++) {
         block.channels[c] = planes + c * count;
-        own->dsp->gather(own->frames + c, channel_count, count, block.channels[c]);
+        own->narrower.dsp->gather(own->frames + c, channel_count, count, block.channels[c]);
     }
-    own->mono.count = 0;
-    if (count) {
-        ws_downmix_block(&own->downmix, own->dsp, &block, mixed);
-        WS_TRY(
-            ws_resampler_push(&own->resampler, mixed, count, info->sample_rate, &own->mono, error));
-    }
-    return own->is_at_end ? ws_resampler_flush(&own->resampler, &own->mono, error) : 0;
+    return ws_narrower_take(&own->narrower, &block, own->is_at_end, error);
 }
 
 int ws_block_reader_next(ws_block_reader *blocks, ws_sound_sink *sink, void *context,
@@ -72,7 +59,8 @@ int ws_block_reader_next(ws_block_reader *blocks, ws_sound_sink *sink, void *con
         return sink(context, blocks->frames, count, blocks->frames, count, error);
     }
     WS_TRY(narrow(blocks, count, error));
-    return sink(context, blocks->frames, count, blocks->mono.items, blocks->mono.count, error);
+    const ws_floats *mono = &blocks->narrower.mono;
+    return sink(context, blocks->frames, count, mono->items, mono->count, error);
 }
 
 bool ws_block_reader_is_at_end(const ws_block_reader *blocks) {

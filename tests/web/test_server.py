@@ -98,7 +98,8 @@ def test_a_large_upload_gives_the_same_answers_and_leaves_nothing(serve, monkeyp
     server = serve()
     tune = ("audio", "nameless", Path("by-Alto.mid").read_bytes())
     files = [upload("audio", SONG), ("audio", "empty.wav", b""), upload("audio", "new/by-Bass.wav")]
-    padded = ("audio", SONG, Path(SONG).read_bytes() + bytes(17 * MIB))
+    chunk = b"JUNK" + (17 * MIB).to_bytes(4, "little") + bytes(17 * MIB)
+    padded = ("audio", SONG, Path(SONG).read_bytes() + chunk)
     small = server.request("/api/melody?end=1", form(*files), FORM)
     large = server.request("/api/melody?end=1", form(padded, *files[1:]), FORM)
     assert (large.status, large.body) == (422, small.body)

@@ -38,7 +38,7 @@ static const ws_scorer *prepare(void) {
         run("PRAGMA synchronous = OFF", nullptr);
         run("INSERT INTO tunes VALUES (1, 't', 't', 'h', 'midi', x'')", nullptr);
         run("INSERT INTO singers VALUES (1, 's', 's')", nullptr);
-        run("INSERT INTO recordings VALUES (1, 1, 'h', NULL, 'x.wav', 1, 1)", nullptr);
+        run("INSERT INTO recordings VALUES (1, 1, 'h', NULL, 'x.wav', 1, 1, 1)", nullptr);
         run("INSERT INTO audio VALUES (1, 1, 0, 0, 0, 1, x'')", nullptr);
         run("INSERT INTO embeddings VALUES (1, '', x'')", nullptr);
         run("INSERT INTO singer_embeddings VALUES (1, '', x'')", nullptr);
@@ -205,8 +205,9 @@ static bool check_piece(const uint8_t *blob, size_t size) {
                       WS_SQL_BLOB(blob + sizeof numbers, size - sizeof numbers)));
     ws_pieces pieces = {};
     ws_floats samples = {};
-    const bool is_refused = ws_store_read_pieces(store, 1, &(ws_hash){"h"}, &pieces, nullptr) ||
-                            ws_pieces_decode(&pieces, &samples, nullptr);
+    const bool is_refused =
+        ws_store_read_pieces(store, 1, &(ws_hash){"h"}, false, &pieces, nullptr) ||
+        ws_pieces_decode(&pieces, &samples, nullptr);
     for (size_t i = 0; !is_refused && i < samples.count; i++) {
         REQUIRE(isfinite(samples.items[i]));
     }
