@@ -167,7 +167,7 @@ def parse() -> argparse.Namespace:
     add("--without", nargs="+", default=[], metavar="PEER", help="peers to leave out")
     add("--threads", nargs="+", type=int, default=[1], help="later ones are set beside the first")
     add("--runs", type=int, default=3)
-    levels = ["plain", "neon", "dotprod", "sse4", "avx2", "avx512"]
+    levels = ["plain", "neon", "dotprod", "sse4", "avx2", "avx2vnni", "avx512", "avx512vnni"]
     add("--isa", choices=levels, default="avx2", help="our cap")
     return parser.parse_args()
 

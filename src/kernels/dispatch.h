@@ -13,7 +13,9 @@ typedef enum {
     WS_ISA_DOTPROD, /* NEON with its 8-bit dot product */
     WS_ISA_SSE4,    /* 4.1 */
     WS_ISA_AVX2,    /* with FMA */
-    WS_ISA_AVX512,  /* F, BW, DQ and VL */
+    WS_ISA_AVX2_VNNI,
+    WS_ISA_AVX512, /* F, BW, DQ and VL */
+    WS_ISA_AVX512_VNNI,
     WS_ISA_COUNT,
 } ws_isa;
 
@@ -24,7 +26,9 @@ bool ws_isa_is_supported(ws_isa isa);
 ws_isa ws_isa_best(void);
 
 #if defined(__x86_64__)
-#define WS_BUILDS(table) [WS_ISA_SSE4] = &table##_sse4, &table##_avx2, &table##_avx512
+#define WS_BUILDS(table)                                                                           \
+    [WS_ISA_SSE4] = &table##_sse4, &table##_avx2, &table##_avx2vnni, &table##_avx512,              \
+    &table##_avx512vnni
 #elif defined(__aarch64__)
 #define WS_BUILDS(table) [WS_ISA_NEON] = &table##_neon, &table##_dotprod
 #else
@@ -35,7 +39,8 @@ ws_isa ws_isa_best(void);
 #define WS_DECLARE_KERNELS(family)                                                                 \
     extern const ws_##family##_kernels ws_##family##_kernels_plain, ws_##family##_kernels_neon,    \
         ws_##family##_kernels_dotprod, ws_##family##_kernels_sse4, ws_##family##_kernels_avx2,     \
-        ws_##family##_kernels_avx512;                                                              \
+        ws_##family##_kernels_avx2vnni, ws_##family##_kernels_avx512,                              \
+        ws_##family##_kernels_avx512vnni;                                                          \
     static inline const ws_##family##_kernels *ws_##family##_kernels_for(ws_isa isa) {             \
         static const ws_##family##_kernels *const builds[WS_ISA_COUNT] = {                         \
             &ws_##family##_kernels_plain, WS_BUILDS(ws_##family##_kernels)};                       \

@@ -15,29 +15,55 @@ constexpr int ROWS = WS_TILE_ROWS;
 /* Each lane of `x` and `w` is four bytes. A `short_sums` gathers their products in two halves of 16
  * bits, and `widen` adds the halves. */
 #if defined(WS_KERNEL_X86)
-typedef uint16_t short_sums __attribute__((vector_size(4 * WS_LANES)));
 #if defined(WS_KERNEL_AVX512)
-#define INTRINSIC(name, a, b) _mm512_##name((__m512i)(a), (__m512i)(b))
+typedef __m512i native;
+#define INTRINSIC(name) _mm512_##name
 #elif defined(WS_KERNEL_AVX2)
-#define INTRINSIC(name, a, b) _mm256_##name((__m256i)(a), (__m256i)(b))
+typedef __m256i native;
+#define INTRINSIC(name) _mm256_##name
 #else
-#define INTRINSIC(name, a, b) _mm_##name((__m128i)(a), (__m128i)(b))
+typedef __m128i native;
+#define INTRINSIC(name) _mm_##name
 #endif
 /* Or GCC reorders the products until it runs out of registers, and loads weights for each row. */
 #define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
+
+typedef uint16_t split_lanes __attribute__((vector_size(4 * WS_LANES)));
+
+static inline ws_vint add_halves(split_lanes halves) {
+    return (ws_vint)INTRINSIC(madd_epi16)((native)halves, (native)((split_lanes){} + 1));
+}
+#endif
+
+#if defined(WS_KERNEL_VNNI)
+typedef ws_vint short_sums;
+
+static inline short_sums begin(ws_vint halves) {
+    return add_halves((split_lanes)halves);
+}
+
+static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
+    return (short_sums)INTRINSIC(dpbusd_epi32)((native)sums, (native)x, (native)w);
+}
+
+static inline ws_vint widen(short_sums sums) {
+    return sums;
+}
+#elif defined(WS_KERNEL_X86)
+typedef split_lanes short_sums;
 
 static inline short_sums begin(ws_vint halves) {
     return (short_sums)halves;
 }
 
 static inline short_sums add_products(short_sums sums, ws_vint x, ws_vint w) {
-    sums += (short_sums)INTRINSIC(maddubs_epi16, x, w);
+    sums += (short_sums)INTRINSIC(maddubs_epi16)((native)x, (native)w);
     KEEP_IN_REGISTER(sums);
     return sums;
 }
 
 static inline ws_vint widen(short_sums sums) {
-    return (ws_vint)INTRINSIC(madd_epi16, sums, (short_sums){} + 1);
+    return add_halves(sums);
 }
 #elif defined(WS_KERNEL_DOTPROD)
 typedef int32x4_t short_sums;
