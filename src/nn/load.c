@@ -73,8 +73,8 @@ static bool holds_weights(const char *folder) {
                    : readlink("/proc/self/exe", here, sizeof here - 1) > 0) {
         const char *folder = is_library ? here : av_dirname(here);
         WS_TRY(add_place(places, folder, "models", error));
-        WS_TRY(add_place(places, folder,
-                         is_library ? WS_MODELS_FROM_LIBRARY : WS_MODELS_FROM_PROGRAM, error));
+        static const char *const ways[] = {WS_MODELS_FROM_PROGRAM, WS_MODELS_FROM_LIBRARY};
+        WS_TRY(add_place(places, folder, ways[is_library], error));
     }
     if (whosings_static_place) {
         av_strlcpy(here, whosings_static_place, sizeof here);

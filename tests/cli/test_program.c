@@ -57,7 +57,7 @@ START_TEST(a_folder_that_cannot_be_read_says_so) {
     test_write_singers(2);
     /* Root reads anything, unless it gives up the right to. */
     const char *user = geteuid() ? "" : "setpriv --bounding-set -dac_override,-dac_read_search";
-    const char *const commands[] = {"enroll" GMM_A, "index", "melody"};
+    const char *const commands[] = {("enroll" GMM_A), "index", "melody"};
     for (size_t i = 0; i < countof(commands); i++) {
         ASSERT_EXITS(1,
                      "chmod 0 singers/Bass; %s " TEST_PROGRAM " %s singers; status=$?\n"
