@@ -5,9 +5,10 @@
 
 #include <math.h>
 
-/* Bins of the network's spectrum: 5.3 kHz, and 7.5 kHz, where resampling starts to cut. */
+/* Bins of the network's spectrum: 5.3 kHz, and 7 kHz. Above that, resampling and the training
+ * voices' codec start to cut, so the mask is not to be trusted. */
 constexpr int TOP_FIRST_BIN = 340;
-constexpr int TOP_END_BIN = 480;
+constexpr int TOP_END_BIN = 448;
 
 struct ws_masker {
     ws_overlap overlap;
