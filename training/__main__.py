@@ -11,7 +11,7 @@ from pathlib import Path
 
 SHIPPED = Path(__file__).parent.parent / "models"
 RECIPES = ("voice", "encoder", "embedding", "notes")
-TRIAL_SOUNDS = 12
+TRIAL_SOUNDS = 8
 TRIAL_TAKES = ("--shards", 1, "--shard-size", 100)
 
 

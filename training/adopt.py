@@ -90,5 +90,5 @@ def adopt(graph: Graph, data: bytes, run_a_batch: Callable[[], object]) -> None:
             gain = weight.flatten(1).norm(dim=1).clamp(min=1e-9)
             part.conv.load_state_dict({"weight": weight / gain[:, None, None, None]})
             unfold(part, gain, bias)
-    with torch.no_grad():
+    with torch.no_grad(), torch.compiler.set_stance("force_eager"):
         run_a_batch()

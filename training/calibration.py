@@ -22,7 +22,7 @@ AMPLE_RECORDING_S = 20
 
 # The real test is a singer's other song. NUS has one song, RAVDESS's people share words and tunes,
 # and the stems are labelled by act.
-SET_SHARES = {"artists": 0.4, "mir1k": 0.2, "stems": 0.13, "nus": 0.13, "ravdess": 0.14}
+SET_SHARES = {"artists": 0.4, "mir1k": 0.24, "stems": 0.13, "nus": 0.16, "ravdess": 0.07}
 TRIALS = 8000
 TRUE_SHARE = 0.25
 SAME_FORM_SHARE = 0.6

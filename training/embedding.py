@@ -64,15 +64,16 @@ def recoloured(timbres: Tensor, rng: Generator) -> Tensor:
     """Give each example a new equaliser, and hide a few of its bands."""
     timbres = timbres.float()
     spectra = timbres[..., : 2 * native.MEL_BANDS].unflatten(2, (GROUPS, 2, 4))
-    curve_db = identities.equalisers_db(len(timbres), native.MEL_BANDS, rng)
+    curve_db = identities.equalisers_db(timbres, native.MEL_BANDS, rng)
     levels = spectra[:, :, :, 0].flatten(2)
     shares = (levels * (LEVEL_STEP_DB * np.log(10) / 10)).softmax(2)
     louder_db = 10 * (shares * 10 ** (curve_db / 10)).sum(2, keepdim=True).log10()
     moved = torch.where(levels > 0, levels + (curve_db - louder_db) / LEVEL_STEP_DB, 0)
     spectra[:, :, :, 0] = moved.clamp(0, 127).unflatten(2, (GROUPS, 4))
-    for example in spectra[: len(spectra) // 2]:
-        first = int(rng.integers(GROUPS))
-        example[:, first : first + int(rng.integers(1, 3))] = 0
+    first = rng.integers(2 * GROUPS, size=(len(timbres), 1))  # half of them hide nothing
+    places = np.arange(GROUPS) - first
+    is_hidden = (places >= 0) & (places < rng.integers(1, 3, first.shape))
+    spectra.masked_fill_(identities.beside(spectra, is_hidden)[:, None, :, None, None], 0)
     return timbres
 
 
@@ -80,17 +81,20 @@ def train(graph: Graph, options: argparse.Namespace) -> bool:
     """The convolutions learn alone, so that they err in other ways than the encoder does."""
     deep = Convolution(DEEP, sum(graph.depths(DEEP)))
     size = DEEP.size + graph.layers["bandwise"].size
-    head = identities.Head(size, identities.pool(options))
+    head = identities.Head(size, identities.Pool(options))
 
-    def traits(crops: list[native.Voiced], rng: Generator) -> Tensor:
-        timbres = recoloured(torch.from_numpy(np.stack([crop.timbres for crop in crops])), rng)
+    def traits(crops: identities.Crops, rng: Generator) -> Tensor:
+        timbres = recoloured(crops.timbres, rng)
         with fit.quick_precision(options):
-            values = graph(inputs(timbres.to(options.device)), "bandwise")
+            values = graph(inputs(timbres), "bandwise")
             parts = deep([values[name] for name in DEEP.sources]), values["bandwise"]
         return torch.cat([part.mean(1).float() for part in parts], 1)
 
-    model = nn.ModuleList([graph, deep, head])
-    run = fit.graph_run(model, lambda rng: {"identity": head.loss(traits, rng)}, options)
+    def losses(rng: Generator) -> dict[str, Tensor]:
+        crops, labels = head.draw(options.batch, rng)
+        return {"identity": head.loss(traits(crops, rng), labels)}
+
+    run = fit.graph_run(nn.ModuleList([graph, deep, head]), losses, options)
     return fit.fit(run, options)
 
 
@@ -175,7 +179,7 @@ def heard_songs(graph: Graph, encoder: int, options: argparse.Namespace) -> list
 
 
 def main() -> None:
-    parser = fit.arguments(__doc__, steps=24000)
+    parser = fit.arguments(__doc__, steps=24000, batch=48)
     identities.add_arguments(parser, shards=32)
     options = parser.parse_args()
     torch.manual_seed(options.seed)

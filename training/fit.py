@@ -16,14 +16,14 @@ from .adopt import adopt
 from .graph import Graph
 from .pruning import Pruner
 
-CHECKPOINT_STEPS = 200
+CHECKPOINT_S = 60
 WARM_UP_STEPS = 60
 DECAY_SHARE = 0.6  # the rate holds, then falls in a line over this share of the steps
 
 Losses = Callable[[np.random.Generator], dict[str, Tensor]]
 
 
-def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
+def arguments(description: str | None, steps: int, batch: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("-o", "--output", type=Path, required=True, help="the weight file")
     parser.add_argument("--work", type=Path, default=Path("runs"), help="caches and checkpoints")
@@ -31,6 +31,7 @@ def arguments(description: str | None, steps: int) -> argparse.ArgumentParser:
     parser.add_argument("--workers", type=int, default=2, help="processes that make examples")
     parser.add_argument("--start-from", type=Path, help="a weight file to train further")
     parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--batch", type=int, default=batch, help="examples in a step")
     parser.add_argument("--minutes", type=float, help="stop then; the same command goes on")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
@@ -114,8 +115,18 @@ def graph_run(
     return Run(model, steppers, losses, graph.export, start)
 
 
+def checkpoint_of(options: argparse.Namespace) -> Path:
+    path: Path = options.work / f"{options.output.stem}.checkpoint"
+    return path
+
+
+def steps_done(options: argparse.Namespace) -> int:
+    path = checkpoint_of(options)
+    return int(torch.load(path, map_location="cpu")[0]) if path.exists() else 0
+
+
 def fit(run: Run, options: argparse.Namespace) -> bool:
-    """Minimise the sum of the losses, writing the weight file at each checkpoint.
+    """Minimise the sum of the losses, and write the weight file.
 
     Return whether the last step was reached.
     """
@@ -123,22 +134,22 @@ def fit(run: Run, options: argparse.Namespace) -> bool:
     deadline = time.monotonic() + 60 * (options.minutes or float("inf"))
     options.output.parent.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
     rates = [[group["lr"] for group in stepper.param_groups] for stepper in steppers]
-    checkpoint = options.work / f"{options.output.stem}.checkpoint"
-    done = 0
+    checkpoint, done, saved_at = checkpoint_of(options), 0, time.monotonic()
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=options.device)
         for part, state in zip([model, *steppers], states, strict=True):
             part.load_state_dict(state)
     else:
         run.start()
-    history: dict[str, list[float]] = defaultdict(list)
+    history: dict[str, list[Tensor]] = defaultdict(list)
     for step in range(done + 1, options.steps + 1):
         left = (options.steps + 1 - step) / (DECAY_SHARE * options.steps)
         terms = run.losses(np.random.default_rng([options.seed, step]))
         model.zero_grad()
         torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(model.parameters(), 5.0, error_if_nonfinite=True)
+        nn.utils.clip_grad_norm_(model.parameters(), 5.0)
         if pruner:
             pruner.before_step(step)
         for stepper, fulls in zip(steppers, rates, strict=True):
@@ -148,17 +159,23 @@ def fit(run: Run, options: argparse.Namespace) -> bool:
         if pruner:
             pruner.after_step(step)
         for name, value in terms.items():
-            history[name].append(value.item())
+            history[name].append(value.detach())
         is_late = time.monotonic() > deadline
-        if step % CHECKPOINT_STEPS == 0 or step == options.steps or is_late:
-            means = " ".join(f"{name} {np.mean(values):.4f}" for name, values in history.items())
-            print(time.strftime("%X"), f"step {step}: {means}", flush=True)
+        if time.monotonic() > saved_at + CHECKPOINT_S or step == options.steps or is_late:
+            means = {name: torch.stack(values).mean() for name, values in history.items()}
+            line = " ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+            print(time.strftime("%X"), f"step {step}: {line}", flush=True)
+            if not all(weight.isfinite().all() for weight in model.parameters()):
+                raise SystemExit("The weights are no longer finite. The last checkpoint stands.")
             history.clear()
             partial = checkpoint.with_suffix(".partial")
             torch.save([step, model.state_dict(), *(s.state_dict() for s in steppers)], partial)
             partial.replace(checkpoint)
-            options.output.write_bytes(run.export())
-        if is_late and step < options.steps:
-            return False
+            saved_at = time.monotonic()
+        if is_late:
+            done = step
+            break
+    else:
+        done = options.steps
     options.output.write_bytes(run.export())
-    return True
+    return bool(done == options.steps)

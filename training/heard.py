@@ -37,6 +37,9 @@ def parts(name: str, maker: Maker[T], count: int, options: argparse.Namespace) -
     folder = options.work / "heard" / native.Ear(options.models).name
     paths = [folder / f"{name}-{number}.pickle" for number in range(count)]
     missing = {number: path for number, path in enumerate(paths) if not path.exists()}
+    if missing:
+        ear = native.Ear(options.models)
+        productions.label(corpus.load(options.work), ear, options.work, options.workers)
     with ProcessPoolExecutor(options.workers, get_context("spawn")) as workers:
         task = partial(make, maker, options.work, options.models)
         list(workers.map(task, missing, missing.values()))

@@ -20,16 +20,17 @@ VOICE_SHARES = {
     "speech": 0.08,
 }
 MADE_SHARES = {
-    "harmonised": 0.32,
-    "other_key": 0.09,
-    "soprano": 0.26,
-    "bass": 0.07,
-    "chanted": 0.1,
+    "harmonised": 0.26,
+    "other_key": 0.06,
+    "soprano": 0.2,
+    "tuned": 0.12,
+    "bass": 0.06,
+    "chanted": 0.07,
     "steady": 0.07,
-    "synthetic": 0.05,
+    "synthetic": 0.12,
     "extreme": 0.04,
 }
-MADE_SHARE = 0.3
+MADE_SHARE = 0.36
 PLAIN_SHARES = {"steady": 0.4, "synthetic": 0.4, "extreme": 0.2}
 PLAIN_SHARE = 0.15  # of solo voices, which have no band to give them away
 

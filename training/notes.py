@@ -15,10 +15,10 @@ from .corpus import HOP, RATE, Doubles, Floats
 from .graph import Graph, Kind, Layer
 
 GROUPS = native.MEL_BANDS // 4
-BATCH = 24
 CROP_FRAMES = 128
-RENDITIONS = 4  # of each recording
-MADE = ("synthetic", "worded")
+RENDITIONS = 16  # of each recording; with four, the network learns them by heart
+MADE_EVERY = 4
+MADE = ("synthetic", "wavering", "worded")
 ONSET_SPREAD_S = 0.025
 
 LAYERS = [
@@ -62,7 +62,9 @@ def examples(sounds: corpus.Corpus, ear: native.Ear, number: int) -> list[Exampl
     """Each recording once, and a share of the made-up singing."""
     rng = np.random.default_rng(number)
     clips = [clip for group in sounds.voices.values() for clip in group]
-    clips += [clip for name in MADE for clip in sounds.made[name][number::RENDITIONS]]
+    clips += [
+        clip for name in MADE for clip in sounds.made[name][number % MADE_EVERY :: MADE_EVERY]
+    ]
     made = []
     for clip in clips:
         if clip.notes is not None:
@@ -90,20 +92,22 @@ def masked(cues: Tensor, rng: Generator) -> Tensor:
 
 
 def main() -> None:
-    options = fit.arguments(__doc__, steps=2400).parse_args()
+    options = fit.arguments(__doc__, steps=2400, batch=24).parse_args()
     made = heard.parts("notes", examples, RENDITIONS, options)
     cues, targets = map(torch.cat, zip(*made, strict=True))
     torch.manual_seed(options.seed)
     graph = Graph(LAYERS)
 
     def losses(rng: Generator) -> dict[str, Tensor]:
-        frames = rng.integers(len(cues) - CROP_FRAMES, size=(BATCH, 1)) + np.arange(CROP_FRAMES)
+        frames = rng.integers(len(cues) - CROP_FRAMES, size=(options.batch, 1)) + np.arange(
+            CROP_FRAMES
+        )
         logits = graph(inputs(masked(cues[frames], rng).to(options.device)))["edges"]
         wanted = targets[frames].to(options.device)
         loss = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
         return {"onset": 2 * loss[..., 0].mean(), "sounding": loss[..., 1].mean()}
 
-    if fit.fit(fit.graph_run(graph, losses, options), options):
+    if fit.fit(fit.graph_run(graph, losses, options, rate=0.006), options):
         cued = native.Ear(options.models).cues(vectors.sound(vectors.FRAMES))
         path = options.output.with_suffix(".vectors")
         vectors.write(graph, inputs(cued[None, : vectors.FRAMES]), path)

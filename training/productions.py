@@ -5,6 +5,7 @@ Where people marked the sung passages, everything outside them has no voice.
 """
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -49,10 +50,11 @@ def passages(song: Clip, voice: Floats) -> list[Clip]:
     return found
 
 
-def labelled(songs: list[Clip], ear: native.Ear) -> Groups:
+def labelled(songs: list[Clip], ear: native.Ear, workers: int) -> Groups:
     groups: Groups = {"labelled": [], "guessed": [], "separated": []}
-    for song in songs:
-        voice, pitch_hz, confidence = consensus(song.samples.astype(np.float32), ear)
+    with ThreadPoolExecutor(workers) as threads:
+        found = list(threads.map(lambda s: consensus(s.samples.astype(np.float32), ear), songs))
+    for song, (voice, pitch_hz, confidence) in zip(songs, found, strict=True):
         pitch_hz[confidence < SURE] = np.nan
         pitch_hz[confidence < UNSURE] = 0
         if song.sung is not None:
@@ -67,11 +69,11 @@ def labelled(songs: list[Clip], ear: native.Ear) -> Groups:
     return groups
 
 
-def label(sounds: Corpus, ear: native.Ear, work: Path) -> None:
+def label(sounds: Corpus, ear: native.Ear, work: Path, workers: int = 1) -> None:
     """Add the groups `labelled` and `guessed` to the songs, and `separated` to the made voices."""
     path = work / "heard" / ear.name / "productions.pickle"
     if not path.exists():
-        corpus.save(labelled(sounds.songs["heard"], ear), path)
+        corpus.save(labelled(sounds.songs["heard"], ear, workers), path)
     groups: Groups = pickle.loads(path.read_bytes())
     sounds.made["separated"] = groups.pop("separated")
     sounds.songs |= groups

@@ -66,6 +66,13 @@ def windows(x: Tensor, taps: int, stride: int) -> Tensor:
     return torch.cat([padded[:, tap : tap + x.shape[1] : stride] for tap in range(taps)], 2)
 
 
+def levelled(bands: Tensor) -> Tensor:
+    """From [batch, frames, 2 x bands] to what Whisper takes, as [batch, 2 x frames, bands]."""
+    logs = bands.float().reshape(len(bands), -1, ENCODER_BANDS)
+    level = logs.logsumexp((1, 2), keepdim=True) - math.log(logs.shape[1])
+    return (logs - level).clamp(min=FLOOR) / (4 * math.log(10)) + 1.25
+
+
 class Transformer(nn.Module):
     positions: Tensor
 
@@ -94,10 +101,7 @@ class Transformer(nn.Module):
             mixed = functional.scaled_dot_product_attention(queries, keys, values, scale=1)
             return mixed.transpose(1, 2).flatten(2)
 
-        logs = bands.float().reshape(len(bands), -1, ENCODER_BANDS)
-        level = logs.logsumexp((1, 2), keepdim=True) - math.log(logs.shape[1])
-        x = (logs - level).clamp(min=FLOOR) / (4 * math.log(10)) + 1.25
-        x = convolved("halving", convolved("bands", x, 1), 2)
+        x = convolved("halving", convolved("bands", levelled(bands), 1), 2)
         x = x + self.positions[: x.shape[1]].to(x)
         x = x + product("join1", attended("heads1", x))
         hidden = functional.gelu(product("widen1", functional.layer_norm(x, (WIDTH,))))

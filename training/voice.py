@@ -1,5 +1,7 @@
 """Train the voice network: pitch, voicing and a mask for each 20 ms frame."""
 
+import argparse
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,9 @@ from .corpus import RATE, Corpus
 from .graph import CEILING, Graph, Kind, Layer
 from .native import LOWEST_MIDI, PITCH_BINS, SEMITONES
 from .pruning import Pruner
+from .replay import Batch, Replay
 
-BATCH = 18
-FRAMES = 144
+FRAMES = 288  # twice as far as the network looks back
 PASSAGE_FRAMES = 36  # a sung passage has a pitch at least this often
 GROUPS = 32  # of eight bands each
 TRUNK = 256
@@ -98,22 +100,22 @@ def network() -> Graph:
     return graph
 
 
-def batch(sounds: Corpus, rng: Generator) -> dict[str, Tensor]:
+def batch(sounds: Corpus, count: int, rng: Generator) -> Batch:
     """Features and targets. Three sums for each band give any mask's exact error."""
-    takes = [mixes.example(sounds, FRAMES, rng) for _ in range(BATCH)]
+    takes = [mixes.example(sounds, FRAMES, rng) for _ in range(count)]
     mixtures = [native.spectra(t.mixture) for t in takes]
     features = [native.voice_features(spectra) for spectra in mixtures]
     mixture = torch.stack(mixtures)
     voice = torch.stack([native.spectra(t.voice) for t in takes])
     pairs = (mixture, mixture), (mixture, voice), (voice, voice)
-    sums = torch.stack([native.band_products(*pair) for pair in pairs])
+    sums = torch.stack([native.band_products(*pair) for pair in pairs], 1)
     return {
         "bands": torch.stack([bands for bands, _ in features]),
         "harmonics": torch.stack([harmonics for _, harmonics in features]),
-        "sums": sums / (sums[0].sum((1, 2), keepdim=True) + 1e-9),
+        "sums": sums / (sums[:, :1].sum((2, 3), keepdim=True) + 1e-9),
         "pitch_hz": torch.from_numpy(np.stack([t.pitch_hz for t in takes])),
         "sung": torch.from_numpy(np.stack([t.sung for t in takes])),
-        "trust": torch.tensor([t.trust for t in takes]),
+        "trust": torch.tensor([t.trust for t in takes], dtype=torch.float32),
     }
 
 
@@ -121,14 +123,15 @@ def pitch_losses(values: dict[str, Tensor], pitch_hz: Tensor, sung: Tensor) -> d
     centre = 4 * (69 + 12 * torch.log2(pitch_hz / 440) - LOWEST_MIDI)
     pitched = (centre >= 0) & (centre < PITCH_BINS)
     bins = torch.arange(PITCH_BINS, device=centre.device)
-    target = (-0.5 * ((bins - centre[pitched][:, None]) / 0.8) ** 2).softmax(1)
+    target = (-0.5 * ((bins - centre.where(pitched, 0)[..., None]) / 0.8) ** 2).softmax(2)
+    pitch_misses = -(target * values["pitch"].log_softmax(2)).sum(2)
     voicing, known = values["voicing"][..., 0], ~pitch_hz.isnan()
-    is_voiced = (pitch_hz[known] != 0).float()
+    voicing_misses = functional.softplus(voicing.where(pitch_hz == 0, -voicing))
     peaks = voicing.unflatten(1, (-1, PASSAGE_FRAMES)).amax(2)
     passages = sung.unflatten(1, (-1, PASSAGE_FRAMES)).all(2)
     return {
-        "pitch": 0.6 * functional.cross_entropy(values["pitch"][pitched], target),
-        "voicing": 2 * functional.binary_cross_entropy_with_logits(voicing[known], is_voiced),
+        "pitch": 0.6 * (pitch_misses * pitched).sum() / pitched.sum().clamp(min=1),
+        "voicing": 2 * (voicing_misses * known).sum() / known.sum().clamp(min=1),
         "passages": (functional.softplus(-peaks) * passages).mean(),
     }
 
@@ -138,7 +141,7 @@ def mask_losses(mask: Tensor, sums: Tensor, trust: Tensor) -> dict[str, Tensor]:
 
     The second keeps the weak upper harmonics, which carry the singer's identity.
     """
-    mixture, cross, voice = sums
+    mixture, cross, voice = sums.unbind(1)
     error = (mask * (mask * mixture - 2 * cross) + voice).sum((1, 2))
     loudness = (mixture + 1e-12) ** 0.25
     wanted = (voice / (mixture + 1e-12)).clamp(max=1) ** 0.25
@@ -154,25 +157,39 @@ def write_vectors(graph: Graph, path: Path) -> None:
     vectors.write(graph, {"bands": bands[None], "harmonics": harmonics[None]}, path)
 
 
-def main() -> None:
-    options = fit.arguments(__doc__, steps=6400).parse_args()
-    sounds = corpus.load(options.work)
-    productions.label(sounds, native.Ear(options.models), options.work)
+def losses(graph: Graph, data: Batch) -> dict[str, Tensor]:
+    values = graph({name: data[name] for name in ("bands", "harmonics")})
+    masks = mask_losses(values["mask"].sigmoid(), data["sums"], data["trust"])
+    return pitch_losses(values, data["pitch_hz"], data["sung"]) | masks
+
+
+def train(sounds: Corpus, options: argparse.Namespace) -> None:
+    productions.label(sounds, native.Ear(options.models), options.work, options.workers)
     torch.manual_seed(options.seed)
-    graph = network()
+    graph, examples = network(), Replay(partial(batch, sounds), options)
+    # Unfused, these narrow layers leave a GPU waiting on its memory.
+    fused = torch.compile(losses, disable=options.device == "cpu")
 
-    def losses(rng: Generator) -> dict[str, Tensor]:
-        data = {name: tensor.to(options.device) for name, tensor in batch(sounds, rng).items()}
+    def step(rng: Generator) -> dict[str, Tensor]:
         with fit.quick_precision(options):
-            values = graph({name: data[name] for name in ("bands", "harmonics")})
-        masks = mask_losses(values["mask"].sigmoid(), data["sums"], data["trust"])
-        return pitch_losses(values, data["pitch_hz"], data["sung"]) | masks
+            return fused(graph, examples.batch(rng))
 
-    run = fit.graph_run(graph, losses, options, rate=0.008, decay=0.03)
+    run = fit.graph_run(graph, step, options, rate=0.008, decay=0.03)
     run.pruner = Pruner(graph, DENSITIES, options.steps)
     if fit.fit(run, options):
         print(f"{graph.multiply_adds():,} multiply-adds a frame")
         write_vectors(graph, options.output.with_suffix(".vectors"))
+
+
+def arguments() -> argparse.ArgumentParser:
+    parser = fit.arguments(__doc__, steps=6400, batch=9)
+    parser.add_argument("--reuse", type=int, default=1, help="steps that an example serves")
+    return parser
+
+
+def main() -> None:
+    options = arguments().parse_args()
+    train(corpus.load(options.work), options)
 
 
 if __name__ == "__main__":

@@ -71,9 +71,11 @@ def prepare_voices(store: Store, data: Path) -> None:
         "harmonised": (transpose.harmonised, singing[::2]),
         "other_key": (transpose.other_key, singing[1::2]),
         "soprano": (transpose.soprano, singing + 4 * trained),
+        "tuned": (transpose.tuned, singing[::3]),
         "bass": (transpose.bass, singing[::2] + voices["speech"][::10]),
         "steady": (transpose.steady, voices["speech"][::3]),
         "chanted": (transpose.chanted, voices["speech"]),
+        "wavering": (transpose.wavering, 6 * voices["ssvd"]),
         "worded": (wording.worded, voices["speech"][2::5]),
     }
     for name, (change, clips) in derived.items():

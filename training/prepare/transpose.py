@@ -9,6 +9,7 @@ import parselmouth
 import soxr
 from numpy.random import Generator
 from parselmouth.praat import call
+from scipy import ndimage
 
 from ..corpus import HOP, RATE, Clip, Doubles, Floats, normalised
 from .recordings import track_pitch
@@ -87,6 +88,33 @@ def soprano(clip: Clip, rng: Generator) -> list[Clip]:
     vibrato = max(0, rng.uniform(-0.4, 1.2)) * np.sin(2 * np.pi * cycles)
     semitones = min(15, 12 * np.log2(rng.uniform(520, 1150) / usual_hz(clip)))
     return [moved(clip, semitones + vibrato, HIGH_RATE)]
+
+
+def tuned(clip: Clip, rng: Generator) -> list[Clip]:
+    """Pulled onto level notes, as a pitch corrector leaves a voice."""
+    if not usual_hz(clip):
+        return []
+    midi = 12 * np.log2(np.where(clip.pitch_hz > 0, clip.pitch_hz, usual_hz(clip)), dtype=float)
+    levels = ndimage.uniform_filter1d(ndimage.median_filter(midi, 11).round(), 2)
+    return [moved(clip, rng.uniform(0.75, 1) * (levels - midi).clip(-2, 2), HIGH_RATE)]
+
+
+def wavering(clip: Clip, rng: Generator) -> list[Clip]:
+    """A passage with its notes, under a wide vibrato that also sways the loudness."""
+    assert clip.notes is not None
+    hops = LONGEST_S * RATE // HOP
+    first = int(rng.integers(max(1, len(clip.pitch_hz) - hops)))
+    samples = clip.samples[first * HOP : (first + hops) * HOP]
+    part = Clip(samples, clip.singer, clip.song, clip.pitch_hz[first : first + hops + 1])
+    if not usual_hz(part):
+        return []
+    cycles = np.cumsum(rng.normal(rng.uniform(4.3, 6.8), 0.8, len(part.pitch_hz))) * HOP / RATE
+    copy = moved(part, rng.uniform(-3, 4) + rng.uniform(0.4, 1.4) * np.sin(2 * np.pi * cycles))
+    turns = np.interp(np.arange(len(copy.samples)) / HOP, np.arange(len(cycles)), cycles)
+    sway = 1 + rng.uniform(0, 0.45) * np.sin(2 * np.pi * (turns + rng.random()))
+    copy.samples = normalised((copy.samples * sway).astype(np.float32))
+    copy.notes = clip.notes - np.array([1, 1, 0]) * (first * HOP / RATE)
+    return [copy]
 
 
 def bass(clip: Clip, rng: Generator) -> list[Clip]:

@@ -55,7 +55,7 @@ def worded(clip: Clip, rng: Generator) -> list[Clip]:
     slowness = np.full(len(spoken_s), rng.uniform(1, 1.3))
     beat_s, notes = rng.uniform(0.03, 0.2), []
     for _, peak_s, _ in found:
-        extra_s = beat_s * rng.choice([0, 0.5, 1, 1, 2, 4])
+        extra_s = beat_s * rng.choice([0, 0.5, 1, 1, 2, 4, 0.5, 1, 8])
         slowness[np.abs(spoken_s - peak_s - 0.01) < NUCLEUS_S / 2] += extra_s / NUCLEUS_S
     sung_s = np.cumsum(slowness) * STEP_S
     centre = 69 + 12 * np.log2(transpose.usual_hz(clip) / 440) + rng.uniform(2, 7)
