@@ -3,15 +3,16 @@
 python bench/production_trials.py $DATA WORK
 """
 
-import subprocess
 import sys
 from pathlib import Path
 
 import mir_eval
 import numpy as np
+import parselmouth
 import soundfile
 from mixes import Record, rows, run
 from numpy.typing import NDArray
+from parselmouth.praat import call
 from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
@@ -37,16 +38,20 @@ def instruments(folder: Path) -> None:
 
 
 def soprano(folder: Path, work: Path) -> None:
-    time_s, hz = table(folder / "opera_fem2.csv").T
-    for semitones in 0, 7:
-        ratio, path = 2 ** (semitones / 12), work / "soprano.wav"
-        change = ["-af", f"rubberband=pitch={ratio}:formant=preserved"] if semitones else []
-        command = ["ffmpeg", "-v", "error", "-y", "-i", folder / "opera_fem2.opus", *change, path]
-        subprocess.run(list(map(str, command)), check=True)
+    """Praat's PSOLA moves her up, and keeps her formants."""
+    own, ratio = folder / "opera_fem2.opus", 2 ** (7 / 12)
+    sound = parselmouth.Sound(*soundfile.read(own)).resample(44100)
+    manipulation = call(sound, "To Manipulation", 0.005, 200, 1100)
+    tier = call(manipulation, "Extract pitch tier")
+    call(tier, "Multiply frequencies", 0, sound.duration, ratio)
+    call([tier, manipulation], "Replace pitch tier")
+    call(manipulation, "Get resynthesis (overlap-add)").save(str(work / "soprano.wav"), "WAV")
+    time_s, hz = table(own.with_suffix(".csv")).T
+    for label, path, gain in ("own key", own, 1), ("up 7 semitones", work / "soprano.wav", ratio):
         melody = run("melody", path)[0]
         found = np.array(melody["time_s"]), np.array(melody["hz"], float)
-        accuracy = mir_eval.melody.evaluate(time_s, hz * ratio, *found)["Raw Pitch Accuracy"]
-        print(f"the soprano, up {semitones} semitones: raw pitch accuracy {accuracy:.3f}")
+        accuracy = mir_eval.melody.evaluate(time_s, hz * gain, *found)["Raw Pitch Accuracy"]
+        print(f"the soprano, {label}: raw pitch accuracy {accuracy:.3f}")
 
 
 def sung_time(folder: Path) -> None:

@@ -11,7 +11,7 @@
 constexpr int PEAK_REACH = 3;
 constexpr int MIN_FRAMES = 3;
 constexpr int MIN_UNMARKED_FRAMES = 10;
-constexpr float ONSET_THRESHOLD = 0.33F;
+constexpr float ONSET_THRESHOLD = 0.42F;
 constexpr float SOUNDING_THRESHOLD = 0.5F;
 constexpr double MIN_STEP_NOTE_S = 0.3;
 constexpr double MIN_FLAT_NOTE_S = 0.14;
@@ -49,6 +49,15 @@ static bool is_held(const ws_pitch_frames *pitch, const ws_note *level) {
     }
     return level->offset_s - level->onset_s >= MIN_STEP_NOTE_S ||
            flat_s > MIN_FLAT_NOTE_S - WS_PITCH_HOP_S / 2;
+}
+
+/* A consonant can be marked as an onset, and have a frame or two of some stray pitch. */
+static bool is_sung(const ws_pitch_frames *pitch, const ws_edge *edges, size_t first, size_t end) {
+    int count = 0;
+    for (size_t i = first; i < end; i++) {
+        count += pitch->midi[i] > 0 && edges[i].sounding >= SOUNDING_THRESHOLD;
+    }
+    return count >= MIN_FRAMES;
 }
 
 /* Frames first..end-1 as one note, or as several if they hold levels a step apart. */
@@ -93,7 +102,8 @@ int ws_notes_from_edges(const ws_pitch_frames *pitch, const ws_edge *edges, ws_n
                 (is_marked && end - first < MIN_FRAMES))) {
             end++;
         }
-        if (end - first >= (is_marked ? MIN_FRAMES : MIN_UNMARKED_FRAMES)) {
+        if ((is_marked || end - first >= MIN_UNMARKED_FRAMES) &&
+            is_sung(pitch, edges, first, end)) {
             const double shift = is_marked ? peak_shift(edges, count, first) : 0;
             const ws_note note = {.onset_s = fmax(free_from_s, ws_frame_time_s(pitch, first) +
                                                                    shift * WS_PITCH_HOP_S),

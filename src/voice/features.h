@@ -13,15 +13,15 @@ constexpr int WS_VOICE_BANDS = 256;
 constexpr int WS_VOICE_SINGLE_BANDS = 160; /* the lowest bands are one bin each */
 constexpr int WS_VOICE_NARROW_BANDS = 224; /* and up to here two; the rest are seven */
 constexpr int WS_VOICE_RUMBLE_BINS = 3;    /* ignored, so that a DC offset changes nothing */
-constexpr int WS_VOICE_LOWEST_MIDI = 34;
-constexpr int WS_VOICE_SEMITONES = 56;
+constexpr int WS_VOICE_LOWEST_MIDI = 28;
+constexpr int WS_VOICE_SEMITONES = 64;
 constexpr int WS_VOICE_STEPS_PER_SEMITONE = 4;
 constexpr int WS_VOICE_PITCH_BINS = WS_VOICE_SEMITONES * WS_VOICE_STEPS_PER_SEMITONE;
 constexpr int WS_VOICE_BAND_FEATURES = 2 * WS_VOICE_BANDS;
 constexpr int WS_VOICE_HARMONIC_FEATURES = 18 * WS_VOICE_PITCH_BINS;
 /* Levels are relative to this many frames, so features depend on nothing earlier. */
 constexpr int WS_VOICE_LEVEL_FRAMES = 50;
-constexpr int WS_VOICE_AXIS_STEPS = 448;
+constexpr int WS_VOICE_AXIS_STEPS = 480;
 
 /* One step of the logarithmic frequency axis. A narrow one blends the bins `first` and `last`. For
  * a wide one they are two places in a table of peaks, whose spans together cover its bins. */

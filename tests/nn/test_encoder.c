@@ -30,7 +30,7 @@ static void close_encoder(void) {
     ws_network_free(network);
 }
 
-/* The mean gap from PyTorch's traits, in steps of 7 bits. Rounding explains two to four, and the
+/* The mean gap from PyTorch's traits, in steps of 7 bits. Rounding explains one or two, and the
  * traits differ from one another by about 18. */
 static double miss(const uint8_t *traits, const char *stage, size_t first) {
     const float *gains = nullptr;
@@ -50,8 +50,8 @@ START_TEST(the_traits_are_those_of_pytorch_at_any_level) {
     open_encoder();
     for (int round = 0; round < 2; round++) {
         const uint8_t *traits = ws_encoder_run(encoder, stored.frames, FRAMES);
-        ck_assert_double_lt(miss(traits, "join1", 0), 3);
-        ck_assert_double_lt(miss(traits, "last", HALF), 5);
+        ck_assert_double_lt(miss(traits, "join1", 0), 2);
+        ck_assert_double_lt(miss(traits, "last", HALF), 3);
         for (size_t i = 0; i < 2 * FRAMES * WS_ENCODER_BANDS; i++) {
             stored.frames[i / 2 / WS_ENCODER_BANDS].bands[i % 2][i / 2 % WS_ENCODER_BANDS] -= 20;
         }
