@@ -3,10 +3,11 @@
 #include <math.h>
 
 /* With these, all of the produced songs in docs/measurements.md have a voice, and the instrumental,
- * whose lead guitar fools a seventh of the frames, has none. */
-constexpr float SURE_CONFIDENCE = 0.9F;
+ * whose lead guitar fools a sixth of the frames, has none. The margin is about four frames each
+ * way. */
+constexpr float SURE_CONFIDENCE = 0.95F;
 constexpr int LEAST_SURE_FRAMES = 10;
-constexpr int MOST_SURE_FRAMES = 45;
+constexpr int MOST_SURE_FRAMES = 60;
 constexpr double SURE_SHARE = 0.05;
 
 void ws_presence_add(ws_presence *presence, const ws_voice_frame *frame) {

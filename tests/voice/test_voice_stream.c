@@ -46,7 +46,8 @@ static ws_melody hear(const ws_floats *samples, size_t block) {
     return melody;
 }
 
-/* Checks the middle of each note, and the rest between the last two. */
+/* Checks the middle of each note, and the rest between the last two. A frame there may lack a
+ * pitch, but never has a wrong one. */
 static void assert_melody(ws_floats *samples, double least_share) {
     ws_melody melody = hear(samples, samples->count);
     ck_assert(ws_melody_settle(&melody));
@@ -54,7 +55,9 @@ static void assert_melody(ws_floats *samples, double least_share) {
         const float *hz = melody.pitch_hz.items + lround(NOTES[n].onset_s / WS_VOICE_HOP_S) + 10;
         double right = 0;
         for (size_t i = 0; i < 40; i++) {
-            right += fabs(69 + 12 * log2(hz[i] / 440.0) - NOTES[n].midi) < 0.35;
+            const bool is_right = fabs(69 + 12 * log2(hz[i] / 440.0) - NOTES[n].midi) < 0.35;
+            ck_assert(is_right || hz[i] == 0);
+            right += is_right;
         }
         ck_assert_double_ge(right / 40, least_share);
     }
@@ -67,7 +70,8 @@ START_TEST(the_pitch_is_found_solo_and_over_a_band) {
     ws_floats solo = sung(INFINITY);
     assert_melody(&solo, 0.95);
     ws_floats mixed = sung(6);
-    assert_melody(&mixed, 0.7);
+    /* Over a band, so level a tone is taken for an instrument for up to 0.7 s. */
+    assert_melody(&mixed, 0.35);
 }
 END_TEST
 
