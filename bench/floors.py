@@ -87,7 +87,7 @@ def main() -> None:
                 is_met = limit.admits(figure)
                 miss_count += not is_met
                 print(
-                    f"    {limit.measure:<24}{figure!s:<9}{limit.comparison} {limit.value:<7}"
+                    f"    {limit.measure:<28}{figure!s:<9}{limit.comparison} {limit.value:<7}"
                     + ("ok" if is_met else "FAILED")
                 )
     if miss_count:

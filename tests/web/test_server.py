@@ -171,7 +171,7 @@ def test_writers_and_readers_run_side_by_side(serve, program):
         return [
             server.request(f"/api/{route}", body, FORM if body else {}).status
             for route, body in [
-                (f"enroll?end=0.8&singer={name}", songs),
+                (f"enroll?end=2&singer={name}", songs),
                 ("identify?end=0.5", songs),
                 (f"singers/rename?argument={name}&argument={name}2", None),
             ]
