@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
         puts(found->identity->singer ? found->identity->singer : "nobody known");
         for (size_t i = 0; i < found->notes->count; i++) {
             const whosings_note *note = found->notes->notes[i];
-            printf("%.2f %s\n", note->onset_s, note->name);
+            printf("%.3f %s\n", note->onset_s, note->name);
         }
     }
     whosings_analysis_free(found);
