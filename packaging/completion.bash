@@ -5,7 +5,7 @@ _whosings() {
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $current != = ]] || current=
     for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-        if _whosings_words "$command" | grep -qxF -e "$word"; then
+        if grep -qxF -e "$word" <<<"$(_whosings_words "$command")"; then
             command=${command:+$command }$word
         fi
     done
