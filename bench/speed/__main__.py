@@ -57,6 +57,7 @@ class Bench:
         shutil.rmtree(self.work, ignore_errors=True)
         package = shutil.copytree("python/whosings", self.work / "whosings")
         shutil.copy(self.build / "libwhosings.so", package)
+        shutil.copytree(self.build / "models", self.work / "whosings" / "models")
         os.environ.update(
             PYTHONPATH=str(self.work),
             WHOSINGS_ISA=options.isa,
