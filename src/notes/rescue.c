@@ -5,7 +5,9 @@
 #include <math.h>
 
 /* A slide through a note that was left out gives fewer. */
-constexpr int MIN_FRAMES = 3;
+constexpr size_t MIN_FRAMES = 3;
+/* A note that is written this brief has one frame fewer to give. */
+constexpr double BRIEF_S = 0.13;
 constexpr float MAX_MISS_SEMITONES = 0.6F;
 /* How far into a neighbour the note may lie, having been taken for its attack or its release. */
 constexpr double REACH_S = 0.1;
@@ -23,15 +25,15 @@ static double reach_into(const ws_note *neighbour, float midi) {
                : 0;
 }
 
-static void rescue(const ws_pitch_frames *pitch, float midi, ws_note *before, ws_note *note,
-                   ws_note *after) {
+static void rescue(const ws_pitch_frames *pitch, float midi, size_t least_frames, ws_note *before,
+                   ws_note *note, ws_note *after) {
     const size_t limit = ws_frame_at(pitch, after->onset_s + reach_into(after, midi));
     size_t first = ws_frame_at(pitch, before->offset_s - reach_into(before, midi));
     for (size_t end = first; first < limit; first = ++end) {
         while (end < limit && is_at(pitch, end, midi)) {
             end++;
         }
-        if (end - first >= MIN_FRAMES) {
+        if (end - first >= least_frames) {
             note->onset_s = ws_frame_time_s(pitch, first);
             note->offset_s = ws_frame_time_s(pitch, end);
             note->midi = ws_note_pitch(pitch, first, end);
@@ -52,7 +54,9 @@ void ws_rescue_notes(const ws_pitch_frames *pitch, const ws_notes *score, const 
         for (size_t j = last + 1; last != SIZE_MAX && j < next; j++) {
             const float key =
                 (sung[last].midi - written[last].midi + sung[next].midi - written[next].midi) / 2;
-            rescue(pitch, fmaxf(written[j].midi + key, 1), &sung[last], &sung[j], &sung[next]);
+            const bool is_brief = written[j].offset_s - written[j].onset_s < BRIEF_S;
+            rescue(pitch, fmaxf(written[j].midi + key, 1), MIN_FRAMES - is_brief, &sung[last],
+                   &sung[j], &sung[next]);
             last = sung[j].midi > 0 ? j : last;
         }
         last = next;
