@@ -91,8 +91,7 @@ def train(graph: Graph, options: argparse.Namespace) -> bool:
         return torch.cat([part.mean(1).float() for part in parts], 1)
 
     def losses(rng: Generator) -> dict[str, Tensor]:
-        crops, labels = head.draw(options.batch, rng)
-        return {"identity": head.loss(traits(crops, rng), labels)}
+        return {"identity": head.loss(traits, options.batch, rng)}
 
     run = fit.graph_run(nn.ModuleList([graph, deep, head]), losses, options)
     return fit.fit(run, options)

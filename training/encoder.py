@@ -49,8 +49,7 @@ def main() -> None:
             return model.traits(bands)
 
     def losses(rng: Generator) -> dict[str, Tensor]:
-        crops, labels = head.draw(options.batch, rng)
-        return {"identity": head.loss(traits(crops, rng), labels)}
+        return {"identity": head.loss(traits, options.batch, rng)}
 
     def start() -> None:
         if options.start_from:

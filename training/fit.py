@@ -172,10 +172,8 @@ def fit(run: Run, options: argparse.Namespace) -> bool:
             torch.save([step, model.state_dict(), *(s.state_dict() for s in steppers)], partial)
             partial.replace(checkpoint)
             saved_at = time.monotonic()
-        if is_late:
-            done = step
-            break
-    else:
-        done = options.steps
+        if is_late and step < options.steps:
+            options.output.write_bytes(run.export())
+            return False
     options.output.write_bytes(run.export())
-    return bool(done == options.steps)
+    return True

@@ -34,11 +34,11 @@ def make(maker: Maker[T], work: Path, models: Path, number: int, path: Path) -> 
 
 def parts(name: str, maker: Maker[T], count: int, options: argparse.Namespace) -> list[T]:
     """Return what `maker` gives for each number up to `count`, joined."""
-    folder = options.work / "heard" / native.Ear(options.models).name
+    ear = native.Ear(options.models)
+    folder = options.work / "heard" / ear.name
     paths = [folder / f"{name}-{number}.pickle" for number in range(count)]
     missing = {number: path for number, path in enumerate(paths) if not path.exists()}
     if missing:
-        ear = native.Ear(options.models)
         productions.label(corpus.load(options.work), ear, options.work, options.workers)
     with ProcessPoolExecutor(options.workers, get_context("spawn")) as workers:
         task = partial(make, maker, options.work, options.models)

@@ -101,11 +101,6 @@ class Head(nn.Module):
         self.projection = nn.Parameter(0.02 * torch.randn(HEAD, size))
         self.voices = nn.Parameter(torch.randn(len(pool.peers), HEAD) / HEAD**0.5)
 
-    def draw(self, count: int, rng: Generator) -> tuple[Crops, Tensor]:
-        chosen = rng.integers(len(self.pool.labels), size=count)
-        crops = self.pool.crops(chosen, int(rng.choice(CROP_FRAMES)), rng)
-        return crops, beside(self.peers, self.pool.labels[chosen])
-
     @torch.no_grad()
     def settle(self, traits: Traits, rng: Generator) -> None:
         """Start from what the traits already tell, so that a trained network is not upset."""
@@ -116,8 +111,11 @@ class Head(nn.Module):
         weight *= rows.std(0)
         self.projection.copy_(weight * (0.02 / weight.std()))
 
-    def loss(self, traits: Tensor, labels: Tensor) -> Tensor:
-        values = functional.dropout(self.norm(traits), DROPOUT)
+    def loss(self, traits: Traits, count: int, rng: Generator) -> Tensor:
+        chosen = rng.integers(len(self.pool.labels), size=count)
+        crops = self.pool.crops(chosen, int(rng.choice(CROP_FRAMES)), rng)
+        labels = beside(self.peers, self.pool.labels[chosen])
+        values = functional.dropout(self.norm(traits(crops, rng)), DROPOUT)
         vectors = functional.normalize(values @ self.projection.T)
         is_own = labels[:, None] == torch.arange(len(self.voices), device=labels.device)
         cosines = vectors @ functional.normalize(self.voices).T - MARGIN * is_own

@@ -1,6 +1,5 @@
 """Train the voice network: pitch, voicing and a mask for each 20 ms frame."""
 
-import argparse
 from functools import partial
 from pathlib import Path
 
@@ -163,7 +162,11 @@ def losses(graph: Graph, data: Batch) -> dict[str, Tensor]:
     return pitch_losses(values, data["pitch_hz"], data["sung"]) | masks
 
 
-def train(sounds: Corpus, options: argparse.Namespace) -> None:
+def main() -> None:
+    parser = fit.arguments(__doc__, steps=6400, batch=9)
+    parser.add_argument("--reuse", type=int, default=1, help="steps that an example serves")
+    options = parser.parse_args()
+    sounds = corpus.load(options.work)
     productions.label(sounds, native.Ear(options.models), options.work, options.workers)
     torch.manual_seed(options.seed)
     graph, examples = network(), Replay(partial(batch, sounds), options)
@@ -179,17 +182,6 @@ def train(sounds: Corpus, options: argparse.Namespace) -> None:
     if fit.fit(run, options):
         print(f"{graph.multiply_adds():,} multiply-adds a frame")
         write_vectors(graph, options.output.with_suffix(".vectors"))
-
-
-def arguments() -> argparse.ArgumentParser:
-    parser = fit.arguments(__doc__, steps=6400, batch=9)
-    parser.add_argument("--reuse", type=int, default=1, help="steps that an example serves")
-    return parser
-
-
-def main() -> None:
-    options = arguments().parse_args()
-    train(corpus.load(options.work), options)
 
 
 if __name__ == "__main__":
